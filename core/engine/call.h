@@ -1,0 +1,26 @@
+/* The engine's side of one call of a rule: who receives what the rule emits. */
+#ifndef NB_CALL_H
+#define NB_CALL_H
+
+#include "engine/query.h"
+#include "nimber/rules.h"
+
+/* A receiver embeds this as its first member. Its functions return true to hear no more, and
+   leave a failure in `status`. */
+struct nimber_call {
+    nb_query *query; /* null in key_of_state and show, which run outside queries */
+    nimber_context *context;
+    bool (*receive)(nimber_call *call, const nimber_option *option);
+    /* Optional quicker ways in, for an option that is one key without a label or points. */
+    bool (*receive_key)(nimber_call *call, const uint8_t *key, size_t size);
+    bool (*receive_integer)(nimber_call *call, int64_t state);
+    bool wants_labels;
+    bool stopped;
+    nimber_status status;
+    size_t emitted; /* ignored options included */
+};
+
+/* Combines what a rule returned with what happened during its call. */
+nimber_status nb_call_finish(nimber_call *call, nimber_status returned);
+
+#endif

@@ -1,0 +1,14 @@
+/* nimber: a solver of impartial games. A host includes this header and no other. */
+#ifndef NIMBER_H
+#define NIMBER_H
+
+#include "nimber/context.h"
+#include "nimber/game.h"
+#include "nimber/nim.h"
+#include "nimber/pool.h"
+#include "nimber/position.h"
+#include "nimber/queries.h"
+#include "nimber/rules.h"
+#include "nimber/state.h"
+
+#endif

@@ -1,0 +1,130 @@
+/* The rules interface: how every game enters the engine.
+
+   Rules work on keys: non-empty bytes that the engine compares and never reads. A game without
+   key_of_state uses encoded states as its keys. The empty key stands for a position without
+   moves; rules may emit it and are never asked about it. */
+#ifndef NIMBER_RULES_H
+#define NIMBER_RULES_H
+
+#include "context.h"
+
+#define NIMBER_MAX_MOVES 100000000 /* from one position */
+
+/* One call of a rule by the engine. It is valid until the rule returns. */
+typedef struct nimber_call nimber_call;
+
+typedef struct nimber_option {
+    const nimber_bytes *parts; /* the keys of the independent parts that the move leaves */
+    size_t count;
+    nimber_bytes label; /* an encoded state, or empty for the default label */
+    int64_t points;
+} nimber_option;
+
+/* Each copies what it is given, and returns true once the engine needs no more. A rule may then
+   return NIMBER_OK at once; further options are ignored. */
+NIMBER_API bool nimber_emit(nimber_call *call, const void *key, size_t size);
+NIMBER_API bool nimber_emit_integer(nimber_call *call, int64_t state);
+NIMBER_API bool nimber_emit_option(nimber_call *call, const nimber_option *option);
+
+/* Searches do not read labels, so a rule need only build them when this is true. */
+NIMBER_API bool nimber_wants_labels(const nimber_call *call);
+
+/* Checks the limits. A rule that works long between options calls it, and returns a failure. */
+NIMBER_API nimber_status nimber_poll(nimber_call *call);
+
+/* The failure that the call has met so far, or NIMBER_OK. */
+NIMBER_API nimber_status nimber_call_status(const nimber_call *call);
+
+/* Whether the query has a limit in seconds. */
+NIMBER_API bool nimber_call_is_timed(const nimber_call *call);
+
+/* Leaves a message and returns `status`, unless the call has already failed: then that stands. */
+NIMBER_API nimber_status nimber_fail(nimber_call *call, nimber_status status, const char *format,
+                                     ...) NIMBER_PRINTF(3, 4);
+
+/* Where a shortcut keeps unfinished work between the steps of a paused search. The engine calls
+   `release` on a non-null `state` once the question is answered or given up. */
+typedef struct nimber_task {
+    void *state;
+    void (*release)(void *state);
+} nimber_task;
+
+#define NIMBER_ANY_VALUE UINT64_MAX
+#define NIMBER_OTHER_VALUE UINT64_MAX
+
+/* A question for a shortcut, about the sum of some keys of its game. The player to move loses
+   exactly where the Grundy value is 0, under either convention. Under normal play the engine
+   adds values itself, so there is one part. */
+typedef struct nimber_question {
+    const nimber_bytes *parts;
+    size_t count;
+    bool misere;
+    uint64_t value; /* the Grundy value asked about, or NIMBER_ANY_VALUE */
+    size_t moving;  /* for moves_to_value: the part to move in */
+    nimber_task *task;
+} nimber_question;
+
+enum {
+    NIMBER_MISERE = 1 << 0,
+    NIMBER_LOOPY = 1 << 1,
+    NIMBER_SCORING = 1 << 2,
+    /* Rules may run on several threads at once, each with its own new_worker if there is one. */
+    NIMBER_THREAD_SAFE = 1 << 3,
+    /* `evaluate` gives normal-play values as cheaply as the memo could, so they are not kept. */
+    NIMBER_DIRECT_VALUES = 1 << 4,
+    /* Although the game has `result`, its positions may be put under misère play. */
+    NIMBER_EITHER_CONVENTION = 1 << 5
+};
+
+/* Only `size` and `moves` are required. `self` is the pointer given to nimber_game_new. */
+typedef struct nimber_rules {
+    size_t size; /* sizeof(nimber_rules) */
+    unsigned flags;
+
+    /* Emits every option of the key. */
+    nimber_status (*moves)(void *self, nimber_bytes key, nimber_call *call);
+    /* Emits one key with the same game tree and points. */
+    nimber_status (*normalize)(void *self, nimber_bytes key, nimber_call *call);
+    /* Emits, one by one, parts whose sum has the key's game tree. */
+    nimber_status (*split)(void *self, nimber_bytes key, nimber_call *call);
+    /* Sets *ended, and *outcome where the game has ended. */
+    nimber_status (*result)(void *self, nimber_bytes key, nimber_call *call, bool *ended,
+                            nimber_outcome *outcome);
+
+    /* Checks a valid encoded state and appends its key, or fails with NIMBER_STATE. */
+    nimber_status (*key_of_state)(void *self, nimber_bytes state, nimber_call *call,
+                                  nimber_buffer *key);
+    /* The reverse, for a game whose keys are not encoded states. */
+    void (*state_of_key)(void *self, nimber_bytes key, nimber_buffer *state);
+    /* Appends the key as text for people. */
+    nimber_status (*show)(void *self, nimber_bytes key, nimber_call *call, nimber_buffer *text);
+
+    /* Shortcuts. Each may return NIMBER_DECLINED before it has emitted anything. The engine
+       consults them about the parts of the position it was asked about, not deeper. */
+
+    /* Sets *value to the Grundy value, or to NIMBER_OTHER_VALUE if it is not question->value.
+       May return NIMBER_PAUSED in a stepped search, and is then asked the same again. */
+    nimber_status (*evaluate)(void *self, const nimber_question *question, nimber_call *call,
+                              uint64_t *value);
+    /* Emits, labelled and in the order of `moves`, the options of the moving part after which
+       the sum has question->value. */
+    nimber_status (*moves_to_value)(void *self, const nimber_question *question, nimber_call *call);
+    /* Emits, labelled, the options that have this label. */
+    nimber_status (*moves_with_label)(void *self, nimber_bytes key, nimber_bytes label,
+                                      nimber_call *call);
+    /* A lower bound on the number of options, so that a hopeless list is refused at once. */
+    uint64_t (*least_moves)(void *self, nimber_bytes key);
+
+    /* Adds what the shortcuts keep between queries to the game's statistics. */
+    void (*usage)(void *self, uint64_t *positions, size_t *bytes);
+    /* Forgets what the shortcuts keep. */
+    void (*clear)(void *self);
+
+    /* Makes the `self` that one more thread will use. Returns null when out of memory. */
+    void *(*new_worker)(void *self);
+    void (*free_worker)(void *worker);
+    /* Called once, when the game goes away. */
+    void (*release)(void *self);
+} nimber_rules;
+
+#endif
