@@ -1,0 +1,30 @@
+/* Pools: players take items from a shared pool and add them to one total.
+   The state is the array of items taken so far, and a move's label is the item. */
+#ifndef NIMBER_POOL_H
+#define NIMBER_POOL_H
+
+#include "game.h"
+
+#define NIMBER_POOL_MAX_ITEMS 10000000
+#define NIMBER_POOL_UNLIMITED INT64_MAX /* copies: picks may repeat for ever */
+
+typedef struct nimber_pool_spec {
+    const int64_t *items; /* `count` positive integers, or null for 1..count */
+    size_t count;
+    int64_t target; /* at least 1; whoever reaches or passes it has made the last pick */
+    int64_t copies; /* of each item; 0 means 1 */
+    bool exact;     /* the total may not pass the target, and the game ends when no item fits */
+    bool misere;    /* whoever makes the last pick loses */
+} nimber_pool_spec;
+
+/* The game starts at the empty array. Moves come in the order in which items first appear in the
+   spec. Without `exact`, a pool too small for its target is a draw and has no moves. */
+NIMBER_API nimber_status nimber_pool_new(nimber_context *context, const nimber_pool_spec *spec,
+                                         nimber_game **game);
+
+/* Whether the first player can force a win in the pool 1..max. A target of 0 or less is a win,
+   and one above the pool's sum is not. `limits` may be null. */
+NIMBER_API nimber_status nimber_can_i_win(nimber_context *context, int64_t max, int64_t target,
+                                          const nimber_limits *limits, bool *wins);
+
+#endif
