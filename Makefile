@@ -1,0 +1,116 @@
+# `make help` lists the targets. Each feature keeps its rules in a fragment of its own,
+# scripts/make/NAME.mk, which may use everything defined here; see docs/contributing.md.
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SUFFIXES:
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+
+JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN 2>/dev/null || echo 1)
+ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
+MAKEFLAGS += -j$(JOBS)
+endif
+
+ifneq ($(word 2,$(MAKECMDGOALS)),)
+
+# Several goals run one after another, each in a make of its own, so that `make setup test` sees
+# what setup installed and `make clean all` does not race.
+.PHONY: $(MAKECMDGOALS) goals-in-order
+$(sort $(MAKECMDGOALS)): goals-in-order
+	@:
+goals-in-order:
+	@for goal in $(MAKECMDGOALS); do $(MAKE) $$goal || exit; done
+
+else
+
+# $(call files,DIRECTORIES,PATTERNS): every matching file below those directories, sorted.
+files = $(sort $(foreach entry,$(wildcard $(addsuffix /*,$1)),\
+          $(call files,$(entry),$2) $(filter $2,$(entry))))
+# $(call quote,TEXT): one shell word.
+quote = '$(subst ','\'',$1)'
+# $(call remember,TEXT): a recipe that touches its target only when TEXT differs from last time.
+remember = @mkdir -p $(@D); text=$(call quote,$1); \
+           [ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
+# $(call step,VERB) starts a recipe line: it prints a summary or, with V=1, the whole command.
+step = $(if $(V),,@printf '  %-7s %s\n' $1 $@;) mkdir -p $(@D);
+
+LUA ?= $(or $(shell for name in lua5.4 lua54 lua-5.4 lua; do \
+         $$name -e 'os.exit(_VERSION == "Lua 5.4")' 2>/dev/null && echo $$name && break; done),lua5.4)
+LUA := $(LUA)
+LUA_PACKAGE := $(shell for name in lua5.4 lua-5.4 lua54 lua; do \
+         pkg-config --exists "$$name >= 5.4 $$name < 5.5" 2>/dev/null && echo $$name && break; done)
+LUA_CFLAGS ?= $(if $(LUA_PACKAGE),$(shell pkg-config --cflags $(LUA_PACKAGE)))
+LUA_CFLAGS := $(patsubst -I%,-isystem %,$(LUA_CFLAGS))
+LUA_LIBS ?= $(if $(LUA_PACKAGE),$(shell pkg-config --libs $(LUA_PACKAGE)))
+
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wshadow -Wpedantic -Wstrict-prototypes -Wvla \
+            -Wundef -Wpointer-arith -Wwrite-strings -Wformat=2 -Wno-format-nonliteral \
+            -Wno-missing-field-initializers
+CORE_FLAGS := -std=c11 -D_GNU_SOURCE -Icore -Icore/include $(WARNINGS) \
+              -fPIC -fvisibility=hidden -fno-plt -pthread
+BINDING_FLAGS := -Ilua $(LUA_CFLAGS)
+CORE_LIBS := -pthread -lm
+
+ifeq ($(shell uname -s),Darwin)
+MODULE_LDFLAGS := -bundle -undefined dynamic_lookup
+else
+# Never unloaded, because finalizers may run after Lua has closed its libraries.
+MODULE_LDFLAGS := -shared -Wl,-z,nodelete
+endif
+
+CORE_SOURCES := $(call files,core/engine core/games,%.c)
+BINDING_SOURCES := $(call files,lua/binding,%.c)
+LUA_SOURCES := $(call files,lua/nimber,%.lua)
+EXTENSION_SOURCES := $(sort $(wildcard lua/binding/families/*.c lua/binding/extensions/*.c))
+MANIFEST := build/generated/manifest.c
+
+# $(call objects,VARIANT,SOURCES)
+objects = $(patsubst %.c,build/obj/$1/%.o,$2)
+
+# $(eval $(call variant,NAME,FLAGS,MODULE)): one way to compile and link the sources.
+define variant
+FLAGS_$1 = $$(CORE_FLAGS) $$(CPPFLAGS) $$(CFLAGS) $2
+CORE_OBJECTS_$1 := $$(call objects,$1,$$(CORE_SOURCES))
+BINDING_OBJECTS_$1 := $$(call objects,$1,$$(BINDING_SOURCES) $$(MANIFEST))
+
+build/obj/$1/flags: FORCE
+	$$(call remember,$$(CC) $$(FLAGS_$1) $$(BINDING_FLAGS) $$(LDFLAGS))
+
+$$(BINDING_OBJECTS_$1): private EXTRA_FLAGS += $$(BINDING_FLAGS)
+build/obj/$1/%.o: %.c build/obj/$1/flags
+	$$(call step,CC) $$(CC) $$(FLAGS_$1) $$(EXTRA_FLAGS) -MMD -MP -c $$< -o $$@
+
+$3: $$(CORE_OBJECTS_$1) $$(BINDING_OBJECTS_$1) build/generated/sources
+	$$(call step,LINK) $$(CC) $$(FLAGS_$1) $$(MODULE_LDFLAGS) $$(LDFLAGS) $$(filter %.o,$$^) \
+	  $$(CORE_LIBS) -o $$@
+endef
+
+$(eval $(call variant,release,,build/nimber.so))
+
+# Changes when a source is added or removed, which no timestamp shows.
+build/generated/sources: FORCE
+	$(call remember,$(CORE_SOURCES) $(BINDING_SOURCES) $(LUA_SOURCES))
+
+$(MANIFEST): scripts/embed.lua $(LUA_SOURCES) build/generated/sources
+	@command -v $(LUA) >/dev/null || { echo 'Lua 5.4 is missing: run `make setup`.' >&2; exit 1; }
+	$(call step,EMBED) $(LUA) scripts/embed.lua $(LUA_SOURCES) $(EXTENSION_SOURCES) >$@
+
+.PHONY: all clean demo help FORCE
+
+all: build/nimber.so ## Build the Lua module and the command
+
+demo: all ## Solve Can I Win from a Lua script
+	@LUA_CPATH_5_4='build/?.so;;' $(LUA) examples/can_i_win.lua
+
+clean: ## Remove everything that was built
+	rm -rf build
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1 /p' Makefile scripts/make/*.mk | sort | \
+	  while read -r name text; do printf '  make %-12s %s\n' "$$name" "$$text"; done
+
+include $(sort $(wildcard scripts/make/*.mk))
+-include $(call files,build/obj build/lint,%.d)
+
+endif

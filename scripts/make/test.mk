@@ -1,0 +1,63 @@
+# The tests. ONLY=pool keeps the files whose names contain one of its words.
+
+SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+$(eval $(call variant,asan,$$(SANITIZE),build/asan/nimber.so))
+$(eval $(call variant,tsan,-O1 -fsanitize=thread,build/tsan/nimber.so))
+
+# $(call only,FILES): those that ONLY selects.
+only = $(if $(ONLY),$(foreach path,$1,\
+         $(if $(strip $(foreach word,$(ONLY),$(findstring $(word),$(path:tests/%=%)))),$(path))),$1)
+
+C_TESTS := $(strip $(call only,$(sort $(wildcard tests/c/*_test.c))))
+LUA_TESTS := $(strip $(call only,$(sort $(wildcard tests/lua/*_test.lua))))
+# Any other C file in tests/c is a helper, linked into every test program.
+C_TEST_HELPERS := $(filter-out %_test.c,$(wildcard tests/c/*.c))
+
+define test_programs
+build/$1/tests/%: build/obj/$1/tests/c/%.o $$(call objects,$1,$$(C_TEST_HELPERS)) \
+                  $$(CORE_OBJECTS_$1) build/generated/sources
+	$$(call step,LINK) $$(CC) $$(FLAGS_$1) $$(LDFLAGS) $$(filter %.o,$$^) $$(CORE_LIBS) -o $$@
+.SECONDARY: $$(call objects,$1,$$(wildcard tests/c/*.c))
+endef
+$(foreach name,asan tsan,$(eval $(call test_programs,$(name))))
+
+# A run is KIND/NAME. Its output is kept in build/results/KIND/NAME.log.
+C_RUNS := $(C_TESTS:tests/c/%.c=asan/%) \
+          $(patsubst tests/c/%.c,tsan/%,$(filter %_threads_test.c,$(C_TESTS)))
+LUA_RUNS := $(LUA_TESTS:tests/lua/%.lua=lua/%)
+ifneq ($(SANITIZED),no)
+LUA_RUNS += $(patsubst tests/lua/%.lua,lua-asan/%,\
+              $(if $(LUA_TESTS),$(shell grep -L '^-- sanitizers: off' $(LUA_TESTS))))
+endif
+RESULTS := $(patsubst %,build/results/%.log,$(LUA_RUNS) $(C_RUNS))
+
+TEST_SECONDS ?= 180
+RUN_TEST = @sh scripts/run-test.sh $@ $(TEST_SECONDS)
+# $(call lua_environment,DIRECTORY): finds the module in DIRECTORY, and the helpers in tests/.
+lua_environment = env LUA=$(LUA) LUA_CPATH_5_4=$(call quote,$(CURDIR)/$1/?.so;;) \
+                  LUA_PATH_5_4=$(call quote,$(CURDIR)/tests/?.lua;$(CURDIR)/tests/?/init.lua;;)
+ASAN_RUNTIME = $(firstword $(wildcard $(foreach name,\
+                 $(if $(findstring clang,$(shell $(CC) --version)),\
+                   libclang_rt.asan-$(shell uname -m).so) libasan.so,\
+                 $(shell $(CC) -print-file-name=$(name)))))
+export ASAN_OPTIONS ?= allocator_may_return_null=1
+export UBSAN_OPTIONS ?= print_stacktrace=1
+
+# Every Lua test waits for `test-inputs`; a fragment adds to it whatever its tests need built.
+.PHONY: test test-inputs
+test-inputs: all
+
+build/results/lua/%.log: tests/lua/%.lua test-inputs
+	$(RUN_TEST) $(call lua_environment,build) $(LUA) tests/support/run.lua $< $(CASE)
+build/results/lua-asan/%.log: tests/lua/%.lua build/asan/nimber.so test-inputs
+	$(RUN_TEST) $(call lua_environment,build/asan) NIMBER_SANITIZED=1 \
+	  LD_PRELOAD=$(ASAN_RUNTIME) $(LUA) tests/support/run.lua $< $(CASE)
+build/results/asan/%.log: build/asan/tests/% FORCE
+	$(RUN_TEST) $<
+# TSan cannot start under the widest address randomisation of recent kernels.
+build/results/tsan/%.log: build/tsan/tests/% FORCE
+	$(RUN_TEST) $(shell setarch -R true 2>/dev/null && echo setarch -R) $<
+.PRECIOUS: build/asan/tests/% build/tsan/tests/%
+
+test: $(RESULTS) ## Run the tests (ONLY=name picks files, CASE=pattern picks Lua tests)
+	@sh scripts/run-test.sh --total $(RESULTS)
