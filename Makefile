@@ -26,6 +26,9 @@ else
 # $(call files,DIRECTORIES,PATTERNS): every matching file below those directories, sorted.
 files = $(sort $(foreach entry,$(wildcard $(addsuffix /*,$1)),\
           $(call files,$(entry),$2) $(filter $2,$(entry))))
+# $(call only,FILES): those whose paths contain a word of ONLY, if it is set.
+only = $(if $(ONLY),$(foreach path,$1,\
+         $(if $(strip $(foreach word,$(ONLY),$(findstring $(word),$(path)))),$(path))),$1)
 # $(call quote,TEXT): one shell word.
 quote = '$(subst ','\'',$1)'
 # $(call remember,TEXT): a recipe that touches its target only when TEXT differs from last time.

@@ -4,10 +4,6 @@ SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit
 $(eval $(call variant,asan,$$(SANITIZE),build/asan/nimber.so))
 $(eval $(call variant,tsan,-O1 -fsanitize=thread,build/tsan/nimber.so))
 
-# $(call only,FILES): those that ONLY selects.
-only = $(if $(ONLY),$(foreach path,$1,\
-         $(if $(strip $(foreach word,$(ONLY),$(findstring $(word),$(path:tests/%=%)))),$(path))),$1)
-
 C_TESTS := $(strip $(call only,$(sort $(wildcard tests/c/*_test.c))))
 LUA_TESTS := $(strip $(call only,$(sort $(wildcard tests/lua/*_test.lua))))
 # Any other C file in tests/c is a helper, linked into every test program.
@@ -34,7 +30,8 @@ RESULTS := $(patsubst %,build/results/%.log,$(LUA_RUNS) $(C_RUNS))
 TEST_SECONDS ?= 180
 RUN_TEST = @sh scripts/run-test.sh $@ $(TEST_SECONDS)
 # $(call lua_environment,DIRECTORY): finds the module in DIRECTORY, and the helpers in tests/.
-lua_environment = env LUA=$(LUA) LUA_CPATH_5_4=$(call quote,$(CURDIR)/$1/?.so;;) \
+lua_environment = env LUA=$(LUA) \
+                  LUA_CPATH_5_4=$(call quote,$(CURDIR)/$1/?.so;$(CURDIR)/build/?.so;;) \
                   LUA_PATH_5_4=$(call quote,$(CURDIR)/tests/?.lua;$(CURDIR)/tests/?/init.lua;;)
 ASAN_RUNTIME = $(firstword $(wildcard $(foreach name,\
                  $(if $(findstring clang,$(shell $(CC) --version)),\
@@ -45,7 +42,10 @@ export UBSAN_OPTIONS ?= print_stacktrace=1
 
 # Every Lua test waits for `test-inputs`; a fragment adds to it whatever its tests need built.
 .PHONY: test test-inputs
-test-inputs: all
+test-inputs: all build/support/system.so
+
+build/support/system.so: tests/support/system.c build/obj/release/flags
+	$(call step,CC) $(CC) $(FLAGS_release) $(LUA_CFLAGS) $(MODULE_LDFLAGS) $(LDFLAGS) $< -o $@
 
 build/results/lua/%.log: tests/lua/%.lua test-inputs
 	$(RUN_TEST) $(call lua_environment,build) $(LUA) tests/support/run.lua $< $(CASE)

@@ -1,0 +1,16 @@
+# The benchmarks, one at a time so that each has the machine to itself.
+
+BENCHMARKS := $(strip $(call only,$(sort $(wildcard tests/bench/*.lua))))
+
+# A baseline is always built at -O2, whatever flags the product gets.
+build/baselines/%: tests/baselines/%.cpp
+	$(call step,CXX) $(CXX) -O2 $< -o $@
+build/baselines/%: tests/baselines/%.c
+	$(call step,CC) $(CC) -O2 $< -o $@
+
+.PHONY: bench
+bench: test-inputs ## Measure speed and memory against the baselines (ONLY=name picks files)
+	@[ -n "$(BENCHMARKS)" ] || { echo 'No benchmark matches.' >&2; exit 1; }
+	@failed=0; for file in $(BENCHMARKS); do \
+	  echo "$$file"; $(call lua_environment,build) $(LUA) $$file || failed=1; \
+	done; exit $$failed

@@ -1,0 +1,22 @@
+-- Runs a Markdown page's examples in a process and a directory of their own, where `build`,
+-- `examples`, `scripts` and `tests` lead to the checkout's. Returns support.process's result.
+
+local files = require "support.files"
+local lfs = require "lfs"
+local process = require "support.process"
+
+return function(path)
+  local directory <close> = files.temporary_directory()
+  for _, name in ipairs { "build", "examples", "scripts", "tests" } do
+    assert(lfs.link(files.root .. "/" .. name, directory.path .. "/" .. name, true))
+  end
+  return process.run({ process.lua, files.root .. "/tests/support/page.lua", path }, {
+    directory = directory.path,
+    environment = {
+      LUA_CPATH_5_4 = files.root .. "/build/?.so;;",
+      LUA_PATH_5_4 = files.root .. "/tests/?.lua;;",
+      XDG_CACHE_HOME = directory.path .. "/.cache",
+      XDG_STATE_HOME = directory.path .. "/.state",
+    },
+  })
+end
