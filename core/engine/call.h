@@ -3,13 +3,14 @@
 #define NB_CALL_H
 
 #include "engine/query.h"
-#include "nimber/rules.h"
+#include "nimber/game.h"
 
 /* A receiver embeds this as its first member. Its functions return true to hear no more, and
    leave a failure in `status`. */
 struct nimber_call {
     nb_query *query; /* null in key_of_state and show, which run outside queries */
     nimber_context *context;
+    const nimber_game *game;
     bool (*receive)(nimber_call *call, const nimber_option *option);
     /* Optional quicker ways in, for an option that is one key without a label or points. */
     bool (*receive_key)(nimber_call *call, const uint8_t *key, size_t size);
@@ -19,6 +20,17 @@ struct nimber_call {
     nimber_status status;
     size_t emitted; /* ignored options included */
 };
+
+/* A call without a receiver yet. `query` may be null. */
+nimber_call nb_call_of(const nimber_game *game, nb_query *query);
+
+/* Records a failure of the receiver's, if `status` is one, and says whether it is. */
+static inline bool nb_call_failed(nimber_call *call, nimber_status status) {
+    if (status != NIMBER_OK) call->status = status;
+    return status != NIMBER_OK;
+}
+
+nimber_status nb_too_many_moves(nimber_call *call);
 
 /* Combines what a rule returned with what happened during its call. */
 nimber_status nb_call_finish(nimber_call *call, nimber_status returned);

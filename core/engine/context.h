@@ -14,6 +14,14 @@
         if (tried_ != NIMBER_OK) return tried_;                                                    \
     } while (0)
 
+/* Opens a public function. Without a context there is nowhere to leave a message. */
+#define NB_REQUIRE(context, pointer)                                                               \
+    do {                                                                                           \
+        nimber_context *required_ = (context);                                                     \
+        if (required_ && !(pointer)) nb_fail(required_, NIMBER_ARGUMENT, #pointer " is null");     \
+        if (!required_ || !(pointer)) return NIMBER_ARGUMENT;                                      \
+    } while (0)
+
 #define NB_MESSAGE_SIZE 2048
 
 struct nimber_context {

@@ -64,6 +64,12 @@ typedef struct nimber_question {
     nimber_task *task;
 } nimber_question;
 
+typedef struct nimber_plan {
+    nimber_outcome outcome;
+    int64_t remoteness;
+    size_t part; /* in which the best move is made */
+} nimber_plan;
+
 enum {
     NIMBER_MISERE = 1 << 0,
     NIMBER_LOOPY = 1 << 1,
@@ -112,6 +118,10 @@ typedef struct nimber_rules {
     /* Emits, labelled, the options that have this label. */
     nimber_status (*moves_with_label)(void *self, nimber_bytes key, nimber_bytes label,
                                       nimber_call *call);
+    /* Fills in the plan, and emits the best move, labelled, if there is one. Here a question has
+       all the parts of a sum under normal play too. */
+    nimber_status (*plan)(void *self, const nimber_question *question, nimber_call *call,
+                          nimber_plan *plan);
     /* A lower bound on the number of options, so that a hopeless list is refused at once. */
     uint64_t (*least_moves)(void *self, nimber_bytes key);
 

@@ -1,0 +1,133 @@
+/* Nim, with the theorems that spare it all search. A key is the heap's size, encoded. */
+#include "nimber/nim.h"
+
+#include "engine/codec.h"
+
+static int64_t heap_of(nimber_bytes key) {
+    int64_t heap = 0;
+    nb_state_integer(key, &heap);
+    return heap;
+}
+
+static bool emit_take(nimber_call *call, int64_t heap, int64_t take) {
+    if (!nimber_wants_labels(call)) return nimber_emit_integer(call, heap - take);
+    uint8_t key[NB_INTEGER_BYTES], label[NB_INTEGER_BYTES];
+    nimber_bytes part = {key, nb_encode_integer(key, heap - take)};
+    return nimber_emit_option(
+        call, &(nimber_option){&part, 1, {label, nb_encode_integer(label, take)}, 0});
+}
+
+static nimber_status moves(void *self, nimber_bytes key, nimber_call *call) {
+    (void)self;
+    int64_t heap = heap_of(key);
+    for (int64_t left = heap - 1; left >= 0; left--)
+        if (emit_take(call, heap, heap - left)) break;
+    return NIMBER_OK;
+}
+
+static nimber_status key_of_state(void *self, nimber_bytes state, nimber_call *call,
+                                  nimber_buffer *key) {
+    (void)self;
+    int64_t heap;
+    if (nb_state_integer(state, &heap) && heap >= 0) {
+        nimber_write_integer(key, heap);
+        return NIMBER_OK;
+    }
+    nimber_state_print(key, state, 60);
+    return nimber_fail(call, NIMBER_STATE, "a Nim heap is an integer from 0 up, not %s",
+                       nb_buffer_text(key));
+}
+
+typedef struct summary {
+    int64_t nim_sum;
+    size_t large_heaps; /* of 2 or more */
+} summary;
+
+static summary summarize(const nimber_question *question, size_t left_out) {
+    summary heaps = {0};
+    for (size_t i = 0; i < question->count; i++) {
+        int64_t heap = i == left_out ? 0 : heap_of(question->parts[i]);
+        heaps.nim_sum ^= heap;
+        heaps.large_heaps += heap > 1;
+    }
+    return heaps;
+}
+
+/* Bouton: misère play differs only where no heap is large, and then swaps 0 and 1. */
+static int64_t value_with(summary others, int64_t heap, bool misere) {
+    return others.nim_sum ^ heap ^ (misere && others.large_heaps == 0 && heap <= 1);
+}
+
+static nimber_status evaluate(void *self, const nimber_question *question, nimber_call *call,
+                              uint64_t *value) {
+    (void)self;
+    (void)call;
+    *value = (uint64_t)value_with(summarize(question, SIZE_MAX), 0, question->misere);
+    return NIMBER_OK;
+}
+
+static nimber_status moves_to_value(void *self, const nimber_question *question,
+                                    nimber_call *call) {
+    (void)self;
+    summary others = summarize(question, question->moving);
+    int64_t heap = heap_of(question->parts[question->moving]);
+    int64_t left = others.nim_sum ^ (int64_t)question->value;
+    if (value_with(others, left, question->misere) != (int64_t)question->value) left ^= 1;
+    if (left < heap) emit_take(call, heap, heap - left);
+    return NIMBER_OK;
+}
+
+static nimber_status moves_with_label(void *self, nimber_bytes key, nimber_bytes label,
+                                      nimber_call *call) {
+    (void)self;
+    int64_t heap = heap_of(key), take;
+    if (nb_state_integer(label, &take) && take >= 1 && take <= heap) emit_take(call, heap, take);
+    return NIMBER_OK;
+}
+
+/* The loser can make every move of both players take one token: taking one from a heap whose
+   lowest set bit is the lowest of all forces the reply to take one too. So a lost position lasts
+   as many moves as it has tokens, and the winner takes as many as a winning move can. */
+static nimber_status plan(void *self, const nimber_question *question, nimber_call *call,
+                          nimber_plan *out) {
+    (void)self;
+    if (question->misere) return NIMBER_DECLINED;
+    int64_t nim_sum = summarize(question, SIZE_MAX).nim_sum, tokens = 0, take = 0, lowest = 0;
+    for (size_t i = 0; i < question->count; i++) {
+        int64_t heap = heap_of(question->parts[i]), bit = heap & -heap;
+        if (__builtin_add_overflow(tokens, heap, &tokens))
+            return nimber_fail(call, NIMBER_LIMIT, "the heaps' total does not fit in 64 bits");
+        int64_t winning_take = heap - (heap ^ nim_sum);
+        if (nim_sum != 0 ? winning_take > take : heap > 0 && (take == 0 || bit < lowest)) {
+            take = nim_sum != 0 ? winning_take : 1;
+            lowest = bit;
+            out->part = i;
+        }
+    }
+    out->outcome = nim_sum != 0 ? NIMBER_WIN : NIMBER_LOSS;
+    out->remoteness = nim_sum != 0 ? tokens - take + 1 : tokens;
+    if (take > 0) emit_take(call, heap_of(question->parts[out->part]), take);
+    return NIMBER_OK;
+}
+
+static uint64_t least_moves(void *self, nimber_bytes key) {
+    (void)self;
+    return (uint64_t)heap_of(key);
+}
+
+static const nimber_rules rules = {.size = sizeof rules,
+                                   .flags = NIMBER_THREAD_SAFE | NIMBER_DIRECT_VALUES,
+                                   .moves = moves,
+                                   .key_of_state = key_of_state,
+                                   .evaluate = evaluate,
+                                   .moves_to_value = moves_to_value,
+                                   .moves_with_label = moves_with_label,
+                                   .plan = plan,
+                                   .least_moves = least_moves};
+
+nimber_status nimber_nim_new(nimber_context *context, nimber_game **game) {
+    NB_TRY(nimber_game_new(context, &rules, NULL, game));
+    nimber_status status = nimber_game_set_name(*game, "nim");
+    if (status != NIMBER_OK) nimber_game_release(*game);
+    return status;
+}
