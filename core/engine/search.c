@@ -40,8 +40,11 @@ static nimber_status deliver(nb_search *search, uint64_t fact) {
     frame->next = option.end;
     frame->decided = frame->method->take(search, frame, fact, option.points);
     NB_TRY(search->call.status);
+    if (!frame->outermost) return NIMBER_OK;
+    /* Another query may have answered while a shortcut was paused. */
+    nb_task_drop(&search->task);
     /* Asking the same again must not even need `normalize`. */
-    if (frame->outermost && option.form == NB_FORM_KEY && option.bytes.size > 0 &&
+    if (option.form == NB_FORM_KEY && option.bytes.size > 0 &&
         (option.game->rules.normalize || option.game->rules.split))
         return remember(search, option.game, NB_FORM_KEY, option.bytes, fact);
     return NIMBER_OK;
@@ -118,11 +121,11 @@ static nimber_status open_nim_sum(nb_search *search, nimber_game *game, nb_form 
 /* Sets *known to what the memo has, or 0, and says whether that is enough. */
 static inline bool recall(nb_search *search, nimber_game *game, nb_form form, nimber_bytes key,
                           unsigned wanted, uint64_t *known) {
-    if (key.size == 0)
-        *known = nb_terminal_fact(search->kind);
-    else if (!nb_table_get(nb_memo_of(search, game, form), key, known))
-        return *known = 0;
-    return nb_answers(search, *known, wanted);
+    *known = nb_terminal_fact(search->kind);
+    if (key.size == 0 || nb_table_get(nb_memo_of(search, game, form), key, known))
+        return nb_answers(search, *known, wanted);
+    *known = 0;
+    return false;
 }
 
 /* A canonical list of one part, or of none, is no sum. Its part is not split again. */

@@ -85,27 +85,47 @@ static nimber_status moves_with_label(void *self, nimber_bytes key, nimber_bytes
     return NIMBER_OK;
 }
 
-/* The loser can make every move of both players take one token: taking one from a heap whose
-   lowest set bit is the lowest of all forces the reply to take one too. So a lost position lasts
-   as many moves as it has tokens, and the winner takes as many as a winning move can. */
+/* Taking one token leaves a nim-sum whose top bit is the heap's lowest. If that is the lowest bit
+   of every heap that has it, the winning reply takes one token too. Some heap always qualifies. */
+static int64_t choose_stalling_take(const nimber_question *question, size_t *part) {
+    int64_t upper_bits = 0;
+    for (size_t i = 0; i < question->count; i++) {
+        int64_t heap = heap_of(question->parts[i]);
+        upper_bits |= heap & (heap - 1);
+    }
+    for (size_t i = 0; i < question->count; i++) {
+        int64_t heap = heap_of(question->parts[i]);
+        *part = i;
+        if (heap & -heap & ~upper_bits) return 1;
+    }
+    return 0;
+}
+
+static int64_t choose_largest_winning_take(const nimber_question *question, int64_t nim_sum,
+                                           size_t *part) {
+    int64_t take = 0;
+    for (size_t i = 0; i < question->count; i++) {
+        int64_t heap = heap_of(question->parts[i]);
+        if (heap - (heap ^ nim_sum) <= take) continue;
+        take = heap - (heap ^ nim_sum);
+        *part = i;
+    }
+    return take;
+}
+
+/* By stalling, the loser makes a lost position last as many moves as it has tokens. */
 static nimber_status plan(void *self, const nimber_question *question, nimber_call *call,
                           nimber_plan *out) {
     (void)self;
     if (question->misere) return NIMBER_DECLINED;
-    int64_t nim_sum = summarize(question, SIZE_MAX).nim_sum, tokens = 0, take = 0, lowest = 0;
-    for (size_t i = 0; i < question->count; i++) {
-        int64_t heap = heap_of(question->parts[i]), bit = heap & -heap;
-        if (__builtin_add_overflow(tokens, heap, &tokens))
-            return nimber_fail(call, NIMBER_LIMIT, "the heaps' total does not fit in 64 bits");
-        int64_t winning_take = heap - (heap ^ nim_sum);
-        if (nim_sum != 0 ? winning_take > take : heap > 0 && (take == 0 || bit < lowest)) {
-            take = nim_sum != 0 ? winning_take : 1;
-            lowest = bit;
-            out->part = i;
-        }
-    }
+    int64_t nim_sum = summarize(question, SIZE_MAX).nim_sum;
+    int64_t take = nim_sum != 0 ? choose_largest_winning_take(question, nim_sum, &out->part)
+                                : choose_stalling_take(question, &out->part);
     out->outcome = nim_sum != 0 ? NIMBER_WIN : NIMBER_LOSS;
-    out->remoteness = nim_sum != 0 ? tokens - take + 1 : tokens;
+    out->remoteness = take > 0 ? 1 - take : 0;
+    for (size_t i = 0; i < question->count; i++)
+        if (__builtin_add_overflow(out->remoteness, heap_of(question->parts[i]), &out->remoteness))
+            return nimber_fail(call, NIMBER_LIMIT, "the remoteness does not fit in 64 bits");
     if (take > 0) emit_take(call, heap_of(question->parts[out->part]), take);
     return NIMBER_OK;
 }

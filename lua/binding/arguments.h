@@ -1,0 +1,32 @@
+/* Checking arguments and the fields of option tables. Each failure is an `argument` error that
+   names the thing. Nothing here runs a metamethod or turns a string into a number. */
+#ifndef NB_LUA_ARGUMENTS_H
+#define NB_LUA_ARGUMENTS_H
+
+#include "binding/errors.h"
+
+int nb_lua_open_arguments(lua_State *L);
+
+/* Raises "NAME must be EXPECTED, not VALUE". */
+_Noreturn void nb_lua_refuse(lua_State *L, int index, const char *name, const char *expected);
+
+/* An integer, or a float that is one and lies within 2^53. */
+bool nb_lua_to_integer(lua_State *L, int index, int64_t *value);
+int64_t nb_lua_check_integer(lua_State *L, int index, const char *name, int64_t least);
+
+/* The value must be a table with no keys but `fields`, which ends with null. */
+void nb_lua_check_fields(lua_State *L, int index, const char *what, const char *const *fields);
+
+/* Pushes a field, and returns its type. */
+int nb_lua_field(lua_State *L, int index, const char *name);
+
+/* As nb_lua_field, for one that must be nil or of this Lua type. Returns whether it is there. */
+bool nb_lua_optional_field(lua_State *L, int index, const char *name, int type);
+
+bool nb_lua_flag(lua_State *L, int index, const char *name);
+
+/* The value must be a table whose keys are exactly 1..n. Returns n. */
+size_t nb_lua_check_array(lua_State *L, int index, const char *name);
+bool nb_lua_is_array(lua_State *L, int index);
+
+#endif

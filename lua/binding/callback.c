@@ -1,0 +1,158 @@
+#include "binding/callback.h"
+
+#include <string.h>
+
+#include "binding/errors.h"
+#include "binding/states.h"
+#include "engine/game.h"
+
+enum { INSTRUCTIONS_PER_POLL = 1000, STATE_BYTES = 200 };
+
+static void poll_hook(lua_State *L, lua_Debug *unused) {
+    (void)unused;
+    const nb_lua_host *host = nb_lua_host_of(L);
+    /* A coroutine that a rule made inherits the hook, and may outlive the query. */
+    if (!host->thread) nb_lua_stop_timing(L);
+    nimber_status status = host->callback ? nimber_poll(host->callback->call) : NIMBER_OK;
+    if (status == NIMBER_OK) return;
+    /* From now on every instruction raises, so the rule cannot catch this and go on. */
+    lua_sethook(L, poll_hook, LUA_MASKCOUNT, 1);
+    nb_lua_check(L, status);
+}
+
+bool nb_lua_is_timed(lua_State *L) {
+    return lua_gethook(L) == poll_hook;
+}
+
+void nb_lua_stop_timing(lua_State *L) {
+    if (nb_lua_is_timed(L)) lua_sethook(L, NULL, 0, 0);
+}
+
+static int run(lua_State *L);
+
+/* The message handler: notes the rule's current line while the stack still stands. */
+static int note_line(lua_State *L) {
+    nb_lua_callback *callback = nb_lua_host_of(L)->callback;
+    lua_Debug frame;
+    for (int level = 1; lua_getstack(L, level, &frame) && lua_getinfo(L, "Slf", &frame); level++) {
+        if (lua_tocfunction(L, -1) == run) break;
+        lua_pop(L, 1);
+        if (frame.currentline <= 0) continue;
+        snprintf(callback->line, sizeof callback->line, "%s:%d:", frame.short_src,
+                 frame.currentline);
+        break;
+    }
+    lua_settop(L, 1);
+    return 1;
+}
+
+/* Stack: the callback, then the game, the rule, `extra` and the handler. */
+enum { CALLBACK = 1, GAME, RULE, EXTRA, HANDLER };
+
+static void push_rule(lua_State *L, const nb_lua_callback *callback) {
+    if (nb_lua_push_registered(L, callback->game) != LUA_TUSERDATA)
+        luaL_error(L, "its game has been collected");
+    lua_getiuservalue(L, GAME, (int)callback->rule);
+}
+
+static int run(lua_State *L) {
+    nb_lua_callback *callback = lua_touserdata(L, CALLBACK);
+    push_rule(L, callback);
+    lua_pushvalue(L, CALLBACK);
+    if (callback->extra) lua_pushcclosure(L, callback->extra, 1);
+    lua_pushcfunction(L, note_line);
+    lua_pushvalue(L, RULE);
+    nb_lua_push_state(L, callback->state);
+    if (callback->extra) lua_pushvalue(L, EXTRA);
+    int result = lua_pcall(L, callback->extra ? 2 : 1, 1, HANDLER);
+    if (callback->extra) {
+        lua_pushnil(L);
+        lua_setupvalue(L, EXTRA, 1);
+    }
+    if (result != LUA_OK) return lua_error(L);
+    callback->read_result(L, callback);
+    return 0;
+}
+
+/* Without a line of its own, an error is put at the line that defines the rule. */
+static void note_definition(lua_State *L, nb_lua_callback *callback) {
+    lua_Debug rule;
+    if (nb_lua_push_registered(L, callback->game) != LUA_TUSERDATA ||
+        lua_getiuservalue(L, -1, (int)callback->rule) != LUA_TFUNCTION)
+        return;
+    if (lua_getinfo(L, ">S", &rule) && rule.linedefined >= 0)
+        snprintf(callback->line, sizeof callback->line, "%s:%d:", rule.short_src, rule.linedefined);
+}
+
+/* Errors that say more than "the rule failed" keep their code. */
+static nimber_status code_for(lua_State *L, int error, nimber_limit *limit) {
+    nimber_status code = nb_lua_error_code(L, error, limit);
+    bool is_kept = code == NIMBER_STATE || code == NIMBER_LIMIT || code == NIMBER_CANCELLED ||
+                   code == NIMBER_UNSUPPORTED;
+    return is_kept ? code : NIMBER_RULE;
+}
+
+static const char *text_of(lua_State *L, int error) {
+    if (lua_type(L, error) == LUA_TSTRING || luaL_getmetafield(L, error, "__tostring") != LUA_TNIL)
+        return luaL_tolstring(L, error, NULL);
+    return lua_pushfstring(L, "it raised %s", nb_lua_describe(L, error));
+}
+
+/* Stack: the callback and the error. */
+static int record_failure(lua_State *L) {
+    nb_lua_callback *callback = lua_touserdata(L, 1);
+    if (nb_lua_is_interrupt(L, 2)) {
+        nimber_fail(callback->call, NIMBER_CANCELLED, "interrupted");
+        return 0;
+    }
+    if (callback->line[0] == '\0') note_definition(L, callback);
+    nimber_limit limit;
+    nimber_status code = code_for(L, 2, &limit);
+    const char *text = text_of(L, 2), *line = callback->line;
+    bool has_line = strncmp(text, line, strlen(line)) == 0;
+    const char *state = nb_lua_push_literal(L, callback->state, STATE_BYTES);
+    nimber_fail(callback->call, code, "%s%s%s (in the %s rule of %s, on the state %s)",
+                has_line ? "" : line, has_line ? "" : " ", text, nb_lua_rule_name(callback->rule),
+                nb_game_title(callback->game), state);
+    if (limit != NIMBER_LIMIT_NONE) callback->host->context->limit = limit;
+    return 0;
+}
+
+/* Pops the error. */
+static nimber_status fail(lua_State *L, nb_lua_callback *callback, int result) {
+    nb_lua_host *host = callback->host;
+    if (nimber_call_status(callback->call) != NIMBER_OK) {
+        /* The core failed first, and the error only carried that out of the rule. */
+        lua_pop(L, 1);
+        return nimber_call_status(callback->call);
+    }
+    if (result == LUA_ERRMEM) {
+        nimber_fail(callback->call, NIMBER_LIMIT, "Lua ran out of memory in a rule");
+        host->context->limit = NIMBER_LIMIT_MEMORY;
+    }
+    lua_pushcfunction(L, record_failure);
+    lua_pushlightuserdata(L, callback);
+    lua_pushvalue(L, -3);
+    if (lua_pcall(L, 2, 0, 0) != LUA_OK) lua_pop(L, 1);
+    nb_lua_host_set(L, NB_HOST_CAUSE);
+    host->has_cause = true;
+    return nimber_fail(callback->call, NIMBER_RULE, "the %s rule of %s failed",
+                       nb_lua_rule_name(callback->rule), nb_game_title(callback->game));
+}
+
+nimber_status nb_lua_call_back(nb_lua_callback *callback) {
+    nb_lua_host *host = callback->host;
+    lua_State *L = host->thread;
+    if (!lua_checkstack(L, NB_CALLBACK_SLOTS))
+        return nimber_fail(callback->call, NIMBER_LIMIT, "Lua's stack is full");
+    if (nimber_call_is_timed(callback->call) && !lua_gethook(L))
+        lua_sethook(L, poll_hook, LUA_MASKCOUNT, INSTRUCTIONS_PER_POLL);
+    callback->line[0] = '\0';
+    nb_lua_callback *outer = host->callback;
+    host->callback = callback;
+    lua_pushcfunction(L, run);
+    lua_pushlightuserdata(L, callback);
+    int result = lua_pcall(L, 1, 0, 0);
+    host->callback = outer;
+    return result == LUA_OK ? nimber_call_status(callback->call) : fail(L, callback, result);
+}

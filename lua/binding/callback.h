@@ -1,0 +1,34 @@
+/* Calling one of a game's Lua functions from inside the core. No Lua error gets past it: a jump
+   through the core would leak its memory and leave its games busy. */
+#ifndef NB_LUA_CALLBACK_H
+#define NB_LUA_CALLBACK_H
+
+#include "binding/game.h"
+
+/* The free stack slots that a callback needs. */
+enum { NB_CALLBACK_SLOTS = 4 };
+
+typedef struct nb_lua_callback nb_lua_callback;
+
+struct nb_lua_callback {
+    nb_lua_host *host;
+    const nimber_game *game;
+    nb_lua_rule rule;
+    nimber_bytes state;
+    nimber_call *call;
+    /* Optional: becomes the function's second argument. Its upvalue is this callback while the
+       function runs, and nil after. */
+    lua_CFunction extra;
+    /* Reads what the function returned, from the top of the stack. It may raise. */
+    void (*read_result)(lua_State *L, nb_lua_callback *callback);
+    void *data;
+    char line[LUA_IDSIZE + 16]; /* "file:line:" of an error */
+};
+
+nimber_status nb_lua_call_back(nb_lua_callback *callback);
+
+/* Under a limit in seconds, callbacks put a hook on their thread that stops an endless loop. */
+bool nb_lua_is_timed(lua_State *L);
+void nb_lua_stop_timing(lua_State *L);
+
+#endif

@@ -1,0 +1,193 @@
+#include "binding/game.h"
+
+#include "binding/arguments.h"
+#include "binding/limits.h"
+#include "binding/position.h"
+#include "binding/states.h"
+#include "binding/sum.h"
+#include "engine/buffer.h"
+
+const char *nb_lua_rule_name(nb_lua_rule rule) {
+    static const char *const names[] = {NULL, "moves", "normalize", "split", "result", "show"};
+    return names[rule];
+}
+
+unsigned nb_lua_keep_rules(lua_State *L, int definition, int game) {
+    unsigned given = 0;
+    for (nb_lua_rule rule = NB_RULE_MOVES; rule <= NB_RULE_SHOW; rule++) {
+        if (nb_lua_optional_field(L, definition, nb_lua_rule_name(rule), LUA_TFUNCTION))
+            given |= 1U << rule;
+        else if (rule == NB_RULE_MOVES)
+            nb_lua_refuse(L, -1, "moves", "a function");
+        lua_setiuservalue(L, game, (int)rule);
+    }
+    return given;
+}
+
+unsigned nb_lua_convention_flags(lua_State *L, int definition) {
+    return (nb_lua_flag(L, definition, "misere") ? NIMBER_MISERE : 0) |
+           (nb_lua_flag(L, definition, "loopy") ? NIMBER_LOOPY : 0) |
+           (nb_lua_flag(L, definition, "scoring") ? NIMBER_SCORING : 0);
+}
+
+nimber_game **nb_lua_push_empty_game(lua_State *L) {
+    nb_lua_pace_collector(L);
+    nimber_game **game = lua_newuserdatauv(L, sizeof(nimber_game *), NB_GAME_VALUES);
+    *game = NULL;
+    luaL_setmetatable(L, NB_GAME_TYPE);
+    return game;
+}
+
+void nb_lua_finish_game(lua_State *L, nimber_status status, int definition) {
+    nb_lua_check(L, status);
+    int self = lua_gettop(L);
+    nimber_game *game = nb_lua_check_game(L, self);
+    nb_lua_register(L, game, self);
+    if (definition == 0) return;
+    if (nb_lua_optional_field(L, definition, "name", LUA_TSTRING))
+        nb_lua_check(L, nimber_game_set_name(game, lua_tostring(L, -1)));
+    if (nb_lua_field(L, definition, "start") != LUA_TNIL)
+        nb_lua_check(L, nimber_game_set_start(game, nb_lua_push_encoded(L, -1, "start")));
+    nb_lua_field(L, definition, "limits");
+    nimber_limits limits = nb_lua_push_limits(L, -1);
+    lua_setiuservalue(L, self, NB_GAME_LIMITS);
+    nimber_game_set_limits(game, &limits);
+    lua_pushvalue(L, definition);
+    lua_setiuservalue(L, self, NB_GAME_DEFINITION);
+    lua_settop(L, self);
+}
+
+nimber_game *nb_lua_check_game(lua_State *L, int index) {
+    nimber_game **game = luaL_testudata(L, index, NB_GAME_TYPE);
+    if (!game) nb_lua_refuse(L, index, "self", "a game (call methods with a colon)");
+    if (!*game) nb_lua_raise(L, NIMBER_ARGUMENT, "the game has been collected");
+    return *game;
+}
+
+static void push_position_of(lua_State *L, nimber_game *game, nimber_bytes state) {
+    nimber_position **position = nb_lua_push_empty_position(L, 1);
+    nb_lua_check(L, state.size > 0 ? nimber_position_new(game, state, position)
+                                   : nimber_position_over(game, position));
+}
+
+/* game([state]) */
+static int game_call(lua_State *L) {
+    nimber_game *game = nb_lua_check_game(L, 1);
+    if (lua_gettop(L) > 2)
+        nb_lua_raise(
+            L, NIMBER_ARGUMENT,
+            "a game takes one state, not %d values; put them in a table, as in game {3, 4}",
+            lua_gettop(L) - 1);
+    if (lua_gettop(L) == 1) {
+        nb_lua_check(L, nimber_position_start(game, nb_lua_push_empty_position(L, 1)));
+        return 1;
+    }
+    const nb_lua_sum *sum = nb_lua_to_sum(L, 2);
+    if (!sum || sum->count == 0) {
+        push_position_of(L, game, sum ? (nimber_bytes){0} : nb_lua_push_encoded(L, 2, "the state"));
+        return 1;
+    }
+    for (size_t i = 0; i < sum->count; i++) {
+        push_position_of(L, game, sum->parts[i]);
+        if (i > 0) lua_arith(L, LUA_OPADD);
+    }
+    return 1;
+}
+
+typedef struct values_request {
+    nimber_game *game;
+    int64_t first, last;
+    nimber_buffer *values;
+} values_request;
+
+static nimber_status values_job(void *data, const nimber_limits *limits) {
+    const values_request *request = data;
+    nb_buffer_reset(request->values);
+    return nimber_values(request->game, request->first, request->last, limits, request->values);
+}
+
+/* game:values(first, last [, limits]) */
+static int game_values(lua_State *L) {
+    lua_settop(L, 4);
+    values_request request = {.game = nb_lua_check_game(L, 1)};
+    request.first = nb_lua_check_integer(L, 2, "first", INT64_MIN);
+    request.last = nb_lua_check_integer(L, 3, "last", INT64_MIN);
+    nb_lua_results *results = nb_lua_push_results(L);
+    request.values = &results->buffer;
+    nb_lua_run(L, 4, values_job, &request);
+    size_t count = NB_COUNT(int64_t, results->buffer);
+    bool is_array = request.first <= 1 && request.last > 0 && request.last < INT32_MAX;
+    lua_createtable(L, is_array ? (int)request.last : 0, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_pushinteger(L, NB_ITEMS(int64_t, results->buffer)[i]);
+        lua_rawseti(L, -2, request.first + (lua_Integer)i);
+    }
+    nb_lua_free_results(results);
+    return 1;
+}
+
+static int game_stats(lua_State *L) {
+    nimber_stats stats = nimber_game_stats(nb_lua_check_game(L, 1));
+    lua_createtable(L, 0, 2);
+    lua_pushinteger(L, (lua_Integer)stats.positions);
+    lua_setfield(L, -2, "positions");
+    lua_pushinteger(L, (lua_Integer)stats.bytes);
+    lua_setfield(L, -2, "bytes");
+    return 1;
+}
+
+static int game_clear(lua_State *L) {
+    nb_lua_check(L, nimber_game_clear(nb_lua_check_game(L, 1)));
+    return 0;
+}
+
+/* The methods are its upvalue. */
+static int game_index(lua_State *L) {
+    const nimber_game *game = nb_lua_check_game(L, 1);
+    lua_pushvalue(L, 2);
+    if (lua_gettable(L, lua_upvalueindex(1)) != LUA_TNIL || lua_type(L, 2) != LUA_TSTRING) return 1;
+    const char *field = lua_tostring(L, 2);
+    unsigned flags = nimber_game_flags(game);
+    if (strcmp(field, "name") == 0) lua_pushstring(L, nimber_game_name(game));
+    if (strcmp(field, "misere") == 0) lua_pushboolean(L, (flags & NIMBER_MISERE) != 0);
+    if (strcmp(field, "loopy") == 0) lua_pushboolean(L, (flags & NIMBER_LOOPY) != 0);
+    if (strcmp(field, "scoring") == 0) lua_pushboolean(L, (flags & NIMBER_SCORING) != 0);
+    if (strcmp(field, "has_values") == 0) lua_pushboolean(L, nimber_game_has_values(game));
+    return 1;
+}
+
+static int game_tostring(lua_State *L) {
+    const char *name = nimber_game_name(nb_lua_check_game(L, 1));
+    lua_pushfstring(L, "game: %s", name ? name : "(no name)");
+    return 1;
+}
+
+static int game_gc(lua_State *L) {
+    nimber_game **game = luaL_checkudata(L, 1, NB_GAME_TYPE);
+    /* Its progress function goes with it, though positions being finalized may keep the rest. */
+    nimber_game_set_limits(*game, NULL);
+    nimber_game_release(*game);
+    *game = NULL;
+    return 0;
+}
+
+/* core.definition(game): the table it was made from, if it kept one. */
+static int definition(lua_State *L) {
+    nb_lua_check_game(L, 1);
+    lua_getiuservalue(L, 1, NB_GAME_DEFINITION);
+    return 1;
+}
+
+int nb_lua_open_game(lua_State *L) {
+    static const luaL_Reg metamethods[] = {{"__call", game_call},
+                                           {"__tostring", game_tostring},
+                                           {"__close", game_clear},
+                                           {"__gc", game_gc},
+                                           {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"values", game_values}, {"stats", game_stats}, {"clear", game_clear}, {NULL, NULL}};
+    luaL_setfuncs(L, (luaL_Reg[]){{"definition", definition}, {NULL, NULL}}, 0);
+    nb_lua_new_type(L, NB_GAME_TYPE, metamethods);
+    nb_lua_set_methods(L, "game_methods", methods, game_index);
+    return 0;
+}

@@ -1,0 +1,177 @@
+#include "binding/host.h"
+
+#include "binding/callback.h"
+#include "binding/errors.h"
+#include "binding/limits.h"
+
+#define HOST_TYPE "nimber.host"
+#define RESULTS_TYPE "nimber.results"
+
+enum { LEAST_COLLECT_BYTES = 16 << 20 };
+
+static const char host_key = 0;
+
+nb_lua_host *nb_lua_host_of(lua_State *L) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &host_key);
+    nb_lua_host *host = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    if (!host->context) luaL_error(L, "nimber has been closed");
+    return host;
+}
+
+int nb_lua_host_get(lua_State *L, int which) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &host_key);
+    int type = lua_getiuservalue(L, -1, which);
+    lua_replace(L, -2);
+    return type;
+}
+
+void nb_lua_host_set(lua_State *L, int which) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &host_key);
+    lua_insert(L, -2);
+    lua_setiuservalue(L, -2, which);
+    lua_pop(L, 1);
+}
+
+void nb_lua_register(lua_State *L, const void *pointer, int index) {
+    lua_pushvalue(L, index);
+    nb_lua_host_get(L, NB_HOST_OBJECTS);
+    lua_insert(L, -2);
+    lua_rawsetp(L, -2, pointer);
+    lua_pop(L, 1);
+}
+
+int nb_lua_push_registered(lua_State *L, const void *pointer) {
+    nb_lua_host_get(L, NB_HOST_OBJECTS);
+    int type = lua_rawgetp(L, -1, pointer);
+    lua_replace(L, -2);
+    return type;
+}
+
+/* On Ctrl-C the stock interpreter sets this hook on the main thread, to raise at its next
+   instruction. The query raises in its place, so the hook is spent. */
+static bool interrupted(void *data) {
+    lua_State *main = ((nb_lua_host *)data)->main;
+    if (lua_gethookmask(main) != (LUA_MASKCALL | LUA_MASKRET | LUA_MASKLINE | LUA_MASKCOUNT) ||
+        lua_gethookcount(main) != 1)
+        return false;
+    lua_sethook(main, NULL, 0, 0);
+    return true;
+}
+
+/* Returns whether that freed much of the core's memory. */
+static bool collect(lua_State *L, nb_lua_host *host) {
+    if (lua_gc(L, LUA_GCISRUNNING) != 1) return false;
+    size_t before = nimber_context_bytes(host->context);
+    lua_gc(L, LUA_GCCOLLECT);
+    size_t after = nimber_context_bytes(host->context);
+    host->collect_at = 2 * after + 1024 * (size_t)lua_gc(L, LUA_GCCOUNT) + LEAST_COLLECT_BYTES;
+    return after < before - before / 8;
+}
+
+void nb_lua_pace_collector(lua_State *L) {
+    nb_lua_host *host = nb_lua_host_of(L);
+    if (nimber_context_bytes(host->context) > host->collect_at) collect(L, host);
+}
+
+static nimber_status run_once(lua_State *L, nb_lua_host *host, const nimber_limits *limits,
+                              nb_lua_job job, void *data) {
+    lua_State *outer = host->thread;
+    bool was_timed = nb_lua_is_timed(L);
+    host->thread = L;
+    host->has_cause = host->progress_failed = false;
+    nimber_status status = job(data, limits);
+    host->thread = outer;
+    if (!was_timed) nb_lua_stop_timing(L);
+    return status;
+}
+
+void nb_lua_run(lua_State *L, int limits_index, nb_lua_job job, void *data) {
+    nb_lua_host *host = nb_lua_host_of(L);
+    luaL_checkstack(L, NB_CALLBACK_SLOTS + 2, NULL);
+    nimber_limits limits = {0};
+    if (limits_index != 0) limits = nb_lua_push_limits(L, limits_index);
+    nb_lua_pace_collector(L);
+
+    nimber_status status = run_once(L, host, &limits, job, data);
+    if (status == NIMBER_LIMIT && nimber_limit_reached(host->context) == NIMBER_LIMIT_MEMORY) {
+        /* The memory may be held by games that nobody can reach. Finalizers may leave messages
+           of their own, so the error is made first. */
+        nb_lua_push_failure(L, status);
+        if (!collect(L, host)) lua_error(L);
+        lua_pop(L, 1);
+        status = run_once(L, host, &limits, job, data);
+    }
+    nb_lua_check(L, status);
+    if (limits_index != 0) lua_pop(L, 1);
+}
+
+void nb_lua_free_results(nb_lua_results *results) {
+    nimber_buffer_free(&results->buffer);
+    nimber_moves_free(&results->moves);
+}
+
+static int results_gc(lua_State *L) {
+    nb_lua_free_results(luaL_checkudata(L, 1, RESULTS_TYPE));
+    return 0;
+}
+
+nb_lua_results *nb_lua_push_results(lua_State *L) {
+    nimber_context *context = nb_lua_host_of(L)->context;
+    nb_lua_results *results = lua_newuserdatauv(L, sizeof *results, 0);
+    *results = (nb_lua_results){.buffer.context = context};
+    luaL_setmetatable(L, RESULTS_TYPE);
+    return results;
+}
+
+void nb_lua_new_type(lua_State *L, const char *name, const luaL_Reg *metamethods) {
+    luaL_newmetatable(L, name);
+    luaL_setfuncs(L, metamethods, 0);
+    lua_pushstring(L, name);
+    lua_setfield(L, -2, "__metatable");
+}
+
+void nb_lua_set_methods(lua_State *L, const char *field, const luaL_Reg *methods,
+                        lua_CFunction index) {
+    lua_newtable(L);
+    luaL_setfuncs(L, methods, 0);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, 1, field);
+    if (index) lua_pushcclosure(L, index, 1);
+    lua_setfield(L, -2, "__index");
+}
+
+static int host_gc(lua_State *L) {
+    nb_lua_host *host = luaL_checkudata(L, 1, HOST_TYPE);
+    nimber_buffer_free(&host->scratch);
+    nimber_context_release(host->context);
+    host->context = NULL;
+    return 0;
+}
+
+void nb_lua_open_host(lua_State *L) {
+    bool is_open = lua_rawgetp(L, LUA_REGISTRYINDEX, &host_key) != LUA_TNIL;
+    lua_pop(L, 1);
+    if (is_open) return;
+    nb_lua_new_type(L, RESULTS_TYPE, (luaL_Reg[]){{"__gc", results_gc}, {NULL, NULL}});
+    lua_pop(L, 1);
+
+    nb_lua_host *host = lua_newuserdatauv(L, sizeof *host, NB_HOST_VALUES);
+    *host = (nb_lua_host){.collect_at = LEAST_COLLECT_BYTES};
+    nb_lua_new_type(L, HOST_TYPE, (luaL_Reg[]){{"__gc", host_gc}, {NULL, NULL}});
+    lua_setmetatable(L, -2);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
+    host->main = lua_tothread(L, -1);
+    lua_pop(L, 1);
+    host->context = host->scratch.context = nimber_context_new(NULL, NULL);
+    if (!host->context) luaL_error(L, "not enough memory");
+    nimber_context_set_interrupt(host->context, interrupted, host);
+
+    lua_newtable(L);
+    lua_createtable(L, 0, 1);
+    lua_pushliteral(L, "v");
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+    lua_setiuservalue(L, -2, NB_HOST_OBJECTS);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &host_key);
+}

@@ -1,0 +1,66 @@
+/* What the module keeps for each Lua state, and the one way in which it runs a query. */
+#ifndef NB_LUA_HOST_H
+#define NB_LUA_HOST_H
+
+#include <lauxlib.h>
+
+#include "nimber.h"
+
+typedef struct nb_lua_host {
+    nimber_context *context;
+    lua_State *main;
+    lua_State *thread;                /* that asked the running query: callbacks run on it */
+    struct nb_lua_callback *callback; /* the innermost that is running */
+    const void *over;                 /* the userdata nimber.over */
+    bool has_cause;                   /* a callback's error waits in NB_HOST_CAUSE */
+    bool progress_failed;
+    size_t collect_at; /* the core's size at which Lua's garbage is next collected */
+    nimber_buffer scratch;
+} nb_lua_host;
+
+/* The host's user values. */
+enum {
+    NB_HOST_OBJECTS = 1, /* weak: from a C pointer to the game or progress function it stands for */
+    NB_HOST_CAUSE,
+    NB_HOST_OVER,
+    NB_HOST_PROGRESS, /* keeps the default progress function alive */
+    NB_HOST_VALUES = NB_HOST_PROGRESS
+};
+
+void nb_lua_open_host(lua_State *L);
+nb_lua_host *nb_lua_host_of(lua_State *L);
+
+/* Push, and pop into, one of the host's user values. Neither can fail. */
+int nb_lua_host_get(lua_State *L, int which);
+void nb_lua_host_set(lua_State *L, int which);
+
+/* The core cannot hold Lua values, so it holds pointers that these map to them, weakly. */
+void nb_lua_register(lua_State *L, const void *pointer, int index);
+int nb_lua_push_registered(lua_State *L, const void *pointer);
+
+/* Runs a job that may call back into Lua, with the limits at `limits_index` (0 for none), and
+   raises its failure. It may run twice, so what it makes must belong to a userdata. */
+typedef nimber_status (*nb_lua_job)(void *data, const nimber_limits *limits);
+void nb_lua_run(lua_State *L, int limits_index, nb_lua_job job, void *data);
+
+/* Lua cannot see the core's memory. This collects when that has grown enough to be worth it. */
+void nb_lua_pace_collector(lua_State *L);
+
+/* Pushes a userdata that frees these when it is collected, in case an error cuts the work short. */
+typedef struct nb_lua_results {
+    nimber_buffer buffer;
+    nimber_moves moves;
+} nb_lua_results;
+
+nb_lua_results *nb_lua_push_results(lua_State *L);
+void nb_lua_free_results(nb_lua_results *results);
+
+/* Creates a metatable that scripts cannot reach, and leaves it on the stack. */
+void nb_lua_new_type(lua_State *L, const char *name, const luaL_Reg *metamethods);
+
+/* Gives the metatable on top of the stack an __index with the table of methods as its upvalue.
+   The table also goes into the module at index 1, as `field`, so that other files can add to it. */
+void nb_lua_set_methods(lua_State *L, const char *field, const luaL_Reg *methods,
+                        lua_CFunction index);
+
+#endif

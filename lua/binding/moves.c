@@ -1,0 +1,141 @@
+#include "binding/moves.h"
+
+#include "binding/arguments.h"
+#include "binding/position.h"
+#include "binding/states.h"
+
+/* The move is one from the position at index 1. */
+static void push_move(lua_State *L, const nimber_move *move) {
+    lua_createtable(L, 0, 2);
+    nb_lua_push_state(L, move->label);
+    lua_setfield(L, -2, "label");
+    nimber_position **to = nb_lua_push_empty_position(L, 1);
+    *to = nimber_position_retain(move->to);
+    lua_setfield(L, -2, "to");
+    if (move->part != NIMBER_ANY_PART) {
+        lua_pushinteger(L, (lua_Integer)move->part + 1);
+        lua_setfield(L, -2, "part");
+    }
+    if (nimber_game_flags(nimber_position_game(move->to)) & NIMBER_SCORING) {
+        lua_pushinteger(L, move->points);
+        lua_setfield(L, -2, "points");
+    }
+    luaL_setmetatable(L, NB_MOVE_TYPE);
+}
+
+typedef nimber_status (*moves_query)(const nimber_position *, const nimber_limits *,
+                                     nimber_moves *);
+
+typedef struct moves_request {
+    const nimber_position *position;
+    moves_query query;
+    nimber_moves *moves;
+} moves_request;
+
+static nimber_status moves_job(void *data, const nimber_limits *limits) {
+    const moves_request *request = data;
+    return request->query(request->position, limits, request->moves);
+}
+
+static int push_moves(lua_State *L, moves_query query) {
+    lua_settop(L, 2);
+    const nimber_position *position = nb_lua_check_position(L, 1);
+    nb_lua_results *results = nb_lua_push_results(L);
+    nb_lua_run(L, 2, moves_job, &(moves_request){position, query, &results->moves});
+    lua_createtable(L, results->moves.count < INT32_MAX ? (int)results->moves.count : 0, 0);
+    for (size_t i = 0; i < results->moves.count; i++) {
+        push_move(L, &results->moves.items[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    nb_lua_free_results(results);
+    return 1;
+}
+
+static int push_one_move(lua_State *L, moves_query query) {
+    push_moves(L, query);
+    lua_rawgeti(L, -1, 1);
+    return 1;
+}
+
+static int moves(lua_State *L) {
+    return push_moves(L, nimber_legal_moves);
+}
+
+static int winning_moves(lua_State *L) {
+    return push_moves(L, nimber_winning_moves);
+}
+
+static int line(lua_State *L) {
+    return push_moves(L, nimber_line);
+}
+
+static int winning_move(lua_State *L) {
+    return push_one_move(L, nimber_winning_move);
+}
+
+static int best_move(lua_State *L) {
+    return push_one_move(L, nimber_best_move);
+}
+
+typedef struct play_request {
+    const nimber_position *position;
+    nimber_choice choice;
+    nimber_position **after;
+} play_request;
+
+static nimber_status play_job(void *data, const nimber_limits *limits) {
+    const play_request *request = data;
+    return nimber_play(request->position, &request->choice, limits, request->after);
+}
+
+/* p:play(label [, part] [, limits]) or p:play(move [, limits]). No label holds a position, so a
+   table with one in `to` is a move. */
+static int play(lua_State *L) {
+    enum { SELF = 1, LABEL, PART, LIMITS };
+    play_request request = {.position = nb_lua_check_position(L, SELF)};
+    lua_settop(L, LIMITS);
+    if (lua_istable(L, PART) && lua_isnil(L, LIMITS)) lua_insert(L, PART);
+    if (lua_istable(L, LABEL) && nb_lua_field(L, LABEL, "to") == LUA_TUSERDATA)
+        request.choice.to = nb_lua_to_position(L, -1);
+    if (request.choice.to) {
+        nb_lua_field(L, LABEL, "part");
+        lua_replace(L, PART);
+        nb_lua_field(L, LABEL, "label");
+        lua_replace(L, LABEL);
+    }
+    if (lua_isnil(L, LABEL)) nb_lua_refuse(L, LABEL, "the move to play", "a label or a move");
+    request.choice.label = nb_lua_push_encoded(L, LABEL, "the label");
+    request.choice.part =
+        lua_isnil(L, PART) ? NIMBER_ANY_PART : (size_t)nb_lua_check_integer(L, PART, "part", 1) - 1;
+    request.after = nb_lua_push_empty_position(L, SELF);
+    nb_lua_run(L, LIMITS, play_job, &request);
+    return 1;
+}
+
+static int move_tostring(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    nb_lua_field(L, 1, "label");
+    const char *label = nb_lua_push_literal(L, nb_lua_push_encoded(L, -1, "the label"), SIZE_MAX);
+    const char *part = "", *points = "";
+    if (nb_lua_field(L, 1, "part") == LUA_TNUMBER)
+        part = lua_pushfstring(L, " in part %I", lua_tointeger(L, -1));
+    if (nb_lua_field(L, 1, "points") == LUA_TNUMBER)
+        points = lua_pushfstring(L, " for %I", lua_tointeger(L, -1));
+    nb_lua_field(L, 1, "to");
+    lua_pushfstring(L, "%s%s%s -> %s", label, part, points, luaL_tolstring(L, -1, NULL));
+    return 1;
+}
+
+int nb_lua_open_moves(lua_State *L) {
+    static const luaL_Reg methods[] = {{"moves", moves},
+                                       {"winning_moves", winning_moves},
+                                       {"winning_move", winning_move},
+                                       {"best_move", best_move},
+                                       {"line", line},
+                                       {"play", play},
+                                       {NULL, NULL}};
+    nb_lua_new_type(L, NB_MOVE_TYPE, (luaL_Reg[]){{"__tostring", move_tostring}, {NULL, NULL}});
+    lua_getfield(L, 1, "position_methods");
+    luaL_setfuncs(L, methods, 0);
+    return 0;
+}

@@ -1,0 +1,144 @@
+#include "binding/position.h"
+
+#include "binding/arguments.h"
+#include "binding/states.h"
+#include "engine/buffer.h"
+
+nimber_position **nb_lua_push_empty_position(lua_State *L, int like) {
+    like = lua_absindex(L, like);
+    nimber_position **position = lua_newuserdatauv(L, sizeof(nimber_position *), 1);
+    *position = NULL;
+    luaL_setmetatable(L, NB_POSITION_TYPE);
+    if (luaL_testudata(L, like, NB_POSITION_TYPE))
+        lua_getiuservalue(L, like, 1);
+    else
+        lua_pushvalue(L, like);
+    lua_setiuservalue(L, -2, 1);
+    return position;
+}
+
+nimber_position *nb_lua_to_position(lua_State *L, int index) {
+    nimber_position **position = luaL_testudata(L, index, NB_POSITION_TYPE);
+    if (position && !*position) nb_lua_raise(L, NIMBER_ARGUMENT, "the position has been collected");
+    return position ? *position : NULL;
+}
+
+nimber_position *nb_lua_check_position(lua_State *L, int index) {
+    nimber_position *position = nb_lua_to_position(L, index);
+    if (!position) nb_lua_refuse(L, index, "self", "a position (call methods with a colon)");
+    return position;
+}
+
+static int position_add(lua_State *L) {
+    for (int side = 1; side <= 2; side++)
+        if (!nb_lua_to_position(L, side)) nb_lua_refuse(L, side, "each side of +", "a position");
+    nimber_position **sum = nb_lua_push_empty_position(L, 1);
+    lua_getiuservalue(L, 1, 1);
+    lua_getiuservalue(L, 2, 1);
+    if (!lua_rawequal(L, 4, 5)) {
+        lua_createtable(L, 2, 0);
+        lua_insert(L, 4);
+        lua_rawseti(L, 4, 2);
+        lua_rawseti(L, 4, 1);
+        lua_setiuservalue(L, 3, 1);
+    }
+    lua_settop(L, 3);
+    nb_lua_check(L, nimber_position_add(nb_lua_to_position(L, 1), nb_lua_to_position(L, 2), sum));
+    return 1;
+}
+
+static int position_equal(lua_State *L) {
+    lua_pushboolean(L, nimber_position_equal(nb_lua_to_position(L, 1), nb_lua_to_position(L, 2)));
+    return 1;
+}
+
+static int position_misere(lua_State *L) {
+    const nimber_position *position = nb_lua_check_position(L, 1);
+    nb_lua_check(L, nimber_position_misere(position, nb_lua_push_empty_position(L, 1)));
+    if (nimber_position_is_misere(position)) lua_settop(L, 1);
+    return 1;
+}
+
+typedef struct text_request {
+    const nimber_position *position;
+    nb_lua_printer print;
+    nimber_buffer *text;
+} text_request;
+
+static nimber_status text_job(void *data, const nimber_limits *limits) {
+    const text_request *request = data;
+    nb_buffer_reset(request->text);
+    return request->print(request->position, limits, request->text);
+}
+
+void nb_lua_push_text(lua_State *L, const nimber_position *position, int limits_index,
+                      nb_lua_printer print) {
+    nb_lua_results *results = nb_lua_push_results(L);
+    nb_lua_run(L, limits_index, text_job, &(text_request){position, print, &results->buffer});
+    lua_pushlstring(L, (const char *)results->buffer.data, results->buffer.size);
+    nb_lua_free_results(results);
+    lua_remove(L, -2);
+}
+
+static nimber_status print_position(const nimber_position *position, const nimber_limits *limits,
+                                    nimber_buffer *text) {
+    (void)limits;
+    return nimber_position_print(position, text);
+}
+
+static int position_tostring(lua_State *L) {
+    nb_lua_push_text(L, nb_lua_check_position(L, 1), 0, print_position);
+    return 1;
+}
+
+static void push_state(lua_State *L, const nimber_position *position) {
+    nimber_buffer *scratch = &nb_lua_host_of(L)->scratch;
+    nb_buffer_reset(scratch);
+    nb_lua_check(L, nimber_position_state(position, scratch));
+    size_t size = scratch->size;
+    const char *state = lua_pushlstring(L, (const char *)scratch->data, size);
+    nb_lua_push_state(L, (nimber_bytes){(const uint8_t *)state, size});
+}
+
+static void push_parts(lua_State *L, const nimber_position *position) {
+    size_t count = nimber_position_count(position);
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        nb_lua_check(L, nimber_position_part(position, i, nb_lua_push_empty_position(L, 1)));
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+}
+
+/* The methods are its upvalue. */
+static int position_index(lua_State *L) {
+    lua_pushvalue(L, 2);
+    if (lua_gettable(L, lua_upvalueindex(1)) != LUA_TNIL || lua_type(L, 2) != LUA_TSTRING) return 1;
+    const nimber_position *position = nb_lua_check_position(L, 1);
+    const char *field = lua_tostring(L, 2);
+    bool is_sum = nimber_position_count(position) > 1;
+    if (strcmp(field, "state") == 0 && !is_sum) push_state(L, position);
+    if (strcmp(field, "game") == 0 && !is_sum)
+        nb_lua_push_registered(L, nimber_position_game(position));
+    if (strcmp(field, "parts") == 0 && is_sum) push_parts(L, position);
+    if (strcmp(field, "is_misere") == 0) lua_pushboolean(L, nimber_position_is_misere(position));
+    return 1;
+}
+
+static int position_gc(lua_State *L) {
+    nimber_position **position = luaL_checkudata(L, 1, NB_POSITION_TYPE);
+    nimber_position_release(*position);
+    *position = NULL;
+    return 0;
+}
+
+int nb_lua_open_position(lua_State *L) {
+    static const luaL_Reg metamethods[] = {{"__add", position_add},
+                                           {"__eq", position_equal},
+                                           {"__tostring", position_tostring},
+                                           {"__gc", position_gc},
+                                           {NULL, NULL}};
+    nb_lua_new_type(L, NB_POSITION_TYPE, metamethods);
+    nb_lua_set_methods(L, "position_methods",
+                       (luaL_Reg[]){{"misere", position_misere}, {NULL, NULL}}, position_index);
+    return 0;
+}

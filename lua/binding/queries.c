@@ -1,0 +1,80 @@
+#include "binding/queries.h"
+
+#include "binding/position.h"
+
+void nb_lua_push_outcome(lua_State *L, nimber_outcome outcome) {
+    lua_pushstring(L, outcome == NIMBER_WIN ? "win" : outcome == NIMBER_LOSS ? "loss" : "draw");
+}
+
+typedef struct outcome_request {
+    const nimber_position *position;
+    nimber_outcome outcome;
+} outcome_request;
+
+static nimber_status outcome_job(void *data, const nimber_limits *limits) {
+    outcome_request *request = data;
+    return nimber_outcome_of(request->position, limits, &request->outcome);
+}
+
+static nimber_outcome find_outcome(lua_State *L) {
+    outcome_request request = {.position = nb_lua_check_position(L, 1)};
+    nb_lua_run(L, 2, outcome_job, &request);
+    return request.outcome;
+}
+
+static int wins(lua_State *L) {
+    lua_pushboolean(L, find_outcome(L) == NIMBER_WIN);
+    return 1;
+}
+
+static int outcome(lua_State *L) {
+    nb_lua_push_outcome(L, find_outcome(L));
+    return 1;
+}
+
+typedef nimber_status (*number_query)(const nimber_position *, const nimber_limits *, int64_t *);
+
+typedef struct number_request {
+    const nimber_position *position;
+    number_query query;
+    int64_t number;
+} number_request;
+
+static nimber_status number_job(void *data, const nimber_limits *limits) {
+    number_request *request = data;
+    return request->query(request->position, limits, &request->number);
+}
+
+static int push_number(lua_State *L, number_query query) {
+    number_request request = {.position = nb_lua_check_position(L, 1), .query = query};
+    nb_lua_run(L, 2, number_job, &request);
+    lua_pushinteger(L, request.number);
+    return 1;
+}
+
+static int grundy(lua_State *L) {
+    return push_number(L, nimber_grundy);
+}
+
+static int remoteness(lua_State *L) {
+    return push_number(L, nimber_remoteness);
+}
+
+static int score(lua_State *L) {
+    return push_number(L, nimber_score);
+}
+
+static int explain(lua_State *L) {
+    lua_settop(L, 2);
+    nb_lua_push_text(L, nb_lua_check_position(L, 1), 2, nimber_explain);
+    return 1;
+}
+
+int nb_lua_open_queries(lua_State *L) {
+    static const luaL_Reg methods[] = {
+        {"wins", wins},   {"outcome", outcome}, {"grundy", grundy}, {"remoteness", remoteness},
+        {"score", score}, {"explain", explain}, {NULL, NULL}};
+    lua_getfield(L, 1, "position_methods");
+    luaL_setfuncs(L, methods, 0);
+    return 0;
+}

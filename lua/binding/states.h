@@ -1,0 +1,22 @@
+/* Lua values to encoded states, and back. */
+#ifndef NB_LUA_STATES_H
+#define NB_LUA_STATES_H
+
+#include "binding/host.h"
+
+int nb_lua_open_states(lua_State *L);
+
+/* Appends the value at `index`, or raises a `state` error that calls it `what`. Runs no Lua code
+   unless it raises. */
+void nb_lua_encode(lua_State *L, int index, const char *what, nimber_buffer *out);
+
+/* Pushes the encoding as a string, and returns its bytes. */
+nimber_bytes nb_lua_push_encoded(lua_State *L, int index, const char *what);
+
+/* Pushes a fresh copy of a valid state, or nimber.over for the empty one. */
+void nb_lua_push_state(lua_State *L, nimber_bytes state);
+
+/* Pushes the state as a literal of about `most` bytes at most. */
+const char *nb_lua_push_literal(lua_State *L, nimber_bytes state, size_t most);
+
+#endif

@@ -1,0 +1,94 @@
+#include "binding/sum.h"
+
+#include "binding/errors.h"
+#include "binding/states.h"
+#include "engine/buffer.h"
+
+#define SUM_TYPE "nimber.sum"
+
+const nb_lua_sum *nb_lua_to_sum(lua_State *L, int index) {
+    return luaL_testudata(L, index, SUM_TYPE);
+}
+
+/* Parts wait in the scratch buffer, each after its size. */
+static void stage(nimber_buffer *scratch, nimber_bytes part) {
+    nimber_buffer_append(scratch, &part.size, sizeof part.size);
+    nimber_buffer_append(scratch, part.data, part.size);
+}
+
+static size_t stage_argument(lua_State *L, int index, nimber_buffer *scratch) {
+    const nb_lua_sum *inner = lua_type(L, index) == LUA_TUSERDATA ? nb_lua_to_sum(L, index) : NULL;
+    if (inner && inner->count > 0) {
+        for (size_t i = 0; i < inner->count; i++) stage(scratch, inner->parts[i]);
+        return inner->count;
+    }
+    stage(scratch, (nimber_bytes){0});
+    if (inner) return 1;
+    size_t start = scratch->size;
+    nb_lua_encode(L, index, "a part of the sum", scratch);
+    size_t size = scratch->size - start;
+    memcpy(scratch->data + start - sizeof size, &size, sizeof size);
+    return 1;
+}
+
+static nb_lua_sum *push_sum(lua_State *L, size_t count, size_t bytes) {
+    nb_lua_sum *sum = lua_newuserdatauv(L, sizeof *sum + count * sizeof *sum->parts + bytes, 0);
+    sum->count = count;
+    luaL_setmetatable(L, SUM_TYPE);
+    return sum;
+}
+
+/* nimber.sum(...) */
+static int new_sum(lua_State *L) {
+    nimber_buffer *scratch = &nb_lua_host_of(L)->scratch;
+    size_t count = 0;
+    nb_buffer_reset(scratch);
+    for (int i = 1, last = lua_gettop(L); i <= last; i++) {
+        count += stage_argument(L, i, scratch);
+        nb_lua_check(L, scratch->status);
+        if (count > NIMBER_MAX_PARTS || scratch->size > (size_t)16 * NIMBER_MAX_STATE_BYTES)
+            nb_lua_raise(L, NIMBER_STATE,
+                         "the sum is larger than the limit of %d parts or %d bytes",
+                         NIMBER_MAX_PARTS, 16 * NIMBER_MAX_STATE_BYTES);
+    }
+    /* Making the userdata may run finalizers, which may use the scratch buffer. */
+    size_t staged_size = scratch->size;
+    const char *staged = lua_pushlstring(L, (const char *)scratch->data, staged_size);
+    nb_lua_sum *sum = push_sum(L, count, staged_size);
+    uint8_t *bytes = memcpy(sum->parts + count, staged, staged_size);
+    for (size_t i = 0, size; i < count; i++, bytes += sizeof size + size) {
+        memcpy(&size, bytes, sizeof size);
+        sum->parts[i] = (nimber_bytes){bytes + sizeof size, size};
+    }
+    return 1;
+}
+
+static int sum_tostring(lua_State *L) {
+    const nb_lua_sum *sum = luaL_checkudata(L, 1, SUM_TYPE);
+    luaL_Buffer text;
+    luaL_buffinit(L, &text);
+    luaL_addstring(&text, sum->count == 0 ? "nimber.over" : "nimber.sum(");
+    for (size_t i = 0; i < sum->count; i++) {
+        if (sum->parts[i].size == 0)
+            lua_pushliteral(L, "nimber.over");
+        else
+            nb_lua_push_literal(L, sum->parts[i], SIZE_MAX);
+        luaL_addvalue(&text);
+        luaL_addstring(&text, i + 1 < sum->count ? ", " : ")");
+    }
+    luaL_pushresult(&text);
+    return 1;
+}
+
+int nb_lua_open_sum(lua_State *L) {
+    nb_lua_new_type(L, SUM_TYPE, (luaL_Reg[]){{"__tostring", sum_tostring}, {NULL, NULL}});
+    if (nb_lua_host_get(L, NB_HOST_OVER) == LUA_TNIL) {
+        nb_lua_host_of(L)->over = push_sum(L, 0, 0);
+        lua_pushvalue(L, -1);
+        nb_lua_host_set(L, NB_HOST_OVER);
+    }
+    lua_setfield(L, 1, "over");
+    lua_pushcfunction(L, new_sum);
+    lua_setfield(L, 1, "sum");
+    return 0;
+}

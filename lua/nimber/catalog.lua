@@ -1,0 +1,34 @@
+--- nimber.games: every module under nimber.games, loaded when first used.
+local core = require "nimber.core"
+
+---@type string[], table<string, boolean>
+local names, exists = {}, {}
+for _, module in ipairs(core.sources) do
+  local name = module:match "^nimber%.games%.([%w_]+)$"
+  if name then
+    names[#names + 1] = name
+    exists[name] = true
+  end
+end
+
+local metatable = {}
+
+---@param name any
+---@return (fun(...): nimber.Position)?
+function metatable.__index(_, name)
+  if exists[name] then return (require("nimber.games." .. name)) end
+end
+
+--- In alphabetical order.
+---@param catalog table
+---@return fun(): string?, function?
+function metatable.__pairs(catalog)
+  local index = 0
+  return function()
+    index = index + 1
+    if names[index] then return names[index], catalog[names[index]] end
+  end
+end
+
+---@type table<string, fun(...): nimber.Position>
+return setmetatable({}, metatable)

@@ -1,0 +1,13 @@
+--- Raising the module's errors from its Lua half.
+local core = require "nimber.core"
+
+local errors = {}
+
+---@param code nimber.ErrorCode
+---@param format string as for string.format
+---@param ... any
+function errors.raise(code, format, ...)
+  error(core.error(code, format:format(...)))
+end
+
+return errors

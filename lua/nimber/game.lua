@@ -1,0 +1,40 @@
+--- nimber.game: a game from rules written in Lua.
+local core = require "nimber.core"
+local errors = require "nimber.errors"
+
+local FIELDS = {
+  "moves",
+  "name",
+  "start",
+  "show",
+  "misere",
+  "result",
+  "normalize",
+  "split",
+  "loopy",
+  "scoring",
+  "compile",
+  "limits",
+}
+
+---@param rules nimber.Definition|nimber.MovesRule
+---@return nimber.Game
+return function(rules)
+  if type(rules) == "function" then rules = { moves = rules } end
+  if type(rules) ~= "table" then
+    errors.raise("argument", "a game is a function or a table, not %s", core.describe(rules))
+  end
+  core.check_fields(rules, "the game", FIELDS)
+
+  -- The game keeps its definition, so later edits to the caller's table must not reach it.
+  local definition = {}
+  for field, value in next, rules do
+    definition[field] = value
+  end
+
+  if definition.compile ~= nil and type(definition.compile) ~= "boolean" then
+    errors.raise("argument", "compile must be a boolean, not %s", core.describe(definition.compile))
+  end
+  if definition.compile then errors.raise("unsupported", "this build has no rule compiler") end
+  return core.game(definition)
+end

@@ -1,0 +1,46 @@
+--- Chomp: bite a square off a bar, with all that lies below it and to its right.
+---
+--- Ending: the poisoned square 1,1 cannot be taken, so whoever is left with it alone loses.
+--- State: the lengths of the rows that are left, from the top.
+--- Labels: `"row,col"` of the bite, row by row.
+local core = require "nimber.core"
+local errors = require "nimber.errors"
+
+local LONGEST_SIDE = 10000
+
+local game = require "nimber.game" {
+  name = "chomp",
+  moves = function(rows, move)
+    for row = 1, #rows do
+      for col = row == 1 and 2 or 1, rows[row] do
+        local bitten = {}
+        for i = 1, col == 1 and row - 1 or #rows do
+          bitten[i] = i >= row and math.min(rows[i], col - 1) or rows[i]
+        end
+        if move(bitten, row .. "," .. col) then return end
+      end
+    end
+  end,
+  show = function(rows)
+    local lines = {}
+    for row, length in ipairs(rows) do
+      lines[row] = (row == 1 and "x" or "o") .. (" o"):rep(length - 1)
+    end
+    return table.concat(lines, "\n")
+  end,
+}
+
+---@param rows integer
+---@param cols integer
+---@return nimber.Position
+return function(rows, cols)
+  rows, cols = core.check_integer(rows, "rows", 1), core.check_integer(cols, "cols", 1)
+  if math.max(rows, cols) > LONGEST_SIDE then
+    errors.raise("argument", "a side of the bar is past the limit of %d squares", LONGEST_SIDE)
+  end
+  local lengths = {}
+  for row = 1, rows do
+    lengths[row] = cols
+  end
+  return game(lengths)
+end

@@ -1,0 +1,26 @@
+--- Euclid: take a multiple of the smaller number from the larger, which must stay positive.
+---
+--- Ending: the numbers are equal, and the player to move loses.
+--- State: `{ a, b }`.
+--- Labels: the numbers that are left, from the largest multiple down. One of the first two moves
+--- wins whenever there are two, so outcomes come at once for huge numbers.
+local core = require "nimber.core"
+
+local game = require "nimber.game" {
+  name = "euclid",
+  moves = function(pair, move)
+    local at = pair[1] > pair[2] and 1 or 2
+    local larger, smaller = pair[at], pair[3 - at]
+    for multiple = (larger - 1) // smaller, 1, -1 do
+      pair[at] = larger - multiple * smaller
+      if move(pair) then return end
+    end
+  end,
+}
+
+---@param a integer
+---@param b integer
+---@return nimber.Position
+return function(a, b)
+  return game { core.check_integer(a, "a", 1), core.check_integer(b, "b", 1) }
+end
