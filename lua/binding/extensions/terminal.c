@@ -1,0 +1,141 @@
+/* core.terminal: what the command needs of its terminal. Loading the module installs no signal
+ * handler; the first call of `interruptible` does. Signals belong to the process, so the state here
+ * is global, and only one Lua state may use it. */
+#include <lauxlib.h>
+#include <lua.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { STATUS_INTERRUPTED = 130, TICK_MICROSECONDS = 10000, GRACE_TICKS = 70 };
+
+/* The main thread while an interruptible call runs, else null. */
+static _Atomic(lua_State *) guarded;
+static atomic_bool interrupted, fatal;
+/* Ticks until a fatal interrupt ends the process; 0 while there is none. */
+static atomic_int ticks_left;
+
+/* Stays set and raises at every instruction, so no loop around a pcall can carry on. Calls and
+ * returns pass, which lets the C functions behind __close do their work. */
+static void raise_interrupt(lua_State *L, lua_Debug *event) {
+    if (!interrupted) {
+        lua_sethook(L, NULL, 0, 0); /* a coroutine that inherited the hook */
+    } else if (event->event == LUA_HOOKCOUNT) {
+        lua_pushliteral(L, "interrupted");
+        lua_error(L);
+    }
+}
+
+/* No hook reaches a loop inside a coroutine or a pattern match. */
+static void exit_at_once(void) {
+    static const char message[] = "\r\033[Knimber: interrupted\n";
+    enum { ERASE_SIZE = 4 };
+    size_t skipped = isatty(STDERR_FILENO) ? 0 : ERASE_SIZE;
+    (void)!write(STDERR_FILENO, message + skipped, sizeof message - 1 - skipped);
+    _exit(STATUS_INTERRUPTED);
+}
+
+static void handle(int signal_number, void (*handler)(int), int flags) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
+    sigemptyset(&action.sa_mask);
+    sigaction(signal_number, &action, NULL);
+}
+
+static void set_ticks(int microseconds) {
+    struct timeval period = {.tv_usec = microseconds};
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_interval = period, .it_value = period}, NULL);
+}
+
+/* The mask and count of the stock interpreter, which is what a running query looks for. */
+static void set_hook(lua_State *L) {
+    lua_sethook(L, raise_interrupt, LUA_MASKCALL | LUA_MASKRET | LUA_MASKLINE | LUA_MASKCOUNT, 1);
+}
+
+/* A query removes the hook when it raises, and a script may catch that error and go on. */
+static void on_tick(int signal_number) {
+    (void)signal_number;
+    lua_State *L = guarded;
+    if (L && interrupted) set_hook(L);
+    if (ticks_left > 0 && --ticks_left == 0) exit_at_once();
+}
+
+static void on_interrupt(int signal_number) {
+    (void)signal_number;
+    lua_State *L = guarded;
+    if (!L) return;
+    if (!atomic_exchange(&interrupted, true)) {
+        if (fatal) ticks_left = GRACE_TICKS;
+        handle(SIGALRM, on_tick, SA_RESTART);
+        set_ticks(TICK_MICROSECONDS);
+    }
+    set_hook(L);
+}
+
+/* interruptible(action, fatal) -> whether Ctrl-C stopped it */
+static int terminal_interruptible(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TFUNCTION);
+    if (!lua_pushthread(L)) return luaL_error(L, "interruptible needs the main thread");
+    lua_State *outer = guarded;
+    bool outer_fatal = atomic_exchange(&fatal, lua_toboolean(L, 2));
+    lua_settop(L, 1);
+    guarded = L;
+    handle(SIGINT, on_interrupt, 0); /* no SA_RESTART, so that a blocked read returns */
+
+    int status = lua_pcall(L, 0, 0, 0);
+
+    guarded = outer;
+    fatal = outer_fatal;
+    bool stopped = atomic_exchange(&interrupted, false);
+    if (stopped) lua_sethook(L, NULL, 0, 0);
+    if (stopped && ticks_left == 0) set_ticks(0);
+    if (!stopped && status != LUA_OK) return lua_error(L);
+    lua_pushboolean(L, stopped);
+    return 1;
+}
+
+static int check_descriptor(lua_State *L) {
+    luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
+    return stream->closef ? fileno(stream->f) : -1;
+}
+
+/* is_terminal(file) -> boolean */
+static int terminal_is_terminal(lua_State *L) {
+    lua_pushboolean(L, isatty(check_descriptor(L)));
+    return 1;
+}
+
+/* width(file) -> columns, or nil where that is unknown */
+static int terminal_width(lua_State *L) {
+    struct winsize size;
+    if (ioctl(check_descriptor(L), TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+        lua_pushinteger(L, size.ws_col);
+    else
+        lua_pushnil(L);
+    return 1;
+}
+
+/* now() -> seconds on a monotonic clock */
+static int terminal_now(lua_State *L) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    lua_pushnumber(L, (double)now.tv_sec + (double)now.tv_nsec * 1e-9);
+    return 1;
+}
+
+int nb_open_terminal(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"interruptible", terminal_interruptible},
+        {"is_terminal", terminal_is_terminal},
+        {"width", terminal_width},
+        {"now", terminal_now},
+        {NULL, NULL},
+    };
+    luaL_newlib(L, functions);
+    lua_setfield(L, 1, "terminal");
+    return 0;
+}

@@ -1,0 +1,40 @@
+local game = require "nimber.cli.game"
+local json = require "nimber.cli.json"
+local limits = require "nimber.cli.limits"
+local literal = require "nimber.cli.literal"
+local progress = require "nimber.cli.progress"
+local solution = require "nimber.cli.solution"
+local verdict = require "nimber.cli.verdict"
+
+---@type nimber.cli.Command
+return {
+  summary = "Say who wins a position, and how.",
+  examples = {
+    "nimber solve can_i_win 10 25",
+    "nimber solve thirty_one --json",
+    "nimber solve rules.lua '{3, 4, 5}' --seconds 60",
+  },
+
+  configure = function(parser)
+    game.configure(parser)
+    parser:argument("arguments", "Integers, Lua tables or strings."):args("*"):argname "ARGS"
+    parser:flag("--all", "List every winning move, however long that takes.")
+    parser:flag("--grundy", "Also find the Grundy value.")
+    parser:flag("--json", "Print one JSON object.")
+    limits.configure(parser)
+  end,
+
+  run = function(options)
+    limits.apply(options)
+    local arguments = literal.read_all(options.arguments)
+    local position = game.open(options)(arguments)
+    local found = solution.find(position, options)
+    progress.clear()
+    if options.json then
+      found.game, found.arguments, found.misere = options.game, arguments, options.misere
+      io.stdout:write(json.encode(found), "\n")
+    else
+      io.stdout:write(verdict.describe(found, position, options.all), "\n")
+    end
+  end,
+}

@@ -1,0 +1,41 @@
+-- The command: reads the command line, runs one of cli/commands, and reports how it ended.
+
+local parser = require "nimber.cli.parser"
+local progress = require "nimber.cli.progress"
+local status = require "nimber.cli.status"
+local terminal = require "nimber.cli.terminal"
+
+local cli = {}
+
+---@param command nimber.cli.Command
+---@param options table
+---@return integer status
+local function run(command, options)
+  local result
+  local function action()
+    result = command.run(options)
+  end
+  if command.handles_interrupts then
+    action()
+  elseif terminal.interruptible(action, true) then
+    progress.erase_line()
+    status.fail(status.INTERRUPTED, "interrupted")
+  end
+  return result or status.ANSWER
+end
+
+---@param words string[] As in Lua's `arg`.
+---@return integer status
+function cli.main(words)
+  local ok, result = pcall(function()
+    return run(parser.parse(words))
+  end)
+  progress.clear()
+  local written, reason = io.stdout:flush()
+  if ok and written then return result end
+  local failure = status.of(ok and "cannot write the output: " .. reason or result)
+  io.stderr:write("nimber: ", failure.message, "\n")
+  return failure.status
+end
+
+return cli

@@ -1,0 +1,79 @@
+-- The limit flags that commands share.
+
+local nimber = require "nimber"
+local progress = require "nimber.cli.progress"
+
+local limits = {}
+
+local UNIT_SHIFTS = { [""] = 0, k = 10, m = 20, g = 30, t = 40 }
+
+---@param text string
+---@return number?
+local function positive_number(text)
+  local number = tonumber(text)
+  return number and number > 0 and number or nil
+end
+
+---@param text string
+---@return integer?
+local function positive_integer(text)
+  local number = positive_number(text)
+  return number and math.tointeger(number)
+end
+
+---Reads "4G", "1.5 GiB" or "512mb". Units are powers of 1024.
+---@param text string
+---@return integer?
+local function byte_count(text)
+  local digits, unit = text:lower():match "^([%d.e]+) ?(%a*)$"
+  local shift = digits and UNIT_SHIFTS[unit:match "^(%a)ib?$" or unit:match "^(%a?)b$" or unit]
+  local number = shift and positive_number(digits)
+  return number and math.tointeger(math.ceil(number * 2.0 ^ shift))
+end
+
+local COUNT = { read = positive_integer, expected = "a positive integer", placeholder = "N" }
+local SECONDS = { read = positive_number, expected = "a positive number", placeholder = "S" }
+local SIZE = { read = byte_count, expected = "a size such as 512M or 4G", placeholder = "SIZE" }
+
+local FLAGS = {
+  { name = "seconds", kind = SECONDS, help = "Give up after this long." },
+  { name = "memory", kind = SIZE, help = "Such as 512M or 4G. Default: half the machine's." },
+  { name = "threads", kind = COUNT, help = "Default: one for each core." },
+  { name = "positions", kind = COUNT, help = "Give up after examining this many." },
+  { name = "depth", kind = COUNT, help = "Give up on a line of play longer than this." },
+}
+
+---@param parser table An argparse command.
+function limits.configure(parser)
+  local options = {}
+  for index, flag in ipairs(FLAGS) do
+    options[index] = parser:option("--" .. flag.name, flag.help):argname(flag.kind.placeholder)
+    options[index]:convert(function(text)
+      local complaint = ("--%s takes %s, not '%s'"):format(flag.name, flag.kind.expected, text)
+      return flag.kind.read(text), complaint
+    end)
+  end
+  parser:group("Limits", table.unpack(options))
+end
+
+---The limits that the user set. Pass them to a query to override a game's own `limits` too.
+---@param options table
+---@return table
+function limits.given(options)
+  local given = {}
+  for _, flag in ipairs(FLAGS) do
+    given[flag.name] = options[flag.name]
+  end
+  return given
+end
+
+---Makes the flags, every core and the progress bar the defaults of all queries.
+---@param options table
+function limits.apply(options)
+  local defaults = limits.given(options)
+  defaults.threads = defaults.threads or nimber.processors()
+  defaults.progress = progress.is_wanted() and progress.show or nil
+  nimber.limits(defaults)
+end
+
+return limits

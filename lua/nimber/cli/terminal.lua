@@ -1,0 +1,15 @@
+-- The functions of lua/binding/extensions/terminal.c.
+
+---@class nimber.cli.Terminal
+---@field is_terminal fun(file: file*): boolean
+---@field width fun(file: file*): integer?
+---@field now fun(): number Seconds on a monotonic clock.
+---Calls `action` and tells whether Ctrl-C stopped it; any other error passes through. With `fatal`,
+---the process exits with status 130 if it is still there 0.7 s after Ctrl-C. From the first call
+---on, Ctrl-C does nothing outside such calls.
+---@field interruptible fun(action: function, fatal: boolean?): boolean
+
+---@type nimber.cli.Terminal
+local terminal = rawget(require "nimber.core", "terminal")
+
+return terminal

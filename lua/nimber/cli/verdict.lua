@@ -1,0 +1,76 @@
+-- Puts a solution into words.
+
+local nimber = require "nimber"
+
+local verdict = {}
+
+local MOST_LISTED = 20
+local POOLS = { can_i_win = true, thirty_one = true, pool = true }
+
+---@param choice nimber.cli.Choice
+---@return string
+local function name_of(choice)
+  local label = nimber.format(choice.label)
+  return choice.part and ("%s in part %d"):format(label, choice.part) or label
+end
+
+---"1", "1 or 2", "1, 2 or 5".
+---@param choices nimber.cli.Choice[]
+---@param most integer
+---@return string
+local function alternatives(choices, most)
+  local names = {}
+  for index = 1, math.min(#choices, most) do
+    names[index] = name_of(choices[index])
+  end
+  local last = #choices > most and ("%d more (--all lists them)"):format(#choices - most)
+    or table.remove(names)
+  return #names == 0 and last or table.concat(names, ", ") .. " or " .. last
+end
+
+---@param found nimber.cli.Solution
+---@param position any
+---@param list_all boolean?
+---@return string
+local function describe_win(found, position, list_all)
+  local moves = found.winning_moves or {}
+  if #moves == 0 then
+    return found.all_winning_moves and "The first player wins: the game is already over."
+      or "The first player wins. A limit stopped the search for a winning move."
+  end
+  local name = position.game and position.game.name or ""
+  local means = POOLS[name:match "^[%w_]*"] and "by picking" or "with the move"
+  local listed = alternatives(moves, list_all and #moves or MOST_LISTED)
+  local sentence = ("The first player wins, %s %s."):format(means, listed)
+  if found.all_winning_moves then return sentence end
+  return sentence .. "\nOther moves may win too: --all looks for them."
+end
+
+---@param found nimber.cli.Solution
+---@return string
+local function describe_score(found)
+  local margin = math.abs(found.score)
+  local winner = found.score > 0 and "first" or "second"
+  local sentence = margin == 0 and "The game is a draw: the scores end level."
+    or ("The %s player wins by %d point%s."):format(winner, margin, margin == 1 and "" or "s")
+  if not found.best_move then return sentence end
+  return ("%s\nThe best first move is %s."):format(sentence, name_of(found.best_move))
+end
+
+---@param found nimber.cli.Solution
+---@param position any
+---@param list_all boolean?
+---@return string
+function verdict.describe(found, position, list_all)
+  local text = "The game is a draw: neither player can force a win."
+  if found.score then
+    text = describe_score(found)
+  elseif found.outcome == "win" then
+    text = describe_win(found, position, list_all)
+  elseif found.outcome == "loss" then
+    text = "The second player wins, whatever the first player does."
+  end
+  return found.grundy and ("%s\nThe Grundy value is %d."):format(text, found.grundy) or text
+end
+
+return verdict
