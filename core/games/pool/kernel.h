@@ -1,0 +1,54 @@
+/* The sweep's inner loop, built once for each instruction set.
+
+   A position is a subset of the items, and gets one bit: set if the player to move loses. A chunk
+   holds the positions that differ only in the 12 smallest items:
+
+       item    11 10 9 8 7 | 6 5 4 3 | 2 1 0
+               which block | byte    | bit
+*/
+#ifndef NB_POOL_KERNEL_H
+#define NB_POOL_KERNEL_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    NB_CHUNK_ITEMS = 12,
+    NB_CHUNK_BLOCKS = 32,
+    NB_BLOCK_BYTES = 16,
+    NB_MOST_HIGH_ITEMS = 63, /* those that choose the chunk */
+    NB_MOST_LANES = 64
+};
+
+typedef struct nb_chunk {
+    _Alignas(NB_BLOCK_BYTES) uint8_t bytes[NB_CHUNK_BLOCKS * NB_BLOCK_BYTES];
+} nb_chunk;
+
+/* Chunks that do not depend on one another. A bit set in any of a chunk's sources marks a position
+   that is not lost. A chunk may be its own source. */
+typedef struct nb_batch {
+    unsigned count;
+    nb_chunk *chunks[NB_MOST_LANES];
+    unsigned starts[NB_MOST_LANES + 1]; /* of each chunk's sources, and the end of the last's */
+    const nb_chunk *sources[NB_MOST_LANES * (NB_MOST_HIGH_ITEMS + 1)];
+} nb_batch;
+
+typedef struct nb_kernel {
+    const char *name;
+    unsigned lanes; /* the most chunks in a batch */
+    void (*solve)(const nb_batch *batch);
+} nb_kernel;
+
+extern const nb_kernel nb_portable_kernel;
+
+/* Each is null unless this processor can run it. */
+const nb_kernel *nb_avx2_kernel(void);
+const nb_kernel *nb_avx512_kernel(void);
+
+static inline const nb_kernel *nb_best_kernel(void) {
+    const nb_kernel *kernel = nb_avx512_kernel();
+    if (!kernel) kernel = nb_avx2_kernel();
+    return kernel ? kernel : &nb_portable_kernel;
+}
+
+#endif

@@ -1,0 +1,114 @@
+#include "games/pool/pool.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+size_t nb_pool_kinds_up_to(const nb_pool *pool, uint64_t most) {
+    if (!pool->kinds) return most < pool->count ? (size_t)most : pool->count;
+    size_t low = 0, high = pool->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (pool->kinds[middle].item <= most)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+size_t nb_pool_find(const nb_pool *pool, int64_t item) {
+    size_t kinds = item > 0 ? nb_pool_kinds_up_to(pool, (uint64_t)item) : 0;
+    return kinds && nb_pool_kind(pool, kinds - 1).item == (uint64_t)item ? kinds - 1 : pool->count;
+}
+
+bool nb_pool_is_drawn(const nb_pool *pool) {
+    if (pool->exact) return false;
+    uint64_t sum = 0;
+    for (size_t kind = pool->count; kind-- > 0 && sum < pool->target;) {
+        nb_stock next = nb_pool_kind(pool, kind);
+        sum = nb_capped_sum(sum, nb_capped_product(next.item, next.copies));
+    }
+    return sum < pool->target;
+}
+
+static nimber_status check_spec(nimber_context *context, const nimber_pool_spec *spec) {
+    if (spec->target < 1)
+        return nb_fail(context, NIMBER_ARGUMENT, "a pool's target must be at least 1, not %" PRId64,
+                       spec->target);
+    if (spec->copies < 0)
+        return nb_fail(context, NIMBER_ARGUMENT, "a pool's copies must be at least 1, not %" PRId64,
+                       spec->copies);
+    if (spec->count > NIMBER_POOL_MAX_ITEMS)
+        return nb_fail_limit(context, NIMBER_LIMIT_SIZE,
+                             "a pool may have at most %d items, not %zu", NIMBER_POOL_MAX_ITEMS,
+                             spec->count);
+    for (size_t i = 0; spec->items && i < spec->count; i++)
+        if (spec->items[i] < 1)
+            return nb_fail(context, NIMBER_ARGUMENT,
+                           "a pool's items must be positive, but item %zu is %" PRId64, i + 1,
+                           spec->items[i]);
+    return NIMBER_OK;
+}
+
+static void merge_equal_items(nb_pool *pool) {
+    size_t count = 0;
+    for (size_t i = 0; i < pool->count; i++) {
+        if (count == 0 || pool->kinds[count - 1].item != pool->kinds[i].item) {
+            pool->kinds[count++] = pool->kinds[i];
+            continue;
+        }
+        nb_stock *kind = &pool->kinds[count - 1];
+        kind->copies = nb_capped_sum(kind->copies, pool->kinds[i].copies);
+        if (kind->copies > pool->copies) pool->copies = kind->copies;
+    }
+    pool->count = count;
+}
+
+static nimber_status order_kinds(nb_pool *pool, const nimber_pool_spec *spec) {
+    bool *seen = nb_allocate_zeroed(pool->context, pool->count, sizeof *seen);
+    if (!seen) return NIMBER_LIMIT;
+    for (size_t i = 0, placed = 0; i < spec->count; i++) {
+        size_t kind = nb_pool_find(pool, spec->items[i]);
+        if (!seen[kind]) pool->order[placed++] = (uint32_t)kind;
+        seen[kind] = true;
+    }
+    nb_free(pool->context, seen, pool->count * sizeof *seen);
+    return NIMBER_OK;
+}
+
+static nimber_status list_kinds(nb_pool *pool, const nimber_pool_spec *spec) {
+    pool->capacity = spec->count;
+    pool->kinds = nb_allocate(pool->context, pool->capacity * sizeof *pool->kinds);
+    pool->order = nb_allocate(pool->context, pool->capacity * sizeof *pool->order);
+    if (!pool->kinds || !pool->order) return NIMBER_LIMIT;
+    for (size_t i = 0; i < spec->count; i++)
+        pool->kinds[i] = (nb_stock){(uint64_t)spec->items[i], pool->copies};
+    qsort(pool->kinds, pool->count, sizeof *pool->kinds, nb_compare_amounts);
+    merge_equal_items(pool);
+    return order_kinds(pool, spec);
+}
+
+nimber_status nb_pool_describe(nimber_context *context, const nimber_pool_spec *spec,
+                               nb_pool **pool) {
+    NB_TRY(check_spec(context, spec));
+    nb_pool *made = nb_allocate(context, sizeof *made);
+    if (!made) return NIMBER_LIMIT;
+    *made = (nb_pool){.context = context,
+                      .target = (uint64_t)spec->target,
+                      .exact = spec->exact,
+                      .count = spec->count,
+                      .copies = spec->copies ? (uint64_t)spec->copies : 1};
+    nimber_status status = spec->items && spec->count ? list_kinds(made, spec) : NIMBER_OK;
+    if (status == NIMBER_OK)
+        *pool = made;
+    else
+        nb_pool_free(made);
+    return status;
+}
+
+void nb_pool_free(void *self) {
+    nb_pool *pool = self;
+    nb_free(pool->context, pool->kinds, pool->capacity * sizeof *pool->kinds);
+    nb_free(pool->context, pool->order, pool->capacity * sizeof *pool->order);
+    nb_free(pool->context, pool, sizeof *pool);
+}

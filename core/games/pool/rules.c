@@ -1,0 +1,103 @@
+/* The pool family's tables of rules, and its public functions. */
+#include <inttypes.h>
+
+#include "games/pool/moves.h"
+#include "games/pool/shortcuts.h"
+#include "nimber/queries.h"
+
+static const nimber_rules pool_rules = {.size = sizeof(nimber_rules),
+                                        .flags = NIMBER_THREAD_SAFE,
+                                        .moves = nb_pool_moves,
+                                        .key_of_state = nb_pool_key_of_state,
+                                        .state_of_key = nb_pool_state_of_key,
+                                        .evaluate = nb_pool_evaluate,
+                                        .moves_to_value = nb_pool_moves_to_value,
+                                        .moves_with_label = nb_pool_moves_with_label,
+                                        .clear = nb_pool_clear,
+                                        .release = nb_pool_free};
+
+static nimber_status no_moves(void *self, nimber_bytes key, nimber_call *call) {
+    (void)self, (void)key, (void)call;
+    return NIMBER_OK;
+}
+
+static nimber_status always_drawn(void *self, nimber_bytes key, nimber_call *call, bool *ended,
+                                  nimber_outcome *outcome) {
+    (void)self, (void)key, (void)call;
+    *ended = true;
+    *outcome = NIMBER_DRAW;
+    return NIMBER_OK;
+}
+
+static const nimber_rules drawn_rules = {.size = sizeof(nimber_rules),
+                                         .flags = NIMBER_THREAD_SAFE | NIMBER_EITHER_CONVENTION,
+                                         .moves = no_moves,
+                                         .result = always_drawn,
+                                         .key_of_state = nb_pool_key_of_state,
+                                         .state_of_key = nb_pool_state_of_key,
+                                         .release = nb_pool_free};
+
+static nimber_status introduce(nimber_game *game) {
+    static const uint8_t empty_array[] = {0xE0};
+    NB_TRY(nimber_game_set_name(game, "pool"));
+    return nimber_game_set_start(game, (nimber_bytes){empty_array, sizeof empty_array});
+}
+
+nimber_status nb_pool_new(nimber_context *context, const nimber_pool_spec *spec,
+                          const nb_kernel *kernel, nimber_game **game) {
+    nb_pool *pool;
+    NB_TRY(nb_pool_describe(context, spec, &pool));
+    pool->kernel = kernel;
+    nimber_rules rules = nb_pool_is_drawn(pool) ? drawn_rules : pool_rules;
+    if (spec->misere) rules.flags |= NIMBER_MISERE;
+    nimber_game *made;
+    nimber_status status = nimber_game_new(context, &rules, pool, &made);
+    if (status != NIMBER_OK) {
+        nb_pool_free(pool);
+        return status;
+    }
+    status = introduce(made);
+    if (status == NIMBER_OK)
+        *game = made;
+    else
+        nimber_game_release(made);
+    return status;
+}
+
+nimber_status nimber_pool_new(nimber_context *context, const nimber_pool_spec *spec,
+                              nimber_game **game) {
+    if (!context) return NIMBER_ARGUMENT;
+    if (!spec || !game) return nb_fail(context, NIMBER_ARGUMENT, "the spec or the game is null");
+    return nb_pool_new(context, spec, NULL, game);
+}
+
+static nimber_status first_player_wins(nimber_game *game, const nimber_limits *limits, bool *wins) {
+    nimber_position *start;
+    NB_TRY(nimber_position_start(game, &start));
+    nimber_outcome outcome;
+    nimber_status status = nimber_outcome_of(start, limits, &outcome);
+    nimber_position_release(start);
+    if (status == NIMBER_OK) *wins = outcome == NIMBER_WIN;
+    return status;
+}
+
+nimber_status nimber_can_i_win(nimber_context *context, int64_t max, int64_t target,
+                               const nimber_limits *limits, bool *wins) {
+    if (!context) return NIMBER_ARGUMENT;
+    if (!wins) return nb_fail(context, NIMBER_ARGUMENT, "the place for the answer is null");
+    if (max < 0)
+        return nb_fail(context, NIMBER_ARGUMENT, "max must be at least 0, not %" PRId64, max);
+    if (target <= max) {
+        *wins = true;
+        return NIMBER_OK;
+    }
+    if (max > NIMBER_POOL_MAX_ITEMS)
+        return nb_fail_limit(context, NIMBER_LIMIT_SIZE, "max may be at most %d, not %" PRId64,
+                             NIMBER_POOL_MAX_ITEMS, max);
+    nimber_game *game;
+    NB_TRY(nb_pool_new(context, &(nimber_pool_spec){.count = (size_t)max, .target = target}, NULL,
+                       &game));
+    nimber_status status = first_player_wins(game, limits, wins);
+    nimber_game_release(game);
+    return status;
+}

@@ -1,0 +1,229 @@
+#include "games/pool/tally.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "engine/buffer.h"
+#include "nimber/state.h"
+
+static bool uses_mask(const nb_pool *pool) {
+    return pool->copies == 1 && pool->count <= NB_FEW_PICKS;
+}
+
+static uint64_t read_number(const uint8_t **at) {
+    uint64_t number = 0;
+    for (unsigned shift = 0;; shift += 7) {
+        uint8_t byte = *(*at)++;
+        number |= (uint64_t)(byte & 0x7F) << shift;
+        if (byte < 0x80) return number;
+    }
+}
+
+static uint8_t *write_number(uint8_t *at, uint64_t number) {
+    for (; number >= 0x80; number >>= 7) *at++ = (uint8_t)(number | 0x80);
+    *at++ = (uint8_t)number;
+    return at;
+}
+
+typedef struct key_writer {
+    const nb_pool *pool;
+    uint8_t *start, *at;
+    uint64_t mask;
+    size_t last_kind;
+} key_writer;
+
+static inline key_writer begin_key(const nb_pool *pool, uint8_t *key, uint64_t distance) {
+    return (key_writer){.pool = pool, .start = key, .at = write_number(key, distance)};
+}
+
+static inline void write_picks(key_writer *writer, nb_picks picks) {
+    if (uses_mask(writer->pool)) {
+        writer->mask |= UINT64_C(1) << picks.kind % NB_FEW_PICKS;
+        return;
+    }
+    writer->at = write_number(writer->at, picks.kind - writer->last_kind);
+    if (writer->pool->copies > 1) writer->at = write_number(writer->at, picks.count);
+    writer->last_kind = picks.kind;
+}
+
+static inline nimber_bytes end_key(key_writer *writer) {
+    for (; writer->mask; writer->mask >>= 8) *writer->at++ = (uint8_t)writer->mask;
+    return (nimber_bytes){writer->start, (size_t)(writer->at - writer->start)};
+}
+
+static nimber_status begin_tally(const nb_pool *pool, size_t most_kinds, nb_tally *tally) {
+    tally->pool = pool;
+    tally->distance = pool->target;
+    tally->count = tally->heap_size = 0;
+    tally->picks = tally->few_picks;
+    tally->key = tally->short_key;
+    if (most_kinds > pool->count) most_kinds = pool->count;
+    if (most_kinds <= NB_FEW_PICKS) return NIMBER_OK;
+    tally->heap_size = most_kinds * sizeof(nb_picks) + (2 * most_kinds + 3) * NB_NUMBER_BYTES;
+    tally->picks = nb_allocate(pool->context, tally->heap_size);
+    if (!tally->picks) return NIMBER_LIMIT;
+    tally->key = (uint8_t *)(tally->picks + most_kinds);
+    return NIMBER_OK;
+}
+
+void nb_tally_free(nb_tally *tally) {
+    if (tally->heap_size) nb_free(tally->pool->context, tally->picks, tally->heap_size);
+}
+
+nimber_status nb_tally_read(const nb_pool *pool, nimber_bytes key, nb_tally *tally) {
+    NB_TRY(begin_tally(pool, key.size, tally));
+    const uint8_t *at = key.data, *end = key.data + key.size;
+    tally->distance = read_number(&at);
+    if (uses_mask(pool)) {
+        for (size_t first = 0; at < end; first += 8)
+            for (unsigned bits = *at++; bits; bits &= bits - 1)
+                tally->picks[tally->count++] = (nb_picks){first + nb_lowest(bits), 1};
+    }
+    for (size_t kind = 0; at < end;) {
+        kind += read_number(&at);
+        tally->picks[tally->count++] = (nb_picks){kind, pool->copies > 1 ? read_number(&at) : 1};
+    }
+    return NIMBER_OK;
+}
+
+uint64_t nb_tally_left(const nb_tally *tally, size_t kind) {
+    uint64_t copies = nb_pool_kind(tally->pool, kind).copies;
+    for (size_t low = 0, high = tally->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (tally->picks[middle].kind == kind) return copies - tally->picks[middle].count;
+        if (tally->picks[middle].kind < kind)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return copies;
+}
+
+/* Whether some line of play wants one more of the kind than are left. */
+static inline bool can_run_out(const nb_pool *pool, nb_picks picks, uint64_t distance) {
+    nb_stock kind = nb_pool_kind(pool, picks.kind);
+    uint64_t supply = nb_capped_product(kind.copies - picks.count, kind.item);
+    return nb_capped_sum(supply, pool->exact ? kind.item : 1) <= distance;
+}
+
+static inline nimber_bytes key_after(nb_tally *tally, size_t kind, bool merged) {
+    const nb_pool *pool = tally->pool;
+    uint64_t item = nb_pool_kind(pool, kind).item;
+    uint64_t distance = item < tally->distance ? tally->distance - item : 0;
+    key_writer writer = begin_key(pool, tally->key, distance);
+    bool placed = false;
+    for (size_t i = 0; i < tally->count || !placed;) {
+        nb_picks picks = {kind, 0};
+        if (i < tally->count && (placed || tally->picks[i].kind <= kind)) picks = tally->picks[i++];
+        if (picks.kind == kind) {
+            picks.count++;
+            placed = true;
+        }
+        if (!merged || can_run_out(pool, picks, distance)) write_picks(&writer, picks);
+    }
+    return end_key(&writer);
+}
+
+nimber_bytes nb_tally_after(nb_tally *tally, size_t kind) {
+    return key_after(tally, kind, false);
+}
+
+nimber_bytes nb_tally_merged_after(nb_tally *tally, size_t kind) {
+    return key_after(tally, kind, true);
+}
+
+static nimber_status reject_shape(nimber_call *call, const nb_pool *pool, nimber_bytes state) {
+    nimber_buffer text = {pool->context};
+    nimber_state_print(&text, state, 80);
+    nimber_status status =
+        nimber_fail(call, NIMBER_STATE,
+                    "a pool's state is an array of the items taken, such as { 3, 7 }, not %s",
+                    nb_buffer_text(&text));
+    nimber_buffer_free(&text);
+    return status;
+}
+
+/* Fills `kinds` with the kind of each item in the state, in ascending order. */
+static nimber_status read_kinds(const nb_pool *pool, nimber_bytes state, nimber_call *call,
+                                nimber_buffer *kinds) {
+    nimber_bytes rest = state;
+    nimber_token token;
+    if (!nimber_read(&rest, &token) || token.type != NIMBER_ARRAY)
+        return reject_shape(call, pool, state);
+    while (nimber_read(&rest, &token)) {
+        if (token.type != NIMBER_INTEGER) return reject_shape(call, pool, state);
+        uint64_t kind = nb_pool_find(pool, token.number);
+        if (kind == pool->count)
+            return nimber_fail(call, NIMBER_STATE, "%" PRId64 " is not in the pool", token.number);
+        nimber_buffer_append(kinds, &kind, sizeof kind);
+    }
+    NB_TRY(kinds->status);
+    if (kinds->size > 0)
+        qsort(kinds->data, NB_COUNT(uint64_t, *kinds), sizeof(uint64_t), nb_compare_amounts);
+    return NIMBER_OK;
+}
+
+static nimber_status count_picks(const uint64_t *kinds, size_t count, nimber_call *call,
+                                 nb_tally *tally) {
+    const nb_pool *pool = tally->pool;
+    uint64_t total = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && kinds[end] == kinds[first]) end++;
+        nb_stock kind = nb_pool_kind(pool, kinds[first]);
+        if (end - first > kind.copies)
+            return nimber_fail(call, NIMBER_STATE,
+                               "%" PRIu64 " is taken %zu times, but the pool has only %" PRIu64,
+                               kind.item, end - first, kind.copies);
+        tally->picks[tally->count++] = (nb_picks){kinds[first], end - first};
+        total = nb_capped_sum(total, nb_capped_product(kind.item, end - first));
+    }
+    if (pool->exact && total > pool->target)
+        return nimber_fail(call, NIMBER_STATE, "the items taken pass the exact target of %" PRIu64,
+                           pool->target);
+    tally->distance = total < pool->target ? pool->target - total : 0;
+    return NIMBER_OK;
+}
+
+static nimber_status key_of_kinds(const nb_pool *pool, const uint64_t *kinds, size_t count,
+                                  nimber_call *call, nimber_buffer *key) {
+    nb_tally tally;
+    NB_TRY(begin_tally(pool, count, &tally));
+    nimber_status status = count_picks(kinds, count, call, &tally);
+    if (status == NIMBER_OK) {
+        key_writer writer = begin_key(pool, tally.key, tally.distance);
+        for (size_t i = 0; i < tally.count; i++) write_picks(&writer, tally.picks[i]);
+        nimber_bytes written = end_key(&writer);
+        nimber_buffer_append(key, written.data, written.size);
+        status = key->status;
+    }
+    nb_tally_free(&tally);
+    return status;
+}
+
+nimber_status nb_pool_key_of_state(void *self, nimber_bytes state, nimber_call *call,
+                                   nimber_buffer *key) {
+    const nb_pool *pool = self;
+    nimber_buffer kinds = {pool->context};
+    nimber_status status = read_kinds(pool, state, call, &kinds);
+    if (status == NIMBER_OK)
+        status =
+            key_of_kinds(pool, NB_ITEMS(uint64_t, kinds), NB_COUNT(uint64_t, kinds), call, key);
+    nimber_buffer_free(&kinds);
+    return status;
+}
+
+void nb_pool_state_of_key(void *self, nimber_bytes key, nimber_buffer *state) {
+    nb_tally tally;
+    nimber_status status = nb_tally_read(self, key, &tally);
+    if (status != NIMBER_OK) {
+        state->status = status;
+        return;
+    }
+    size_t length = 0;
+    for (size_t i = 0; i < tally.count; i++) length += tally.picks[i].count;
+    nimber_write_array(state, length);
+    for (size_t i = 0; i < tally.count; i++)
+        for (uint64_t copy = 0; copy < tally.picks[i].count; copy++)
+            nimber_write_integer(state, (int64_t)nb_pool_kind(self, tally.picks[i].kind).item);
+    nb_tally_free(&tally);
+}
