@@ -1,0 +1,20 @@
+-- Can I Win as a rule of your own. The state has one bit for each number that has been picked.
+local nimber = require "nimber"
+
+local function can_i_win(max, target)
+  return nimber.game(function(taken, move)
+    local total = 0
+    for pick = 1, max do
+      total = total + pick * (taken >> pick & 1)
+    end
+    if total >= target then return end -- the other player got there, so no move is left
+    for pick = 1, max do
+      if taken >> pick & 1 == 0 then move(taken | 1 << pick, pick) end
+    end
+  end)(0)
+end
+
+for _, target in ipairs { 11, 25, 40 } do
+  local move = can_i_win(10, target):winning_move()
+  print(("max 10, target %d: %s"):format(target, move and "pick " .. move.label or "a loss"))
+end
