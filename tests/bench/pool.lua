@@ -37,7 +37,7 @@ bench.at_most("max 36, target 490, all cores: the time over T", large.seconds / 
 bench.at_most("max 36, target 490: peak memory", large.peak_bytes / bench.GiB, 3.5, "GiB")
 
 local best = { math.huge, math.huge }
-for _ = 1, 5 do
+for _ = 1, 9 do
   for threads = 1, 2 do
     best[threads] = math.min(best[threads], solve(34, 440, threads).seconds)
   end
