@@ -25,10 +25,8 @@ void nimber_write_string(nimber_buffer *out, const char *text, size_t size) {
 }
 
 void nimber_write_array(nimber_buffer *out, size_t count) {
-    if (count <= NB_SHORT_ARRAY_MOST)
-        write_tag(out, NB_TAG_SHORT_ARRAY + (unsigned)count);
-    else
-        write_head(out, NB_TAG_ARRAY, count);
+    uint8_t head[1 + NB_INTEGER_BYTES];
+    nimber_buffer_append(out, head, nb_encode_array_head(head, count));
 }
 
 void nimber_write_map(nimber_buffer *out, size_t count) {

@@ -39,6 +39,12 @@ static inline size_t nb_encode_integer(uint8_t *out, int64_t value) {
     return size + 1;
 }
 
+/* `out` must have room for 1 + NB_INTEGER_BYTES. */
+static inline size_t nb_encode_array_head(uint8_t *out, size_t count) {
+    out[0] = count <= NB_SHORT_ARRAY_MOST ? (uint8_t)(NB_TAG_SHORT_ARRAY + count) : NB_TAG_ARRAY;
+    return count <= NB_SHORT_ARRAY_MOST ? 1 : 1 + nb_encode_integer(out + 1, (int64_t)count);
+}
+
 /* Takes an integer in its canonical form off the front of `rest`. */
 static inline bool nb_read_integer(nimber_bytes *rest, int64_t *value) {
     if (rest->size == 0 || rest->data[0] >= NB_TAG_FALSE) return false;

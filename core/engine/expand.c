@@ -77,21 +77,58 @@ static inline bool receive_part(nb_search *search, nimber_bytes key, int64_t poi
     return keep(search, NB_FORM_KEY, key, points);
 }
 
-static bool receive_key(nimber_call *call, const uint8_t *key, size_t size) {
-    return receive_part((nb_search *)call, (nimber_bytes){key, size}, 0);
+static inline bool receive_code(nb_search *search, uint64_t code) {
+    uint64_t fact;
+    if (nb_table_get_code(search->table, code, &fact) &&
+        nb_answers(search, fact, search->top->asking))
+        return take(search, fact, 0);
+    uint8_t key[NB_SHORT_KEY_BYTES];
+    for (size_t i = 0; i < sizeof key; i++) key[i] = (uint8_t)(code >> 8 * i);
+    return keep(search, NB_FORM_KEY, (nimber_bytes){key, code >> NB_SLOT_SIZE_SHIFT}, 0);
+}
+
+static bool receive_code_late(nb_search *search, uint64_t code) {
+    nb_table_prefetch(search->table, code);
+    uint64_t *place = &search->delayed[search->delayed_in++ % NB_DELAYED_KEYS], oldest = *place;
+    *place = code;
+    if (search->delayed_in - search->delayed_out <= NB_DELAYED_KEYS) return false;
+    search->delayed_out++;
+    return receive_code(search, oldest);
+}
+
+static nimber_status receive_delayed(nb_search *search) {
+    bool enough = search->call.stopped;
+    while (!enough && search->delayed_out != search->delayed_in)
+        enough = receive_code(search, search->delayed[search->delayed_out++ % NB_DELAYED_KEYS]);
+    return search->call.status;
+}
+
+static bool receive_key(nimber_call *call, const uint8_t *data, size_t size) {
+    nb_search *search = (nb_search *)call;
+    nimber_bytes key = {data, size};
+    int64_t number;
+    if (search->delays && size > 0 && size <= NB_SHORT_KEY_BYTES &&
+        !nb_key_is_pageable(key, &number))
+        return receive_code_late(search, nb_short_code(key));
+    return receive_part(search, key, 0);
+}
+
+static bool receive_encoded(nb_search *search, int64_t state) {
+    uint8_t bytes[NB_INTEGER_BYTES];
+    return receive_part(search, (nimber_bytes){bytes, nb_encode_integer(bytes, state)}, 0);
 }
 
 static bool receive_integer(nimber_call *call, int64_t state) {
     nb_search *search = (nb_search *)call;
-    bool is_short = (uint64_t)state < NB_SHORT_INTEGER_LIMIT;
-    uint64_t fact;
-    if (is_short && nb_table_get_integer(search->table, (uint64_t)state, &fact) &&
-        nb_answers(search, fact, search->top->asking))
+    uint64_t number = (uint64_t)state, fact;
+    if (number >= NB_SHORT_INTEGER_LIMIT) return receive_encoded(search, state);
+    const nb_page_entry *entry = nb_paged_entry(search->table, number);
+    if (!entry)
+        return search->delays ? receive_code_late(search, nb_integer_code(number))
+                              : receive_code(search, nb_integer_code(number));
+    if (nb_page_fact(entry, &fact) && nb_answers(search, fact, search->top->asking))
         return take(search, fact, 0);
-    uint8_t bytes[NB_INTEGER_BYTES];
-    size_t size = nb_encode_integer(bytes, state);
-    return is_short ? keep(search, NB_FORM_KEY, (nimber_bytes){bytes, size}, 0)
-                    : receive_key(call, bytes, size);
+    return receive_encoded(search, state);
 }
 
 static bool recall_nim_sum(const nb_search *search, const nimber_option *option, uint64_t *fact) {
@@ -149,7 +186,10 @@ static nimber_status list_options(nb_search *search, const nb_frame *frame) {
     if (game->rules.least_moves && game->rules.least_moves(game->self, key) > NIMBER_MAX_MOVES)
         return nb_too_many_moves(&search->call);
     search->table = nb_memo_of(search, frame->game, NB_FORM_KEY);
-    return nb_ask_moves(&search->call, key);
+    search->delays = nb_table_is_large(search->table);
+    search->delayed_in = search->delayed_out = 0;
+    NB_TRY(nb_ask_moves(&search->call, key));
+    return receive_delayed(search);
 }
 
 nimber_status nb_expand(nb_search *search) {

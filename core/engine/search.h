@@ -47,6 +47,8 @@ struct nb_frame {
     bool outermost; /* its options are what the user asked about, so shortcuts apply */
 };
 
+enum { NB_DELAYED_KEYS = 2 };
+
 struct nb_search {
     nimber_call call; /* receives the options of the top frame, and holds its method's failure */
     nb_query *query;
@@ -56,6 +58,11 @@ struct nb_search {
     nb_frame *top;
     const nb_table *table; /* where the top frame's options are looked up */
     size_t room;           /* how many more unknown options this listing may keep */
+
+    /* In a large table a short key is looked up a few options late, once its slot is in cache. */
+    bool delays;
+    unsigned delayed_in, delayed_out;
+    uint64_t delayed[NB_DELAYED_KEYS]; /* their codes, in a ring */
 
     nimber_buffer key; /* the one being expanded, safe from the growth of `stack` */
     nimber_buffer representative, list, parts;

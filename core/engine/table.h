@@ -131,6 +131,19 @@ static inline bool nb_table_get_code(const nb_table *table, uint64_t code, uint6
     }
 }
 
+static inline void nb_table_prefetch(const nb_table *table, uint64_t code) {
+    const nb_directory *directory = atomic_load_explicit(&table->directory, memory_order_acquire);
+    uint64_t hash = nb_mix(code);
+    __builtin_prefetch(
+        &nb_segment_of(directory, hash)->slots[nb_first_slot(hash) & directory->slot_mask]);
+}
+
+/* Whether lookups are likely to miss the processor's nearer caches. */
+static inline bool nb_table_is_large(const nb_table *table) {
+    const nb_directory *directory = atomic_load_explicit(&table->directory, memory_order_acquire);
+    return directory && directory->depth >= 3;
+}
+
 /* Null unless the number has a page. */
 static inline nb_page_entry *nb_paged_entry(const nb_table *table, uint64_t number) {
     _Atomic(nb_page_entry *) *pages = atomic_load_explicit(&table->pages, memory_order_acquire);
@@ -140,13 +153,18 @@ static inline nb_page_entry *nb_paged_entry(const nb_table *table, uint64_t numb
     return page ? page + (number & ((1U << NB_PAGE_BITS) - 1)) : NULL;
 }
 
+/* False unless the fact is in the entry itself. */
+static inline bool nb_page_fact(const nb_page_entry *entry, uint64_t *fact) {
+    *fact = atomic_load_explicit(entry, memory_order_acquire) - UINT64_C(1);
+    return *fact < NB_PAGE_SEE_HASH - 1;
+}
+
 /* The key is the encoding of `number`, which is below NB_SHORT_INTEGER_LIMIT. */
 static inline bool nb_table_get_integer(const nb_table *table, uint64_t number, uint64_t *fact) {
     const nb_page_entry *entry = nb_paged_entry(table, number);
-    unsigned paged = entry ? atomic_load_explicit(entry, memory_order_acquire) : NB_PAGE_SEE_HASH;
-    if (paged == NB_PAGE_SEE_HASH) return nb_table_get_code(table, nb_integer_code(number), fact);
-    *fact = paged - 1;
-    return paged != 0;
+    if (entry && atomic_load_explicit(entry, memory_order_acquire) != NB_PAGE_SEE_HASH)
+        return nb_page_fact(entry, fact);
+    return nb_table_get_code(table, nb_integer_code(number), fact);
 }
 
 /* Whether the key encodes a number below NB_PAGED_LIMIT. */

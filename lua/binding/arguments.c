@@ -14,8 +14,7 @@ bool nb_lua_to_integer(lua_State *L, int index, int64_t *value) {
     if (lua_type(L, index) != LUA_TNUMBER) return false;
     int is_whole;
     *value = lua_tointegerx(L, index, &is_whole);
-    const int64_t exact = INT64_C(1) << 53;
-    return is_whole && ((*value >= -exact && *value <= exact) || lua_isinteger(L, index));
+    return is_whole && (nb_lua_is_exact_as_float(*value) || lua_isinteger(L, index));
 }
 
 int64_t nb_lua_check_integer(lua_State *L, int index, const char *name, int64_t least) {

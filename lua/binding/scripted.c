@@ -5,6 +5,7 @@
 #include "binding/queries.h"
 #include "binding/states.h"
 #include "binding/sum.h"
+#include "engine/call.h"
 #include "engine/game.h"
 
 typedef struct scripted {
@@ -12,7 +13,6 @@ typedef struct scripted {
     nimber_game *game;
     nimber_buffer encoded; /* what a rule has just handed over */
     size_t unfinished_moves;
-    bool has_moved;
     bool emitting; /* the core may call `progress` then, which must not call `move` */
 } scripted;
 
@@ -33,25 +33,42 @@ static const nb_lua_sum *sum_of(lua_State *L, const scripted *self) {
     return sum;
 }
 
-static bool emit_any(lua_State *L, scripted *self, nimber_call *call, bool is_plain) {
+static bool emit_any(lua_State *L, scripted *self, nimber_call *call) {
+    /* If this raises and the rule catches it, a move would be missing. */
+    self->unfinished_moves++;
+    lua_settop(L, 3);
     const nb_lua_sum *sum = sum_of(L, self);
-    int64_t points = is_plain ? 0 : points_of(L);
+    int64_t points = points_of(L);
     nimber_buffer *encoded = &self->encoded;
     nb_buffer_reset(encoded);
     if (!sum) nb_lua_encode(L, 1, "the next state", encoded);
-    size_t state_size = encoded->size;
-    if (!is_plain && nimber_wants_labels(call) && !lua_isnoneornil(L, 2))
+    nimber_bytes state = nb_buffer_bytes(encoded), label = {0};
+    if (call->wants_labels && !lua_isnil(L, 2)) {
         nb_lua_encode(L, 2, "the label", encoded);
-
+        state.data = encoded->data;
+        label = (nimber_bytes){encoded->data + state.size, encoded->size - state.size};
+    }
+    self->unfinished_moves--;
     self->emitting = true;
-    if (is_plain && (!sum || sum->count == 0)) return nimber_emit(call, encoded->data, state_size);
-    nimber_bytes state = {encoded->data, state_size};
-    nimber_option option = {
-        .parts = sum ? sum->parts : &state, .count = sum ? sum->count : 1, .points = points};
-    if (encoded->size > state_size)
-        option.label = (nimber_bytes){encoded->data + state_size, encoded->size - state_size};
-    return nimber_emit_option(call, &option);
+    return nimber_emit_option(
+        call, &(nimber_option){sum ? sum->parts : &state, sum ? sum->count : 1, label, points});
 }
+
+/* Nearly every move of a search is an integer, an array of them or `over`, and needs no label. */
+static inline bool emit(lua_State *L, scripted *self, nimber_call *call) {
+    int top = lua_gettop(L);
+    if (top > 2 || call->wants_labels) return emit_any(L, self, call);
+    self->emitting = true;
+    if (lua_isinteger(L, 1)) return nimber_emit_integer(call, lua_tointeger(L, 1));
+    nb_buffer_reset(&self->encoded);
+    if (lua_istable(L, 1) ? nb_lua_encode_quickly(L, 1, top, &self->encoded)
+                          : lua_touserdata(L, 1) == self->host->over)
+        return nimber_emit(call, self->encoded.data, self->encoded.size);
+    self->emitting = false;
+    return emit_any(L, self, call);
+}
+
+_Static_assert(NB_ENCODE_SLOTS <= LUA_MINSTACK, "move relies on the slots that any C function has");
 
 /* move(next [, label [, points]]) */
 static int move(lua_State *L) {
@@ -61,24 +78,9 @@ static int move(lua_State *L) {
         nb_lua_raise(L, NIMBER_RULE,
                      "move was called after the rule it was given to had returned; a rule must not "
                      "keep it");
-    nimber_call *call = callback->call;
-    int arguments = lua_gettop(L);
-    bool is_plain = arguments == 1 || (arguments == 2 && !nimber_wants_labels(call));
-    bool enough;
-    if (is_plain && lua_isinteger(L, 1)) {
-        self->emitting = true;
-        enough = nimber_emit_integer(call, lua_tointeger(L, 1));
-    } else {
-        if (arguments == 0) lua_pushnil(L);
-        /* If this raises and the rule catches it, a move would be missing. */
-        self->unfinished_moves++;
-        enough = emit_any(L, self, call, is_plain);
-        self->unfinished_moves--;
-    }
+    bool enough = emit(L, self, callback->call);
     self->emitting = false;
-    self->has_moved = true;
-    if (enough && nimber_call_status(call) != NIMBER_OK)
-        return luaL_error(L, "the query has failed");
+    if (enough && callback->call->status != NIMBER_OK) return luaL_error(L, "the query has failed");
     lua_pushboolean(L, enough);
     return 1;
 }
@@ -89,7 +91,7 @@ static void read_moves(lua_State *L, nb_lua_callback *callback) {
     const scripted *self = callback->data;
     if (self->unfinished_moves > 0)
         nb_lua_raise(L, NIMBER_STATE, "the rule caught an error from move and went on");
-    if (!self->has_moved && (lua_istable(L, -1) || lua_isfunction(L, -1)))
+    if (callback->call->emitted == 0 && (lua_istable(L, -1) || lua_isfunction(L, -1)))
         nb_lua_raise(L, NIMBER_RULE,
                      "the rule returned %s, but it must call move(next) for each option",
                      nb_lua_describe(L, -1));
@@ -159,7 +161,6 @@ static nimber_status ask(scripted *self, nb_lua_rule rule, nimber_bytes key, nim
 
 static nimber_status moves(void *data, nimber_bytes key, nimber_call *call) {
     scripted *self = data;
-    self->has_moved = false;
     self->unfinished_moves = 0;
     return ask(self, NB_RULE_MOVES, key, call, read_moves, self);
 }

@@ -33,24 +33,33 @@ typedef struct entry {
 
 static problem encode_value(encoder *e, int index);
 
-/* The common case in one pass: integers that `next` gives in the order 1..n. */
-static bool encode_integer_array(lua_State *L, int index, nimber_buffer *out) {
-    size_t start = out->size, length = (size_t)lua_rawlen(L, index), count = 0;
+/* The common case, in as few calls of Lua as it can be done: n keys, and integers under 1..n. */
+static bool encode_integer_array(lua_State *L, int index, int top, nimber_buffer *out) {
+    enum { PUSHED_AT_ONCE = NB_ENCODE_SLOTS - 2 };
+    lua_Integer length = 0;
+    for (lua_pushnil(L); lua_next(L, index); lua_settop(L, top + 1)) length++;
     if (length > NIMBER_MAX_STATE_BYTES / NB_INTEGER_BYTES - 2) return false;
-    nimber_write_array(out, length);
-    uint8_t *end = nb_buffer_extend(out, length * NB_INTEGER_BYTES);
+    size_t start = out->size;
+    uint8_t *end = nb_buffer_extend(out, ((size_t)length + 2) * NB_INTEGER_BYTES);
     if (!end) return false;
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        if (count++ == length || !lua_isinteger(L, -2) || !lua_isinteger(L, -1) ||
-            (size_t)lua_tointeger(L, -2) != count) {
-            lua_pop(L, 2);
-            out->size = start;
-            return false;
-        }
-        end += nb_encode_integer(end, lua_tointeger(L, -1));
+    end += nb_encode_array_head(end, (size_t)length);
+    lua_Integer i = 1;
+    for (; i <= length && lua_rawgeti(L, index, i) == LUA_TNUMBER; i++) {
+        int is_whole;
+        lua_Integer value = lua_tointegerx(L, -1, &is_whole);
+        if (!is_whole || !(nb_lua_is_exact_as_float(value) || lua_isinteger(L, -1))) break;
+        end += nb_encode_integer(end, value);
+        if (i % PUSHED_AT_ONCE == 0) lua_settop(L, top);
     }
-    out->size = count == length ? (size_t)(end - out->data) : start;
-    return count == length;
+    lua_settop(L, top);
+    out->size = i > length ? (size_t)(end - out->data) : start;
+    return i > length;
+}
+
+bool nb_lua_encode_quickly(lua_State *L, int index, int top, nimber_buffer *out) {
+    if (!lua_getmetatable(L, index)) return encode_integer_array(L, index, top, out);
+    lua_settop(L, top);
+    return false;
 }
 
 static int compare_entries(const void *a, const void *b) {
@@ -112,13 +121,13 @@ static problem encode_any_table(encoder *e, int index) {
 
 static problem encode_table(encoder *e, int index) {
     lua_State *L = e->L;
-    if (!lua_checkstack(L, 3)) return TOO_DEEP;
+    if (!lua_checkstack(L, NB_ENCODE_SLOTS)) return TOO_DEEP;
     if (lua_getmetatable(L, index)) {
         lua_pop(L, 1);
         return HAS_METATABLE;
     }
     if (e->nesting == NIMBER_MAX_STATE_NESTING) return TOO_DEEP;
-    if (encode_integer_array(L, index, e->out)) return NO_PROBLEM;
+    if (encode_integer_array(L, index, lua_gettop(L), e->out)) return NO_PROBLEM;
     const void *table = lua_topointer(L, index);
     for (int i = 0; i < e->nesting; i++)
         if (e->tables[i] == table) return CONTAINS_ITSELF;
