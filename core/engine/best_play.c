@@ -90,7 +90,7 @@ static nimber_status line_job(nb_solver *solver, void *moves) {
         status = nb_require_memory(solver->context, (double)plan.remoteness * NB_BYTES_PER_MOVE,
                                    "the line");
     if (status != NIMBER_DECLINED) NB_TRY(status);
-    nb_table visited = {0};
+    nb_table visited = {.shared = false};
     status = follow_line(solver, moves, &visited);
     nb_table_clear(&visited, solver->context);
     return status;

@@ -6,6 +6,11 @@ static const nb_frame *frame_at(const nb_search *search, size_t index) {
     return &NB_ITEMS(nb_frame, search->frames)[index];
 }
 
+/* A frame that adds up a move's parts is no position; the one before it is. */
+static const nb_frame *position_at(const nb_search *search, size_t index) {
+    return frame_at(search, index - (frame_at(search, index)->form == NB_FORM_LIST));
+}
+
 static bool same_position(const nb_search *search, const nb_frame *a, const nb_frame *b) {
     return a->key_size == b->key_size && a->form == b->form && a->game == b->game &&
            a->form != NB_FORM_LIST &&
@@ -72,7 +77,7 @@ nimber_status nb_check_path(nb_search *search) {
     if (top < 2) return NIMBER_OK;
     size_t anchor = (size_t)1 << (63 - __builtin_clzll(top - 1));
     bool too_deep = top - 1 > search->query->limits.depth;
-    if (!too_deep && !same_position(search, frame_at(search, anchor), search->top))
+    if (!too_deep && !same_position(search, position_at(search, anchor), search->top))
         return NIMBER_OK;
     size_t length = cycle_length(search);
     if (length > 0) return report_cycle(search, length);
@@ -89,7 +94,7 @@ void nb_blame_path(nb_search *search) {
     context->budget = SIZE_MAX;
     nimber_buffer text = {.context = context};
     print_path(search, 1, nb_search_depth(search), SHOWN_STATES / 2, &text);
-    print_frame(search, search->top, &text);
+    print_frame(search, position_at(search, nb_search_depth(search) - 1), &text);
     if (text.status == NIMBER_OK)
         nb_fail_limit(context, limit,
                       "%s, on the path %s; does the rule forget to stop, at 0 for example? If "

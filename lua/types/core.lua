@@ -3,7 +3,14 @@
 ---@alias nimber.State integer|string|boolean|table
 ---@alias nimber.Outcome "win"|"loss"|"draw"
 ---@alias nimber.ErrorCode
----| "argument" | "state" | "rule" | "cycle" | "limit" | "cancelled" | "unsupported" | "storage"
+---| "argument"
+---| "state"
+---| "rule"
+---| "cycle"
+---| "limit"
+---| "cancelled"
+---| "unsupported"
+---| "storage"
 
 --- What nimber.sum returns, and nimber.over.
 ---@class nimber.Sum
@@ -60,10 +67,17 @@
 ---@field loopy boolean
 ---@field scoring boolean
 ---@field has_values boolean whether its positions have Grundy values
----@field values fun(self: nimber.Game, first: integer, last: integer, limits?: nimber.Limits): table<integer, integer>
 ---@field stats fun(self: nimber.Game): { positions: integer, bytes: integer }
 ---@field clear fun(self: nimber.Game)
 ---@overload fun(state?: any): nimber.Position
+local Game = {}
+
+--- The Grundy values of the integer states first..last, indexed by state.
+---@param first integer
+---@param last integer
+---@param limits? nimber.Limits
+---@return table<integer, integer>
+function Game:values(first, last, limits) end
 
 ---@class nimber.Position
 ---@field state any a copy of the state; nil for a sum
