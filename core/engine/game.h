@@ -4,6 +4,7 @@
 #include "engine/facts.h"
 #include "engine/table.h"
 #include "nimber/game.h"
+#include "nimber/store.h"
 
 struct nimber_game {
     nimber_context *context;
@@ -15,6 +16,7 @@ struct nimber_game {
     uint64_t id;
     bool busy; /* in a running query */
     nimber_limits limits;
+    nimber_store store;
     nimber_buffer name, start_key;
     nb_table memo[NB_KINDS];
     nb_table sum_memo[NB_KINDS]; /* sums searched whole, of which this game has the first part */

@@ -22,7 +22,7 @@ struct nimber_position {
    sign of a failure, along. */
 
 static tree *retain(tree *node) {
-    node->references++;
+    if (node) node->references++;
     return node;
 }
 

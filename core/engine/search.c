@@ -4,6 +4,7 @@
 #include "engine/methods.h"
 #include "engine/path.h"
 #include "engine/shortcut.h"
+#include "engine/store.h"
 
 void nb_search_init(nb_search *search, nb_query *query, const nb_members *members) {
     *search = (nb_search){.query = query, .members = members, .sums = nb_sums_new(query, members)};
@@ -64,6 +65,7 @@ static nimber_status push(nb_search *search, nimber_game *game, nb_form form, ni
     *frame = (nb_frame){.game = game,
                         .key_at = key_at,
                         .key_size = (uint32_t)key.size,
+                        .opened_at = (uint32_t)search->query->positions,
                         .form = (uint8_t)form,
                         .wanted = (uint8_t)wanted,
                         .asking = NB_ANY};
@@ -232,6 +234,7 @@ static nimber_status close_frame(nb_search *search) {
         return nb_expand(search);
     }
     if (frame->form != NB_FORM_LIST) NB_TRY(remember(search, frame->game, frame->form, key, fact));
+    if (frame->game->store.save) NB_TRY(nb_store_offer(search, fact));
     search->stack.size = frame->key_at;
     search->frames.size -= sizeof *frame;
     search->top--;

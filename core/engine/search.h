@@ -38,7 +38,8 @@ struct nb_frame {
     size_t key_at, next, end;
     uint64_t value; /* the method's running result */
     uint32_t key_size;
-    uint32_t options; /* how many the rule gave */
+    uint32_t opened_at; /* the low bits of the query's count of positions */
+    uint32_t options;   /* how many the rule gave */
     uint8_t form;
     uint8_t wanted; /* what the parent needs to know; see facts.h */
     uint8_t asking; /* what this frame needs to know of its options */

@@ -76,7 +76,7 @@ static inline uint64_t nb_short_code(nimber_bytes key) {
     uint64_t word = size >= 4 ? nb_load32(bytes) | nb_load32(bytes + size - 4) << 8 * (size - 4)
                               : (uint64_t)bytes[0] | (uint64_t)bytes[size / 2] << 8 * (size / 2) |
                                     (uint64_t)bytes[size - 1] << 8 * (size - 1);
-    return word | (uint64_t)size << NB_SLOT_SIZE_SHIFT;
+    return word | size * (UINT64_C(1) << NB_SLOT_SIZE_SHIFT);
 }
 
 #define NB_SHORT_INTEGER_LIMIT (UINT64_C(1) << 8 * (NB_SHORT_KEY_BYTES - 1))

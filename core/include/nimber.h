@@ -2,13 +2,18 @@
 #ifndef NIMBER_H
 #define NIMBER_H
 
+#include "nimber/chomp.h"
 #include "nimber/context.h"
 #include "nimber/game.h"
+#include "nimber/heap.h"
 #include "nimber/nim.h"
+#include "nimber/period.h"
+#include "nimber/placement.h"
 #include "nimber/pool.h"
 #include "nimber/position.h"
 #include "nimber/queries.h"
 #include "nimber/rules.h"
 #include "nimber/state.h"
+#include "nimber/store.h"
 
 #endif

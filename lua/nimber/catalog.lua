@@ -1,14 +1,10 @@
 --- nimber.games: every module under nimber.games, loaded when first used.
-local core = require "nimber.core"
+local names = require("nimber.modules").names "nimber.games"
 
----@type string[], table<string, boolean>
-local names, exists = {}, {}
-for _, module in ipairs(core.sources) do
-  local name = module:match "^nimber%.games%.([%w_]+)$"
-  if name then
-    names[#names + 1] = name
-    exists[name] = true
-  end
+---@type table<string, boolean>
+local exists = {}
+for _, name in ipairs(names) do
+  exists[name] = true
 end
 
 local metatable = {}

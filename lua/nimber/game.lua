@@ -15,6 +15,8 @@ local FIELDS = {
   "scoring",
   "compile",
   "limits",
+  "id",
+  "version",
 }
 
 ---@param rules nimber.Definition|nimber.MovesRule

@@ -19,4 +19,9 @@ local nimber = {
   format = core.format,
 }
 
+-- Each feature adds its functions, and its methods of games and positions.
+for _, add_feature in ipairs(require("nimber.modules").load "nimber.features") do
+  add_feature(nimber)
+end
+
 return nimber

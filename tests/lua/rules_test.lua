@@ -194,10 +194,12 @@ function TestDefinitions.test_asking_again_calls_no_rule()
       return rule(...)
     end
   end
-  local game =
-    nimber.game { moves = counted(take_1_to_3), normalize = counted(function(n)
+  local game = nimber.game {
+    moves = counted(take_1_to_3),
+    normalize = counted(function(n)
       return n % 100
-    end) }
+    end),
+  }
   same({ game(120):wins(), game(121):wins() }, { false, true })
   calls = 0
   same({ game(120):wins(), game(121):wins(), calls }, { false, true, 0 })

@@ -70,6 +70,13 @@ typedef struct nimber_plan {
     size_t part; /* in which the best move is made */
 } nimber_plan;
 
+/* One stored fact. In one game, the topic and the key determine the value for ever: two records
+   that differ only in their values contradict each other. Both are encoded states. */
+typedef struct nimber_record {
+    const char *topic;
+    nimber_bytes key, value;
+} nimber_record;
+
 enum {
     NIMBER_MISERE = 1 << 0,
     NIMBER_LOOPY = 1 << 1,
@@ -129,6 +136,13 @@ typedef struct nimber_rules {
     void (*usage)(void *self, uint64_t *positions, size_t *bytes);
     /* Forgets what the shortcuts keep. */
     void (*clear)(void *self);
+
+    /* Appends text that is the same for two games only if their rules and keys are, in every
+       release. It names the game in a store. */
+    void (*identify)(void *self, nimber_buffer *text);
+    /* Takes back a record that the shortcuts saved. Records come in any order, and some may be
+       missing. Fails with NIMBER_STORAGE on one that is malformed. */
+    nimber_status (*restore)(void *self, const nimber_record *record, nimber_call *call);
 
     /* Makes the `self` that one more thread will use. Returns null when out of memory. */
     void *(*new_worker)(void *self);

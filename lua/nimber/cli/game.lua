@@ -1,6 +1,7 @@
 -- Turns GAME and ARGS into positions.
 
 local core = require "nimber.core"
+local flags = require "nimber.cli.flags"
 local nimber = require "nimber"
 local script = require "nimber.cli.script"
 local status = require "nimber.cli.status"
@@ -37,11 +38,8 @@ end
 ---@param name string
 ---@return any source A game, a position, or a function from arguments to one of them.
 local function find(name)
-  local names = {}
-  for _, module in ipairs(core.sources) do
-    names[#names + 1] = module:match "^nimber%.games%.([^.]+)$"
-    if names[#names] == name then return nimber.games[name] end
-  end
+  if nimber.games[name] then return nimber.games[name] end
+  local names = require("nimber.modules").names "nimber.games"
   local octal = rawget(nimber, "octal")
   if octal and name:find "^%d?%.%d+$" then return blaming_usage(octal, name) end
   if name == "-" or name:find "/" or name:find "%.lua$" or is_file(name) then
@@ -97,6 +95,7 @@ function game.open(options)
   local source = find(name)
   return function(arguments)
     local position = blaming_usage(position_of, name, source, arguments)
+    flags("adopt", position, options)
     return options.misere and position:misere() or position
   end
 end

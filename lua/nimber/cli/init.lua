@@ -1,5 +1,6 @@
 -- The command: reads the command line, runs one of cli/commands, and reports how it ended.
 
+local flags = require "nimber.cli.flags"
 local parser = require "nimber.cli.parser"
 local progress = require "nimber.cli.progress"
 local status = require "nimber.cli.status"
@@ -11,6 +12,7 @@ local cli = {}
 ---@param options table
 ---@return integer status
 local function run(command, options)
+  flags("apply", options)
   local result
   local function action()
     result = command.run(options)

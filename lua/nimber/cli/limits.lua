@@ -1,5 +1,6 @@
 -- The limit flags that commands share.
 
+local flags = require "nimber.cli.flags"
 local nimber = require "nimber"
 local progress = require "nimber.cli.progress"
 
@@ -54,6 +55,7 @@ function limits.configure(parser)
     end)
   end
   parser:group("Limits", table.unpack(options))
+  flags("configure", parser)
 end
 
 ---The limits that the user set. Pass them to a query to override a game's own `limits` too.

@@ -1,0 +1,6 @@
+#ifndef NIMBER_CHOMP_H
+#define NIMBER_CHOMP_H
+
+#include "game.h"
+
+#endif

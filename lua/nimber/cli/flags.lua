@@ -1,0 +1,17 @@
+-- Flags that belong to a feature, not to a command. Each is one file in cli/flags.
+
+---@class nimber.cli.Flag
+---@field configure fun(parser: table) Declares it on every command that takes limits.
+---@field apply? fun(options: table) Runs before the command.
+---@field adopt? fun(position: nimber.Position, options: table) Sees each position made from GAME.
+
+---@type nimber.cli.Flag[]
+local all = require("nimber.modules").load "nimber.cli.flags"
+
+---@param step "configure"|"apply"|"adopt"
+---@param ... any
+return function(step, ...)
+  for _, flag in ipairs(all) do
+    if flag[step] then flag[step](...) end
+  end
+end
