@@ -10,4 +10,11 @@ function errors.raise(code, format, ...)
   error(core.error(code, format:format(...)))
 end
 
+---@param problem any whatever was raised
+---@param code nimber.ErrorCode
+---@return boolean
+function errors.has_code(problem, code)
+  return core.type(problem) == "error" and problem.code == code
+end
+
 return errors

@@ -45,14 +45,29 @@ local FLAGS = {
 }
 
 ---@param parser table An argparse command.
+---@param name string
+---@param help string
+---@param kind table
+---@return table option
+local function declare(parser, name, help, kind)
+  return parser:option(name, help):argname(kind.placeholder):convert(function(text)
+    return kind.read(text), ("%s takes %s, not '%s'"):format(name, kind.expected, text)
+  end)
+end
+
+---Declares a command's own option that takes a positive integer.
+---@param parser table An argparse command.
+---@param name string
+---@param help string
+function limits.count_option(parser, name, help)
+  declare(parser, name, help, COUNT)
+end
+
+---@param parser table An argparse command.
 function limits.configure(parser)
   local options = {}
   for index, flag in ipairs(FLAGS) do
-    options[index] = parser:option("--" .. flag.name, flag.help):argname(flag.kind.placeholder)
-    options[index]:convert(function(text)
-      local complaint = ("--%s takes %s, not '%s'"):format(flag.name, flag.kind.expected, text)
-      return flag.kind.read(text), complaint
-    end)
+    options[index] = declare(parser, "--" .. flag.name, flag.help, flag.kind)
   end
   parser:group("Limits", table.unpack(options))
   flags("configure", parser)

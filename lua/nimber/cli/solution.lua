@@ -1,5 +1,6 @@
 -- What `nimber solve` finds out about a position.
 
+local budget = require "nimber.budget"
 local limits = require "nimber.cli.limits"
 local status = require "nimber.cli.status"
 local terminal = require "nimber.cli.terminal"
@@ -9,7 +10,6 @@ local solution = {}
 -- The full list of winning moves can cost far more than the outcome: a huge heap has one winning
 -- move among 10^18. Unless asked for, it gets this long, or a multiple of the outcome's time.
 local LISTING_SECONDS, LISTING_FACTOR = 1, 2
-local LEAST_SECONDS = 1e-3
 
 ---@class nimber.cli.Choice
 ---@field label any
@@ -28,19 +28,6 @@ local LEAST_SECONDS = 1e-3
 ---@return nimber.cli.Choice?
 local function choice(move)
   return move and { label = move.label, part = move.part }
-end
-
----Gives the limits of the next query, so that all queries together keep to --seconds.
----@param options table
----@return fun(longest: number?): table
-local function budget(options)
-  local deadline = terminal.now() + (options.seconds or math.huge)
-  return function(longest)
-    local given = limits.given(options)
-    local seconds = math.min(deadline - terminal.now(), longest or math.huge)
-    given.seconds = seconds < math.huge and math.max(seconds, LEAST_SECONDS) or nil
-    return given
-  end
 end
 
 ---Asks a question that the answer can do without.
@@ -71,7 +58,7 @@ end
 ---@param options table
 ---@return nimber.cli.Solution
 function solution.find(position, options)
-  local started, remaining = terminal.now(), budget(options)
+  local started, remaining = terminal.now(), budget.share(limits.given(options))
   local found = { outcome = position:outcome(limits.given(options)) }
   local allowance = math.max(LISTING_SECONDS, LISTING_FACTOR * (terminal.now() - started))
   if options.grundy then found.grundy = position:grundy(remaining()) end

@@ -1,6 +1,6 @@
 -- The command's exit statuses, and how an error turns into one.
 
-local nimber = require "nimber"
+local errors = require "nimber.errors"
 
 local status = { ANSWER = 0, FAILURE = 1, USAGE = 2, LIMIT = 3, INTERRUPTED = 130 }
 
@@ -24,11 +24,19 @@ function status.wrong_usage(format, ...)
   status.fail(status.USAGE, format, ...)
 end
 
----@param problem any
----@param code string
----@return boolean
-function status.has_code(problem, code)
-  return nimber.type(problem) == "error" and problem.code == code
+status.has_code = errors.has_code
+
+---Calls `action`, and blames the command line if it rejects an argument or a state.
+---@param action function
+---@param ... any
+---@return any
+function status.blaming_usage(action, ...)
+  local ok, result = pcall(action, ...)
+  if ok then return result end
+  if errors.has_code(result, "argument") or errors.has_code(result, "state") then
+    status.wrong_usage("%s", result.message)
+  end
+  error(result, 0)
 end
 
 local LIMIT_FLAGS = { seconds = true, memory = true, positions = true, depth = true }

@@ -1,0 +1,105 @@
+-- What the commands that work on ranges share: RANGE, the question asked, and the output's form.
+
+local colour = require "nimber.colour"
+local formats = require "nimber.tables.formats"
+local game = require "nimber.cli.game"
+local limits = require "nimber.cli.limits"
+local literal = require "nimber.cli.literal"
+local progress = require "nimber.cli.progress"
+local ranges = require "nimber.tables.ranges"
+local source = require "nimber.source"
+local status = require "nimber.cli.status"
+local terminal = require "nimber.cli.terminal"
+
+local tables = {}
+
+---Declares flags of which the user picks one. Its name goes to `options[target]`.
+---@param parser table An argparse command.
+---@param target string
+---@param choices string[][] Names, each with its help.
+function tables.choice(parser, target, choices)
+  local flags = {}
+  for index, choice in ipairs(choices) do
+    flags[index] = parser:flag("--" .. choice[1], choice[2]):target(target)
+    flags[index]:action(function(options)
+      options[target] = choice[1]
+    end)
+  end
+  parser:mutex(table.unpack(flags))
+end
+
+---Declares the flags that set `options.value`.
+---@param parser table An argparse command.
+function tables.configure_question(parser)
+  tables.choice(parser, "value", {
+    { "outcome", "Win, loss or draw, for the player to move." },
+    { "grundy", "Grundy values." },
+    { "remoteness", "Moves until the end under best play." },
+    { "score", "Scores, in a scoring game." },
+  })
+end
+
+---Declares GAME, RANGE..., the question and the form of the output.
+---@param parser table An argparse command.
+function tables.configure(parser)
+  game.configure(parser)
+  parser:argument("arguments", "A range such as 1..20, or one argument."):args("+"):argname "RANGE"
+  tables.configure_question(parser)
+  tables.choice(parser, "format", {
+    { "csv", "Print a header, then one row for each position." },
+    { "json", "Print an array with one object for each position." },
+    { "bfile", "Print an OEIS b-file." },
+  })
+  parser:flag("--losing", "List only the losing positions.")
+  limits.count_option(parser, "--columns", "Fold one range into rows this long. Default: 10.")
+end
+
+---@param words string[]
+---@return nimber.Range[]
+function tables.ranges(words)
+  local list = {}
+  for index, word in ipairs(words) do
+    list[index] = status.blaming_usage(ranges.parse, word) or { fixed = literal.read(word) }
+  end
+  status.blaming_usage(ranges.count, list)
+  return list
+end
+
+---Loads GAME and reads the ranges.
+---@param options table
+---@return nimber.Survey
+function tables.survey(options)
+  local list = tables.ranges(options.arguments)
+  local position_at, origin = game.open(options)
+  return {
+    ranges = list,
+    names = source.parameters(origin, #list),
+    value = options.value or "outcome",
+    position_at = position_at,
+    limits = limits.given(options),
+  }
+end
+
+---Writes to standard output, and ends the command if that fails.
+---@param text string
+function tables.write(text)
+  progress.clear()
+  local written, reason = io.stdout:write(text)
+  if not written then status.fail(status.FAILURE, "cannot write the output: %s", reason) end
+end
+
+---A writer to standard output, in the form that the flags ask for.
+---@param layout nimber.Layout
+---@param options table
+---@return nimber.TableWriter
+function tables.writer(layout, options)
+  return status.blaming_usage(formats.open, layout, tables.write, {
+    format = options.format,
+    losing = options.losing,
+    columns = options.columns,
+    width = terminal.width(io.stdout),
+    colour = colour.is_wanted(io.stdout),
+  })
+end
+
+return tables
