@@ -1,7 +1,15 @@
 #include "engine/ask.h"
 
+static void *self_for(const nimber_call *call) {
+    const nb_stand_in *stand_in = call->query->stand_ins;
+    if (!stand_in) return call->game->self;
+    while (stand_in->game != call->game) stand_in++;
+    return stand_in->self;
+}
+
 /* Only a shortcut may pause or decline. */
 static nimber_status finish(nimber_call *call, nimber_status returned) {
+    if (returned == NIMBER_OK) return call->status;
     if (returned == NIMBER_PAUSED || returned == NIMBER_DECLINED)
         nimber_fail(call, NIMBER_RULE, "only a shortcut may return \"%s\"",
                     nimber_status_name(returned));
@@ -10,7 +18,7 @@ static nimber_status finish(nimber_call *call, nimber_status returned) {
 
 nimber_status nb_ask_moves(nimber_call *call, nimber_bytes key) {
     const nimber_game *game = call->game;
-    return finish(call, game->rules.moves(game->self, key, call));
+    return finish(call, game->rules.moves(self_for(call), key, call));
 }
 
 typedef struct key_receiver {
@@ -32,7 +40,7 @@ nimber_status nb_ask_normalize(nb_query *query, const nimber_game *game, nimber_
     key_receiver receiver = {nb_call_of(game, query), storage};
     receiver.call.receive = receive_representative;
     nb_buffer_reset(storage);
-    NB_TRY(finish(&receiver.call, game->rules.normalize(game->self, *key, &receiver.call)));
+    NB_TRY(finish(&receiver.call, game->rules.normalize(self_for(&receiver.call), *key, &receiver.call)));
     if (receiver.call.emitted == 0)
         return nb_fail(game->context, NIMBER_RULE, "normalize gave no key");
     *key = nb_buffer_bytes(storage);
@@ -45,7 +53,7 @@ nimber_status nb_ask_result(nb_query *query, const nimber_game *game, nimber_byt
     *outcome = NIMBER_LOSS;
     if (!game->rules.result) return NIMBER_OK;
     nimber_call call = nb_call_of(game, query);
-    NB_TRY(finish(&call, game->rules.result(game->self, key, &call, ended, outcome)));
+    NB_TRY(finish(&call, game->rules.result(self_for(&call), key, &call, ended, outcome)));
     if ((unsigned)*outcome <= NIMBER_WIN) return NIMBER_OK;
     return nb_fail(game->context, NIMBER_RULE, "result gave %d, which is no outcome", *outcome);
 }
@@ -80,7 +88,7 @@ nimber_status nb_ask_split(nb_query *query, const nimber_game *game, nimber_byte
     key_receiver receiver = {nb_call_of(game, query), &raw};
     receiver.call.receive = receive_parts;
     nimber_status status =
-        finish(&receiver.call, game->rules.split(game->self, key, &receiver.call));
+        finish(&receiver.call, game->rules.split(self_for(&receiver.call), key, &receiver.call));
     if (status == NIMBER_OK)
         status = normalize_parts(query, game, key, nb_buffer_bytes(&raw), list);
     nimber_buffer_free(&raw);

@@ -8,10 +8,13 @@ nimber_call nb_call_of(const nimber_game *game, nb_query *query) {
 
 nimber_status nb_call_finish(nimber_call *call, nimber_status returned) {
     if (call->status != NIMBER_OK) return call->status;
-    /* The library's own families leave their messages directly. */
-    if (returned == NIMBER_OK || returned == NIMBER_PAUSED || returned == NIMBER_DECLINED ||
-        returned == call->context->status)
+    if (returned == NIMBER_OK || returned == NIMBER_PAUSED || returned == NIMBER_DECLINED)
         return returned;
+    /* The library's own families leave their messages directly. */
+    pthread_mutex_lock(&call->context->lock);
+    bool has_message = returned == call->context->status;
+    pthread_mutex_unlock(&call->context->lock);
+    if (has_message) return returned;
     return nb_fail(call->context, NIMBER_RULE, "a rule of %s returned \"%s\" without a message",
                    nb_game_title(call->game), nimber_status_name(returned));
 }

@@ -192,19 +192,45 @@ static nimber_status list_options(nb_search *search, const nb_frame *frame) {
     return receive_delayed(search);
 }
 
+/* Where one good option ends the work, the rule's order is worth more than variety. */
+static bool is_worth_shuffling(const nb_search *search) {
+    enum { SHUFFLED_DEPTH = 8 };
+    const nb_method *method = search->top->method;
+    return method == &nb_mex_method || method == &nb_score_method ||
+           method == &nb_remoteness_method || nb_search_depth(search) <= SHUFFLED_DEPTH;
+}
+
+/* Moves a random number of the `count` waiting options from the front to the back. */
+static nimber_status shuffle(nb_search *search, size_t count) {
+    nb_frame *frame = search->top;
+    size_t first = frame->next;
+    search->shuffle = nb_mix(search->shuffle) | 1;
+    for (uint64_t skipped = (search->shuffle >> 32) * count >> 32; skipped > 0; skipped--)
+        frame->next = nb_pending_next(search).end;
+    size_t size = frame->next - first;
+    uint8_t *back = nb_buffer_extend(&search->stack, size);
+    if (!back) return NIMBER_LIMIT;
+    memcpy(back, search->stack.data + first, size);
+    frame->end += size;
+    return NIMBER_OK;
+}
+
 nimber_status nb_expand(nb_search *search) {
     nb_frame *frame = search->top;
     search->stack.size = frame->next = frame->key_at + frame->key_size;
     frame->decided = frame->cut = frame->suspended = false;
     bool deep = search->stack.size > DEEP_BYTES && nb_search_depth(search) > DEEP_FRAMES;
     uint64_t room = (uint64_t)(deep ? ROOM_WHEN_DEEP : ROOM) << 3 * frame->round;
-    search->room = room < SIZE_MAX ? (size_t)room : SIZE_MAX;
+    if (room > NIMBER_MAX_MOVES) room = UINT32_MAX;
+    search->room = (size_t)room;
 
     frame->method->begin(search, frame);
     NB_TRY(list_options(search, frame));
     frame->options = (uint32_t)search->call.emitted;
     frame->end = search->stack.size;
     if (frame->decided || frame->next == frame->end) return NIMBER_OK;
+    if (search->shuffle && is_worth_shuffling(search))
+        NB_TRY(shuffle(search, (size_t)room - search->room));
     if (frame->method->suspend) frame->method->suspend(search, frame);
     frame->suspended = true;
     return search->stack.status;

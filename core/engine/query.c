@@ -88,6 +88,7 @@ nimber_status nb_check(nb_query *query) {
     rewind_countdown(query, now);
     if (now >= query->pause_at) query->pause_due = true;
 
+    if (query->called_off && *query->called_off) return NIMBER_CANCELLED;
     if (query->positions > query->limits.positions)
         return nb_fail_limit(context, NIMBER_LIMIT_POSITIONS,
                              "limit of %" PRIu64 " positions reached", query->limits.positions);

@@ -4,6 +4,12 @@
 
 #include "engine/context.h"
 
+/* The `self` with which an extra thread calls a game's rules. */
+typedef struct nb_stand_in {
+    const struct nimber_game *game;
+    void *self;
+} nb_stand_in;
+
 typedef struct nb_query {
     nimber_context *context;
     nimber_limits limits; /* with every default filled in; no limit is the type's maximum */
@@ -17,6 +23,10 @@ typedef struct nb_query {
     double started, pause_at, checked_at, report_at;
     bool pause_due; /* a step's time is up: stop at the next point from which work can resume */
     int countdown, stride;
+
+    /* Set on the extra threads of a search. */
+    const nb_stand_in *stand_ins;  /* one for each game of the query */
+    const atomic_bool *called_off; /* once true, checks fail as cancelled, without a message */
 } nb_query;
 
 /* Seconds on a monotonic clock. */

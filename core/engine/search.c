@@ -2,6 +2,7 @@
 
 #include "engine/expand.h"
 #include "engine/methods.h"
+#include "engine/parallel.h"
 #include "engine/path.h"
 #include "engine/shortcut.h"
 #include "engine/store.h"
@@ -251,37 +252,70 @@ static bool take_answer(nb_search *search, nb_frame *frame, uint64_t fact, int64
 
 static const nb_method answer_method = {.take = take_answer};
 
-nimber_status nb_search_start(nb_search *search, nb_kind kind, nimber_bytes list, unsigned wanted) {
+static nimber_status start(nb_search *search, nb_kind kind, nimber_game *game, nb_form form,
+                           nimber_bytes bytes, unsigned wanted) {
     search->kind = kind;
     search->call.status = search->seen.status = NIMBER_OK;
     nb_buffer_reset(&search->frames);
     nb_buffer_reset(&search->stack);
-    nb_part first;
-    bool is_key = nb_parts_only(search->members, list, &first);
-    NB_TRY(push(search, first.game, NB_FORM_LIST, (nimber_bytes){0}, wanted));
-    NB_TRY(
-        nb_pending_push(search, is_key ? NB_FORM_KEY : NB_FORM_LIST, is_key ? first.key : list, 0));
-    nb_frame *frame = search->top;
-    frame->method = &answer_method;
-    frame->asking = (uint8_t)wanted;
-    frame->outermost = true;
-    frame->end = search->stack.size;
+    NB_TRY(push(search, game, NB_FORM_LIST, (nimber_bytes){0}, wanted));
+    NB_TRY(nb_pending_push(search, form, bytes, 0));
+    search->top->method = &answer_method;
+    search->top->asking = (uint8_t)wanted;
+    search->top->end = search->stack.size;
     return NIMBER_OK;
 }
 
-nimber_status nb_search_run(nb_search *search, uint64_t *fact) {
-    for (;;) {
+nimber_status nb_search_start(nb_search *search, nb_kind kind, nimber_bytes list, unsigned wanted) {
+    nb_part first;
+    if (nb_parts_only(search->members, list, &first))
+        NB_TRY(start(search, kind, first.game, NB_FORM_KEY, first.key, wanted));
+    else
+        NB_TRY(start(search, kind, first.game, NB_FORM_LIST, list, wanted));
+    search->top->outermost = true;
+    return NIMBER_OK;
+}
+
+nimber_status nb_search_start_inside(nb_search *search, nb_kind kind, const nb_frame *frame,
+                                     nimber_bytes key) {
+    return start(search, kind, frame->game, frame->form, key, frame->wanted);
+}
+
+nimber_status nb_search_unwind(nb_search *search, size_t floor, const uint64_t *fact) {
+    nb_frame *lowest_dropped = NB_ITEMS(nb_frame, search->frames) + floor;
+    search->call.status = search->seen.status = NIMBER_OK;
+    search->stack.status = search->frames.status = NIMBER_OK;
+    if (nb_search_depth(search) > floor) search->stack.size = lowest_dropped->key_at;
+    search->frames.size = floor * sizeof(nb_frame);
+    search->top = lowest_dropped - 1;
+    return fact ? deliver(search, *fact) : NIMBER_OK;
+}
+
+static bool has_answer(const nb_search *search) {
+    return search->top->method == &answer_method && search->top->decided;
+}
+
+nimber_status nb_search_advance(nb_search *search, size_t floor, unsigned steps) {
+    for (; steps > 0; steps--) {
         const nb_frame *frame = search->top;
-        nimber_status status = !frame->decided && frame->next < frame->end
-                                   ? approach_next_option(search)
-                                   : close_frame(search);
-        if (status == NIMBER_OK && search->top->method == &answer_method && search->top->decided) {
-            *fact = search->top->value;
-            return NIMBER_OK;
-        }
-        if (status == NIMBER_OK) status = nb_poll(search->query);
-        if (status == NIMBER_LIMIT) nb_blame_path(search);
-        NB_TRY(status);
-        if (search->query->pause_due) return NIMBER_PAUSED;
+        bool has_options = !frame->decided && frame->next < frame->end;
+        NB_TRY(has_options ? approach_next_option(search) : close_frame(search));
+        if (has_answer(search) || nb_search_depth(search) <= floor) return NIMBER_OK;
+        NB_TRY(nb_poll(search->query));
+        if (search->query->pause_due) break;
     }
+    return NIMBER_PAUSED;
+}
+
+nimber_status nb_search_run(nb_search *search, uint64_t *fact) {
+    enum { STEPS_ALONE = 4096 }; /* starting threads costs about as much */
+    nimber_status status = NIMBER_OK;
+    while (status == NIMBER_OK && !has_answer(search)) {
+        status = nb_search_advance(search, 0, STEPS_ALONE);
+        if (status == NIMBER_PAUSED && !search->query->pause_due)
+            status = nb_can_go_parallel(search) ? nb_go_parallel(search) : NIMBER_OK;
+    }
+    if (status == NIMBER_LIMIT) nb_blame_path(search);
+    *fact = search->top->value;
+    return status;
 }

@@ -72,6 +72,9 @@ struct nb_search {
 
     nimber_buffer seen; /* for mex: entry n equals `stamp` if an option has the value n */
     uint32_t stamp;
+
+    uint64_t shuffle; /* if not 0, the state of the random order in which options are taken */
+    bool stays_alone; /* threads have been tried, and failed */
 };
 
 /* `search` must stay where it is. */
@@ -82,6 +85,18 @@ nimber_status nb_search_start(nb_search *search, nb_kind kind, nimber_bytes list
 
 /* May return NIMBER_PAUSED, and can then be called again. */
 nimber_status nb_search_run(nb_search *search, uint64_t *fact);
+
+/* The rest is for parallel.c. */
+
+/* Starts on the position of another search's frame. */
+nimber_status nb_search_start_inside(nb_search *search, nb_kind kind, const nb_frame *frame,
+                                     nimber_bytes key);
+
+/* Works until the search has its answer or only `floor` frames, or pauses after `steps`. */
+nimber_status nb_search_advance(nb_search *search, size_t floor, unsigned steps);
+
+/* Drops all but `floor` frames. `fact` is that of the lowest one dropped, or null to redo it. */
+nimber_status nb_search_unwind(nb_search *search, size_t floor, const uint64_t *fact);
 
 static inline size_t nb_search_depth(const nb_search *search) {
     return NB_COUNT(nb_frame, search->frames);

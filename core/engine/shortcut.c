@@ -21,6 +21,8 @@ nimber_status nb_shortcut(nb_search *search, const nimber_game *game, const nimb
     uint64_t value = NIMBER_OTHER_VALUE;
     nimber_status status =
         nb_call_finish(&call, game->rules.evaluate(game->self, &question, &call, &value));
+    if (status == NIMBER_PAUSED && !search->query->pause_due)
+        status = nb_fail(game->context, NIMBER_RULE, "evaluate paused when no pause was due");
     if (status != NIMBER_PAUSED) nb_task_drop(&search->task);
     NB_TRY(status);
 
