@@ -57,18 +57,11 @@ nimber_status nb_too_many_moves(nimber_call *call) {
 }
 
 /* Options are counted and polled even once they are ignored, or an endless rule would hang. */
-static bool admit(nimber_call *call) {
-    if (!call->receive) nimber_fail(call, NIMBER_RULE, "this rule may not emit options");
+static inline bool admit(nimber_call *call) {
+    if (!call->receive) return !nimber_fail(call, NIMBER_RULE, "this rule may not emit options");
     if (++call->emitted > NIMBER_MAX_MOVES) nb_too_many_moves(call);
-    return nimber_poll(call) == NIMBER_OK && !call->stopped;
-}
-
-/* Does the work of `admit` where that is only counting. */
-static inline bool admit_quickly(nimber_call *call) {
-    if (call->stopped || call->query->countdown <= 1) return false;
-    call->query->countdown--;
-    call->emitted++;
-    return true;
+    if (--call->query->countdown <= 0) nimber_poll(call);
+    return !call->stopped;
 }
 
 static bool check_option(nimber_call *call, const nimber_option *option) {
@@ -89,16 +82,42 @@ bool nimber_emit_option(nimber_call *call, const nimber_option *option) {
     return call->stopped;
 }
 
-bool nimber_emit(nimber_call *call, const void *key, size_t size) {
-    if (call->receive_key && size <= NIMBER_MAX_STATE_BYTES && admit_quickly(call))
-        return call->stopped = call->receive_key(call, key, size);
+static bool hand_over_batch(nimber_call *call) {
+    call->emitted--; /* `admit` counts the last one again */
+    if (admit(call)) call->stopped = call->receive_batch(call);
+    return call->stopped;
+}
+
+static inline bool add_to_batch(nimber_call *call, uint64_t entry) {
+    *call->batch_next++ = entry;
+    call->emitted++;
+    return call->batch_next == call->batch_end && hand_over_batch(call);
+}
+
+static inline bool batch_is_open(const nimber_call *call) {
+    return call->batch_next != call->batch_end && !call->stopped;
+}
+
+__attribute__((noinline)) static bool emit_singly(nimber_call *call, const void *key, size_t size) {
+    if (call->receive_key && size <= NIMBER_MAX_STATE_BYTES)
+        return call->stopped = !admit(call) || call->receive_key(call, key, size);
     nimber_bytes part = {key, size};
     return nimber_emit_option(call, &(nimber_option){.parts = &part, .count = 1});
 }
 
-bool nimber_emit_integer(nimber_call *call, int64_t state) {
-    if (call->receive_integer && admit_quickly(call))
-        return call->stopped = call->receive_integer(call, state);
+bool nimber_emit(nimber_call *call, const void *key, size_t size) {
+    if (size - 1 < NB_SHORT_KEY_BYTES && batch_is_open(call))
+        return add_to_batch(call, nb_short_code((nimber_bytes){key, size}));
+    return emit_singly(call, key, size);
+}
+
+__attribute__((noinline)) static bool emit_encoded(nimber_call *call, int64_t state) {
     uint8_t key[NB_INTEGER_BYTES];
-    return nimber_emit(call, key, nb_encode_integer(key, state));
+    return emit_singly(call, key, nb_encode_integer(key, state));
+}
+
+bool nimber_emit_integer(nimber_call *call, int64_t state) {
+    if ((uint64_t)state < NB_SHORT_INTEGER_LIMIT && batch_is_open(call))
+        return add_to_batch(call, (uint64_t)state);
+    return emit_encoded(call, state);
 }

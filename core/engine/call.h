@@ -12,9 +12,11 @@ struct nimber_call {
     nimber_context *context;
     const nimber_game *game;
     bool (*receive)(nimber_call *call, const nimber_option *option);
-    /* Optional quicker ways in, for an option that is one key without a label or points. */
+    /* Optional quicker ways in, for an option that is one key without a label or points. Short
+       keys gather in a batch, as table.h's codes or as bare numbers, until it is full. */
     bool (*receive_key)(nimber_call *call, const uint8_t *key, size_t size);
-    bool (*receive_integer)(nimber_call *call, int64_t state);
+    bool (*receive_batch)(nimber_call *call);
+    uint64_t *batch_next, *batch_end;
     bool wants_labels;
     bool stopped;
     nimber_status status;

@@ -7,47 +7,24 @@
    wide frames takes memory by its depth alone. Nothing relies on the rule keeping its order. */
 enum { ROOM = 1 << 16, ROOM_WHEN_DEEP = 4, DEEP_FRAMES = 64, DEEP_BYTES = 1 << 22 };
 
-/* On the stack an option is a head, its points in a scoring game, and its bytes. */
-typedef uint32_t head;
-enum { FORM_BITS = 2 };
-
-static size_t head_size(const nb_search *search) {
-    return sizeof(head) + (search->kind == NB_SCORE ? sizeof(int64_t) : 0);
+/* Returns where the option's bytes go. */
+static inline uint8_t *write_head(const nb_search *search, uint8_t *at, nb_form form, size_t size,
+                                  int64_t points) {
+    nb_head head = (nb_head)size << NB_FORM_BITS | form;
+    memcpy(at, &head, sizeof head);
+    if (search->kind == NB_SCORE) memcpy(at + sizeof head, &points, sizeof points);
+    return at + nb_head_size(search);
 }
 
 nimber_status nb_pending_push(nb_search *search, nb_form form, nimber_bytes bytes, int64_t points) {
-    if (bytes.size > UINT32_MAX >> FORM_BITS)
+    if (bytes.size > UINT32_MAX >> NB_FORM_BITS)
         return nb_fail_limit(search->query->context, NIMBER_LIMIT_SIZE,
                              "the states of a sum take more than the limit of 1 GiB");
-    uint8_t *at = nb_buffer_extend(&search->stack, head_size(search) + bytes.size);
+    uint8_t *at = nb_buffer_extend(&search->stack, nb_head_size(search) + bytes.size);
     if (!at) return NIMBER_LIMIT;
-    head packed = (head)bytes.size << FORM_BITS | form;
-    memcpy(at, &packed, sizeof packed);
-    if (search->kind == NB_SCORE) memcpy(at + sizeof packed, &points, sizeof points);
-    if (bytes.size > 0) memcpy(at + head_size(search), bytes.data, bytes.size);
+    at = write_head(search, at, form, bytes.size, points);
+    if (bytes.size > 0) memcpy(at, bytes.data, bytes.size);
     return NIMBER_OK;
-}
-
-nb_pending nb_pending_next(const nb_search *search) {
-    const nb_frame *frame = search->top;
-    const uint8_t *at = search->stack.data + frame->next;
-    nb_pending option = {.form = NB_FORM_KEY, .game = frame->game};
-    if (frame->method == &nb_nim_sum_method) {
-        nimber_bytes rest = {at, frame->end - frame->next};
-        nb_part part;
-        nb_parts_next(search->members, &rest, &part);
-        option.game = part.game;
-        option.bytes = part.key;
-        option.end = frame->end - rest.size;
-        return option;
-    }
-    head packed;
-    memcpy(&packed, at, sizeof packed);
-    if (search->kind == NB_SCORE) memcpy(&option.points, at + sizeof packed, sizeof option.points);
-    option.form = (nb_form)(packed & ((1U << FORM_BITS) - 1));
-    option.bytes = (nimber_bytes){at + head_size(search), packed >> FORM_BITS};
-    option.end = frame->next + head_size(search) + option.bytes.size;
-    return option;
 }
 
 static inline bool take(nb_search *search, uint64_t fact, int64_t points) {
@@ -77,58 +54,52 @@ static inline bool receive_part(nb_search *search, nimber_bytes key, int64_t poi
     return keep(search, NB_FORM_KEY, key, points);
 }
 
-static inline bool receive_code(nb_search *search, uint64_t code) {
-    uint64_t fact;
-    if (nb_table_get_code(search->table, code, &fact) &&
-        nb_answers(search, fact, search->top->asking))
-        return take(search, fact, 0);
-    uint8_t key[NB_SHORT_KEY_BYTES];
-    for (size_t i = 0; i < sizeof key; i++) key[i] = (uint8_t)(code >> 8 * i);
-    return keep(search, NB_FORM_KEY, (nimber_bytes){key, code >> NB_SLOT_SIZE_SHIFT}, 0);
+static bool receive_key(nimber_call *call, const uint8_t *key, size_t size) {
+    return receive_part((nb_search *)call, (nimber_bytes){key, size}, 0);
 }
 
-static bool receive_code_late(nb_search *search, uint64_t code) {
-    nb_table_prefetch(search->table, code);
-    uint64_t *place = &search->delayed[search->delayed_in++ % NB_DELAYED_KEYS], oldest = *place;
-    *place = code;
-    if (search->delayed_in - search->delayed_out <= NB_DELAYED_KEYS) return false;
-    search->delayed_out++;
-    return receive_code(search, oldest);
+static bool take_all(nb_search *search, const uint64_t *facts, size_t count) {
+    nb_frame *frame = search->top;
+    if (frame->method->take_all)
+        return frame->decided = frame->method->take_all(search, frame, facts, count);
+    for (size_t i = 0; i < count; i++)
+        if (take(search, facts[i], 0)) return true;
+    return false;
 }
 
-static nimber_status receive_delayed(nb_search *search) {
-    bool enough = search->call.stopped;
-    while (!enough && search->delayed_out != search->delayed_in)
-        enough = receive_code(search, search->delayed[search->delayed_out++ % NB_DELAYED_KEYS]);
-    return search->call.status;
+static bool keep_all(nb_search *search, const uint64_t *codes, size_t count) {
+    search->top->cut = count > search->room;
+    if (search->top->cut) count = search->room;
+    search->room -= count;
+    nimber_buffer *stack = &search->stack;
+    uint8_t *at = nb_buffer_extend(stack, count * (nb_head_size(search) + sizeof *codes));
+    if (!at) return nb_call_failed(&search->call, NIMBER_LIMIT);
+    for (size_t i = 0; i < count; i++) {
+        at = write_head(search, at, NB_FORM_KEY, codes[i] >> NB_SLOT_SIZE_SHIFT, 0);
+        at += nb_write_code(at, codes[i]);
+    }
+    stack->size = (size_t)(at - stack->data);
+    return search->top->cut;
 }
 
-static bool receive_key(nimber_call *call, const uint8_t *data, size_t size) {
+static bool receive_batch(nimber_call *call) {
     nb_search *search = (nb_search *)call;
-    nimber_bytes key = {data, size};
-    int64_t number;
-    if (search->delays && size > 0 && size <= NB_SHORT_KEY_BYTES &&
-        !nb_key_is_pageable(key, &number))
-        return receive_code_late(search, nb_short_code(key));
-    return receive_part(search, key, 0);
+    size_t count = (size_t)(call->batch_next - search->batch);
+    call->batch_next = search->batch;
+    uint64_t facts[NB_BATCH];
+    size_t known = nb_table_get_all(search->table, search->batch, count,
+                                    nb_useful_bits(search, search->top->asking), facts);
+    return take_all(search, facts, known) ||
+           (known < count && keep_all(search, search->batch, count - known));
 }
 
-static bool receive_encoded(nb_search *search, int64_t state) {
-    uint8_t bytes[NB_INTEGER_BYTES];
-    return receive_part(search, (nimber_bytes){bytes, nb_encode_integer(bytes, state)}, 0);
-}
-
-static bool receive_integer(nimber_call *call, int64_t state) {
-    nb_search *search = (nb_search *)call;
-    uint64_t number = (uint64_t)state, fact;
-    if (number >= NB_SHORT_INTEGER_LIMIT) return receive_encoded(search, state);
-    const nb_page_entry *entry = nb_paged_entry(search->table, number);
-    if (!entry)
-        return search->delays ? receive_code_late(search, nb_integer_code(number))
-                              : receive_code(search, nb_integer_code(number));
-    if (nb_page_fact(entry, &fact) && nb_answers(search, fact, search->top->asking))
-        return take(search, fact, 0);
-    return receive_encoded(search, state);
+/* A batch is looked up faster than its keys one by one, but the rule hears later that it may
+   stop. That matters where one option can decide, and most for a slow rule. */
+static size_t batch_size(const nb_search *search) {
+    enum { SLOW_RULE = 4, FAST_RULE = 16 };
+    if (search->top->method == &nb_mex_method) return NB_BATCH;
+    if (!nb_table_is_large(search->table)) return 1;
+    return search->top->game->rules.flags & NIMBER_THREAD_SAFE ? FAST_RULE : SLOW_RULE;
 }
 
 static bool recall_nim_sum(const nb_search *search, const nimber_option *option, uint64_t *fact) {
@@ -178,7 +149,7 @@ static nimber_status list_options(nb_search *search, const nb_frame *frame) {
                                  .game = game,
                                  .receive = receive_option,
                                  .receive_key = receive_key,
-                                 .receive_integer = receive_integer};
+                                 .receive_batch = receive_batch};
     if (frame->form == NB_FORM_SUM) {
         NB_TRY(nb_sum_moves(&search->sums, key, receive_sum, search));
         return search->call.status;
@@ -186,10 +157,12 @@ static nimber_status list_options(nb_search *search, const nb_frame *frame) {
     if (game->rules.least_moves && game->rules.least_moves(game->self, key) > NIMBER_MAX_MOVES)
         return nb_too_many_moves(&search->call);
     search->table = nb_memo_of(search, frame->game, NB_FORM_KEY);
-    search->delays = nb_table_is_large(search->table);
-    search->delayed_in = search->delayed_out = 0;
+    search->call.batch_next = search->batch;
+    search->call.batch_end = search->batch + batch_size(search);
     NB_TRY(nb_ask_moves(&search->call, key));
-    return receive_delayed(search);
+    if (!search->call.stopped && search->call.batch_next != search->batch)
+        receive_batch(&search->call);
+    return search->call.status;
 }
 
 /* Where one good option ends the work, the rule's order is worth more than variety. */
@@ -234,4 +207,18 @@ nimber_status nb_expand(nb_search *search) {
     if (frame->method->suspend) frame->method->suspend(search, frame);
     frame->suspended = true;
     return search->stack.status;
+}
+
+nimber_status nb_take_known(nb_search *search) {
+    nb_frame *frame = search->top;
+    const nb_table *table = nb_memo_of(search, frame->game, NB_FORM_KEY);
+    while (!frame->decided && frame->next < frame->end) {
+        nb_pending option = nb_pending_next(search);
+        uint64_t fact;
+        if (option.form != NB_FORM_KEY || !recall(search, table, option.bytes, frame->asking, &fact))
+            break;
+        frame->next = option.end;
+        take(search, fact, option.points);
+    }
+    return search->call.status;
 }

@@ -46,8 +46,8 @@ static inline uint64_t nb_value_of(uint64_t exact_fact) {
 }
 
 /* No fact rules out NB_ANY, so only an exact one settles that. */
-static inline bool nb_settles(uint64_t fact, unsigned wanted) {
-    return fact & (nb_anything_but(wanted) | 1);
+static inline uint64_t nb_settling_bits(unsigned wanted) {
+    return nb_anything_but(wanted) | 1;
 }
 
 static inline nimber_outcome nb_opposite(nimber_outcome outcome) {

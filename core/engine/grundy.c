@@ -45,13 +45,25 @@ static bool mex_take(nb_search *search, nb_frame *frame, uint64_t fact, int64_t 
     return false;
 }
 
+static bool mex_take_all(nb_search *search, nb_frame *frame, const uint64_t *facts, size_t count) {
+    uint32_t *seen = NB_ITEMS(uint32_t, search->seen), stamp = search->stamp;
+    size_t size = NB_COUNT(uint32_t, search->seen), i = 0;
+    for (; i < count && nb_value_of(facts[i]) < size; i++) seen[nb_value_of(facts[i])] = stamp;
+    for (; i < count; i++)
+        if (mex_take(search, frame, facts[i], 0)) return true;
+    return false;
+}
+
 static void mex_suspend(nb_search *search, nb_frame *frame) {
     size_t size = frame->options / 8 + 1;
     uint8_t *marks = nb_buffer_extend(&search->stack, size);
     if (!marks) return;
+    const uint32_t *seen = NB_ITEMS(uint32_t, search->seen), stamp = search->stamp;
+    size_t count = NB_COUNT(uint32_t, search->seen);
+    if (count > frame->options) count = frame->options;
     memset(marks, 0, size);
-    for (uint32_t value = 0; value < frame->options; value++)
-        marks[value / 8] |= (unsigned)is_seen(search, value) << value % 8;
+    for (size_t value = 0; value < count; value++)
+        marks[value / 8] |= (unsigned)(seen[value] == stamp) << value % 8;
 }
 
 static bool mex_finish(nb_search *search, nb_frame *frame, uint64_t *fact) {
@@ -64,7 +76,7 @@ static bool mex_finish(nb_search *search, nb_frame *frame, uint64_t *fact) {
     return true;
 }
 
-const nb_method nb_mex_method = {mex_begin, mex_take, mex_suspend, mex_finish};
+const nb_method nb_mex_method = {mex_begin, mex_take, mex_take_all, mex_suspend, mex_finish};
 
 /* --- Couples (Lemoine and Viennot) -------------------------------------------------------------
    "Is the value n?" is the outcome of the position plus a Nim heap of n, and like any outcome it
@@ -90,6 +102,13 @@ static bool couple_take(nb_search *search, nb_frame *frame, uint64_t fact, int64
     return fact == nb_exactly(frame->asking);
 }
 
+static bool couple_take_all(nb_search *search, nb_frame *frame, const uint64_t *facts,
+                            size_t count) {
+    bool found = false;
+    for (size_t i = 0; i < count; i++) found |= couple_take(search, frame, facts[i], 0);
+    return found;
+}
+
 static bool couple_finish(nb_search *search, nb_frame *frame, uint64_t *fact) {
     (void)search;
     bool option_has_it = frame->decided;
@@ -108,7 +127,7 @@ static bool couple_finish(nb_search *search, nb_frame *frame, uint64_t *fact) {
     return false;
 }
 
-static const nb_method couple_method = {keep_going, couple_take, NULL, couple_finish};
+static const nb_method couple_method = {keep_going, couple_take, couple_take_all, NULL, couple_finish};
 
 void nb_choose_grundy_method(nb_frame *frame, uint64_t known) {
     frame->method = frame->wanted == NB_ANY || asked_often(known) ? &nb_mex_method : &couple_method;
@@ -136,4 +155,4 @@ static bool nim_sum_finish(nb_search *search, nb_frame *frame, uint64_t *fact) {
     return true;
 }
 
-const nb_method nb_nim_sum_method = {keep_going, nim_sum_take, NULL, nim_sum_finish};
+const nb_method nb_nim_sum_method = {keep_going, nim_sum_take, NULL, NULL, nim_sum_finish};

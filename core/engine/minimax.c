@@ -49,6 +49,6 @@ static bool take_score(nb_search *search, nb_frame *frame, uint64_t fact, int64_
     return false;
 }
 
-const nb_method nb_outcome_method = {begin, take_outcome, NULL, finish};
-const nb_method nb_remoteness_method = {begin, take_remoteness, NULL, finish};
-const nb_method nb_score_method = {begin, take_score, NULL, finish};
+const nb_method nb_outcome_method = {begin, take_outcome, NULL, NULL, finish};
+const nb_method nb_remoteness_method = {begin, take_remoteness, NULL, NULL, finish};
+const nb_method nb_score_method = {begin, take_score, NULL, NULL, finish};

@@ -239,7 +239,8 @@ static nimber_status close_frame(nb_search *search) {
     search->stack.size = frame->key_at;
     search->frames.size -= sizeof *frame;
     search->top--;
-    return deliver(search, fact);
+    NB_TRY(deliver(search, fact));
+    return search->top->method == &nb_mex_method ? nb_take_known(search) : NIMBER_OK;
 }
 
 /* The bottom frame has the user's position as its one option, and keeps the fact about it. */

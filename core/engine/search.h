@@ -20,6 +20,8 @@ typedef struct nb_method {
     void (*begin)(nb_search *search, nb_frame *frame);
     /* Takes the fact about one option. True when the rest cannot matter, and on failure. */
     bool (*take)(nb_search *search, nb_frame *frame, uint64_t fact, int64_t points);
+    /* Optional: `take` for several options without points, while they are being listed. */
+    bool (*take_all)(nb_search *search, nb_frame *frame, const uint64_t *facts, size_t count);
     /* Optional: other frames will run before the remaining options are taken. */
     void (*suspend)(nb_search *search, nb_frame *frame);
     /* Gives the frame's own fact, or returns false to have the options listed again. */
@@ -48,8 +50,6 @@ struct nb_frame {
     bool outermost; /* its options are what the user asked about, so shortcuts apply */
 };
 
-enum { NB_DELAYED_KEYS = 2 };
-
 struct nb_search {
     nimber_call call; /* receives the options of the top frame, and holds its method's failure */
     nb_query *query;
@@ -60,10 +60,7 @@ struct nb_search {
     const nb_table *table; /* where the top frame's options are looked up */
     size_t room;           /* how many more unknown options this listing may keep */
 
-    /* In a large table a short key is looked up a few options late, once its slot is in cache. */
-    bool delays;
-    unsigned delayed_in, delayed_out;
-    uint64_t delayed[NB_DELAYED_KEYS]; /* their codes, in a ring */
+    uint64_t batch[NB_BATCH];
 
     nimber_buffer key; /* the one being expanded, safe from the growth of `stack` */
     nimber_buffer representative, list, parts;
@@ -110,9 +107,14 @@ static inline nb_table *nb_memo_of(const nb_search *search, nimber_game *game, n
     return form == NB_FORM_KEY ? &game->memo[search->kind] : &game->sum_memo[search->kind];
 }
 
+/* A fact answers the question if it has one of these bits; with none, any fact does. */
+static inline uint64_t nb_useful_bits(const nb_search *search, unsigned wanted) {
+    return search->kind == NB_GRUNDY ? nb_settling_bits(wanted) : 0;
+}
+
 /* Whether a fact from the memo answers the question. Only Grundy facts can be partial. */
 static inline bool nb_answers(const nb_search *search, uint64_t fact, unsigned wanted) {
-    return search->kind != NB_GRUNDY || nb_settles(fact, wanted);
+    return search->kind != NB_GRUNDY || fact & nb_settling_bits(wanted);
 }
 
 /* The fact about a position without moves. */

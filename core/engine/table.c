@@ -99,6 +99,55 @@ bool nb_table_get_long(const nb_table *table, nimber_bytes key, uint64_t *fact) 
     return slot != 0;
 }
 
+static inline uint64_t code_of(uint64_t key) {
+    return key < NB_SHORT_INTEGER_LIMIT ? nb_integer_code(key) : key;
+}
+
+static bool get_any_short(const nb_table *table, uint64_t key, uint64_t *fact) {
+    uint8_t bytes[sizeof key];
+    return nb_table_get(table, (nimber_bytes){bytes, nb_write_code(bytes, code_of(key))}, fact);
+}
+
+static size_t get_all_paged(const nb_table *table, uint64_t *keys, size_t count, uint64_t useful,
+                            uint64_t *facts) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        const nb_page_entry *entry = nb_paged_entry(table, keys[i]);
+        uint64_t *fact = &facts[found];
+        if (((entry && nb_page_fact(entry, fact)) || get_any_short(table, keys[i], fact)) &&
+            (!useful || *fact & useful))
+            found++;
+        else
+            keys[i - found] = code_of(keys[i]);
+    }
+    return found;
+}
+
+/* All the slots are fetched before the first is read, so that their cache misses overlap. */
+size_t nb_table_get_all(const nb_table *table, uint64_t *keys, size_t count, uint64_t useful,
+                        uint64_t *facts) {
+    const nb_directory *directory = LOAD(table->directory);
+    if (!directory || LOAD(table->pages)) return get_all_paged(table, keys, count, useful, facts);
+    unsigned mask = directory->slot_mask;
+    const nb_segment *segments[NB_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = code_of(keys[i]);
+        uint64_t hash = facts[i] = nb_mix(keys[i]);
+        segments[i] = nb_segment_of(directory, hash);
+        __builtin_prefetch(&segments[i]->slots[nb_first_slot(hash) & mask]);
+    }
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t fact = 0;
+        bool is_known = nb_table_probe(table, segments[i], mask, keys[i], facts[i], &fact) &&
+                        (!useful || fact & useful);
+        facts[found] = fact;
+        keys[i - found] = keys[i];
+        found += is_known;
+    }
+    return found;
+}
+
 static uint64_t hash_slot(const nb_table *table, uint64_t slot) {
     return nb_slot_is_record(slot) ? hash_key(key_of(record_of(table, slot)))
                                    : nb_mix(LOW_BITS(slot, NB_SLOT_FACT_SHIFT));

@@ -22,6 +22,7 @@ enum {
     NB_SLOT_SIZE_SHIFT = 48,
     NB_SLOT_FACT_SHIFT = 51,
     NB_SLOT_RECORD = 7,
+    NB_BATCH = 64, /* the most keys that are looked up together */
     NB_PAGE_BITS = 12,
     NB_PAGED_LIMIT = 1 << 24,
     NB_PAGE_SEE_HASH = 0xFFFF /* otherwise a page holds fact + 1, or 0 */
@@ -61,6 +62,12 @@ nimber_status nb_table_put(nb_table *table, nimber_context *context, nimber_byte
                            uint64_t fact);
 void nb_table_clear(nb_table *table, nimber_context *context);
 
+/* Looks up short keys, each given as its code or as the bare number that it encodes. Facts that
+   have none of the `useful` bits, if there are any, count as missing. Returns how many facts it
+   found, and leaves the codes of the other keys at the front of `keys`. */
+size_t nb_table_get_all(const nb_table *table, uint64_t *keys, size_t count, uint64_t useful,
+                        uint64_t *facts);
+
 bool nb_table_get_long(const nb_table *table, nimber_bytes key, uint64_t *fact);
 bool nb_table_record_fact(const nb_table *table, uint64_t slot, uint64_t code, uint64_t *fact);
 
@@ -77,6 +84,16 @@ static inline uint64_t nb_short_code(nimber_bytes key) {
                               : (uint64_t)bytes[0] | (uint64_t)bytes[size / 2] << 8 * (size / 2) |
                                     (uint64_t)bytes[size - 1] << 8 * (size - 1);
     return word | size * (UINT64_C(1) << NB_SLOT_SIZE_SHIFT);
+}
+
+/* Writes 8 bytes that begin with the code's key, and returns the key's size. */
+static inline size_t nb_write_code(uint8_t *out, uint64_t code) {
+    size_t size = (size_t)(code >> NB_SLOT_SIZE_SHIFT);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    code = __builtin_bswap64(code);
+#endif
+    memcpy(out, &code, sizeof code);
+    return size;
 }
 
 #define NB_SHORT_INTEGER_LIMIT (UINT64_C(1) << 8 * (NB_SHORT_KEY_BYTES - 1))
@@ -112,30 +129,27 @@ static inline uint64_t nb_record_mark(uint64_t hash) {
     return (hash >> 4 | NB_SLOT_RECORD) & 0xFFFF;
 }
 
-static inline bool nb_table_get_code(const nb_table *table, uint64_t code, uint64_t *fact) {
-    const nb_directory *directory = atomic_load_explicit(&table->directory, memory_order_acquire);
-    if (!directory) return false;
-    uint64_t hash = nb_mix(code);
-    const nb_segment *segment = nb_segment_of(directory, hash);
+static inline bool nb_table_probe(const nb_table *table, const nb_segment *segment, unsigned mask,
+                                  uint64_t code, uint64_t hash, uint64_t *fact) {
     for (unsigned at = nb_first_slot(hash);; at++) {
-        uint64_t slot =
-            atomic_load_explicit(&segment->slots[at & directory->slot_mask], memory_order_acquire);
+        uint64_t slot = atomic_load_explicit(&segment->slots[at & mask], memory_order_acquire);
         if ((slot ^ code) << (64 - NB_SLOT_FACT_SHIFT) == 0) {
             *fact = slot >> NB_SLOT_FACT_SHIFT;
             return true;
         }
         if (slot == 0) return false;
-        if (slot >> NB_SLOT_SIZE_SHIFT == nb_record_mark(hash) &&
+        if (__builtin_expect(slot >> NB_SLOT_SIZE_SHIFT == nb_record_mark(hash), 0) &&
             nb_table_record_fact(table, slot, code, fact))
             return true;
     }
 }
 
-static inline void nb_table_prefetch(const nb_table *table, uint64_t code) {
+static inline bool nb_table_get_code(const nb_table *table, uint64_t code, uint64_t *fact) {
     const nb_directory *directory = atomic_load_explicit(&table->directory, memory_order_acquire);
+    if (!directory) return false;
     uint64_t hash = nb_mix(code);
-    __builtin_prefetch(
-        &nb_segment_of(directory, hash)->slots[nb_first_slot(hash) & directory->slot_mask]);
+    return nb_table_probe(table, nb_segment_of(directory, hash), directory->slot_mask, code, hash,
+                          fact);
 }
 
 /* Whether lookups are likely to miss the processor's nearer caches. */
