@@ -89,6 +89,7 @@ static bool hand_over_batch(nimber_call *call) {
 }
 
 static inline bool add_to_batch(nimber_call *call, uint64_t entry) {
+    if (call->prefetch_in) nb_table_prefetch(call->prefetch_in, entry);
     *call->batch_next++ = entry;
     call->emitted++;
     return call->batch_next == call->batch_end && hand_over_batch(call);

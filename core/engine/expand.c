@@ -82,10 +82,7 @@ static bool keep_all(nb_search *search, const uint64_t *codes, size_t count) {
     return search->top->cut;
 }
 
-static bool receive_batch(nimber_call *call) {
-    nb_search *search = (nb_search *)call;
-    size_t count = (size_t)(call->batch_next - search->batch);
-    call->batch_next = search->batch;
+static bool receive_first(nb_search *search, size_t count) {
     uint64_t facts[NB_BATCH];
     size_t known = nb_table_get_all(search->table, search->batch, count,
                                     nb_useful_bits(search, search->top->asking), facts);
@@ -93,13 +90,31 @@ static bool receive_batch(nimber_call *call) {
            (known < count && keep_all(search, search->batch, count - known));
 }
 
-/* A batch is looked up faster than its keys one by one, but the rule hears later that it may
-   stop. That matters where one option can decide, and most for a slow rule. */
-static size_t batch_size(const nb_search *search) {
-    enum { SLOW_RULE = 4, FAST_RULE = 16 };
-    if (search->top->method == &nb_mex_method) return NB_BATCH;
-    if (!nb_table_is_large(search->table)) return 1;
-    return search->top->game->rules.flags & NIMBER_THREAD_SAFE ? FAST_RULE : SLOW_RULE;
+/* A key whose slot has only just been asked for waits for the next batch. */
+static bool receive_batch(nimber_call *call) {
+    nb_search *search = (nb_search *)call;
+    size_t waiting = call->prefetch_in != NULL;
+    bool enough = receive_first(search, (size_t)(call->batch_next - search->batch) - waiting);
+    search->batch[0] = call->batch_next[-1];
+    call->batch_next = search->batch + waiting;
+    return enough;
+}
+
+/* A batch is looked up faster than its keys one by one, but the rule hears later that it may stop.
+   That matters where one option can decide, and most for an interpreted rule. Such a rule is also
+   slow enough to hide the wait for a slot. */
+static void open_batch(nb_search *search) {
+    enum { SLOW_RULE = 3, FAST_RULE = 16 };
+    size_t size = 1;
+    if (search->top->method == &nb_mex_method) {
+        size = NB_BATCH;
+    } else if (nb_table_is_large(search->table)) {
+        bool is_native = search->top->game->rules.flags & NIMBER_THREAD_SAFE;
+        size = is_native ? FAST_RULE : SLOW_RULE;
+        if (!is_native) search->call.prefetch_in = search->table;
+    }
+    search->call.batch_next = search->batch;
+    search->call.batch_end = search->batch + size;
 }
 
 static bool recall_nim_sum(const nb_search *search, const nimber_option *option, uint64_t *fact) {
@@ -157,11 +172,10 @@ static nimber_status list_options(nb_search *search, const nb_frame *frame) {
     if (game->rules.least_moves && game->rules.least_moves(game->self, key) > NIMBER_MAX_MOVES)
         return nb_too_many_moves(&search->call);
     search->table = nb_memo_of(search, frame->game, NB_FORM_KEY);
-    search->call.batch_next = search->batch;
-    search->call.batch_end = search->batch + batch_size(search);
+    open_batch(search);
     NB_TRY(nb_ask_moves(&search->call, key));
     if (!search->call.stopped && search->call.batch_next != search->batch)
-        receive_batch(&search->call);
+        receive_first(search, (size_t)(search->call.batch_next - search->batch));
     return search->call.status;
 }
 

@@ -103,6 +103,12 @@ static inline uint64_t code_of(uint64_t key) {
     return key < NB_SHORT_INTEGER_LIMIT ? nb_integer_code(key) : key;
 }
 
+void nb_table_prefetch(const nb_table *table, uint64_t key) {
+    const nb_directory *directory = LOAD(table->directory);
+    uint64_t hash = nb_mix(code_of(key));
+    __builtin_prefetch(&nb_segment_of(directory, hash)->slots[nb_first_slot(hash) % SEGMENT_SLOTS]);
+}
+
 static bool get_any_short(const nb_table *table, uint64_t key, uint64_t *fact) {
     uint8_t bytes[sizeof key];
     return nb_table_get(table, (nimber_bytes){bytes, nb_write_code(bytes, code_of(key))}, fact);

@@ -68,6 +68,9 @@ void nb_table_clear(nb_table *table, nimber_context *context);
 size_t nb_table_get_all(const nb_table *table, uint64_t *keys, size_t count, uint64_t useful,
                         uint64_t *facts);
 
+/* For a large table, and a key in either of those forms. */
+void nb_table_prefetch(const nb_table *table, uint64_t key);
+
 bool nb_table_get_long(const nb_table *table, nimber_bytes key, uint64_t *fact);
 bool nb_table_record_fact(const nb_table *table, uint64_t slot, uint64_t code, uint64_t *fact);
 
