@@ -40,7 +40,8 @@ nimber_status nb_ask_normalize(nb_query *query, const nimber_game *game, nimber_
     key_receiver receiver = {nb_call_of(game, query), storage};
     receiver.call.receive = receive_representative;
     nb_buffer_reset(storage);
-    NB_TRY(finish(&receiver.call, game->rules.normalize(self_for(&receiver.call), *key, &receiver.call)));
+    NB_TRY(finish(&receiver.call,
+                  game->rules.normalize(self_for(&receiver.call), *key, &receiver.call)));
     if (receiver.call.emitted == 0)
         return nb_fail(game->context, NIMBER_RULE, "normalize gave no key");
     *key = nb_buffer_bytes(storage);

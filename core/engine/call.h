@@ -17,7 +17,8 @@ struct nimber_call {
     bool (*receive_key)(nimber_call *call, const uint8_t *key, size_t size);
     bool (*receive_batch)(nimber_call *call);
     uint64_t *batch_next, *batch_end;
-    const struct nb_table *prefetch_in; /* if set, each key's slot is fetched as it joins the batch */
+    const struct nb_table
+        *prefetch_in; /* if set, each key's slot is fetched as it joins the batch */
     bool wants_labels;
     bool stopped;
     nimber_status status;

@@ -229,7 +229,8 @@ nimber_status nb_take_known(nb_search *search) {
     while (!frame->decided && frame->next < frame->end) {
         nb_pending option = nb_pending_next(search);
         uint64_t fact;
-        if (option.form != NB_FORM_KEY || !recall(search, table, option.bytes, frame->asking, &fact))
+        if (option.form != NB_FORM_KEY ||
+            !recall(search, table, option.bytes, frame->asking, &fact))
             break;
         frame->next = option.end;
         take(search, fact, option.points);

@@ -127,7 +127,8 @@ static bool couple_finish(nb_search *search, nb_frame *frame, uint64_t *fact) {
     return false;
 }
 
-static const nb_method couple_method = {keep_going, couple_take, couple_take_all, NULL, couple_finish};
+static const nb_method couple_method = {keep_going, couple_take, couple_take_all, NULL,
+                                        couple_finish};
 
 void nb_choose_grundy_method(nb_frame *frame, uint64_t known) {
     frame->method = frame->wanted == NB_ANY || asked_often(known) ? &nb_mex_method : &couple_method;

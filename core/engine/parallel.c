@@ -104,7 +104,8 @@ static void share_memos(const nb_search *search, bool shared) {
 
 static nimber_status conclude(team *t) {
     nb_search *search = t->leader;
-    if (t->leader_status == NIMBER_PAUSED) return nb_search_unwind(search, t->floor, &(uint64_t){t->fact});
+    if (t->leader_status == NIMBER_PAUSED)
+        return nb_search_unwind(search, t->floor, &(uint64_t){t->fact});
     if (t->leader_status == NIMBER_OK || !t->helper_failed) return t->leader_status;
     if (t->leader_status == NIMBER_CANCELLED)
         return nb_fail(search->query->context, NIMBER_CANCELLED, "cancelled");

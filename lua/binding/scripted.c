@@ -207,7 +207,7 @@ static int new_game(lua_State *L) {
                           .release = release};
 
     scripted *self = nb_allocate(host->context, sizeof *self);
-    if (!self) nb_lua_check(L, NIMBER_LIMIT);
+    if (!self) nb_lua_raise(L, NIMBER_LIMIT, "%s", nimber_message(host->context));
     *self = (scripted){.host = host, .encoded.context = host->context};
     nimber_status status = nimber_game_new(host->context, &rules, self, game);
     if (status == NIMBER_OK)
