@@ -93,6 +93,7 @@ static nimber_status hunt_by_shortcut(hunt *h, size_t index) {
         return NIMBER_DECLINED;
     nimber_question question;
     NB_TRY(pose_question(h, index, &part.key, &question));
+    question.first_only = h->first_only;
     solver->options.most = h->first_only ? 1 : 0;
     nimber_call *call = nb_options_open(&solver->options, &solver->query, part.game);
     nimber_status status =

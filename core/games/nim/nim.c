@@ -1,41 +1,20 @@
 /* Nim, with the theorems that spare it all search. A key is the heap's size, encoded. */
 #include "nimber/nim.h"
 
-#include "engine/codec.h"
-
-static int64_t heap_of(nimber_bytes key) {
-    int64_t heap = 0;
-    nb_state_integer(key, &heap);
-    return heap;
-}
-
-static bool emit_take(nimber_call *call, int64_t heap, int64_t take) {
-    if (!nimber_wants_labels(call)) return nimber_emit_integer(call, heap - take);
-    uint8_t key[NB_INTEGER_BYTES], label[NB_INTEGER_BYTES];
-    nimber_bytes part = {key, nb_encode_integer(key, heap - take)};
-    return nimber_emit_option(
-        call, &(nimber_option){&part, 1, {label, nb_encode_integer(label, take)}, 0});
-}
+#include "games/heap/cut.h"
 
 static nimber_status moves(void *self, nimber_bytes key, nimber_call *call) {
     (void)self;
-    int64_t heap = heap_of(key);
+    int64_t heap = nb_heap_size(key);
     for (int64_t left = heap - 1; left >= 0; left--)
-        if (emit_take(call, heap, heap - left)) break;
+        if (nb_emit_take(call, heap, heap - left)) break;
     return NIMBER_OK;
 }
 
 static nimber_status key_of_state(void *self, nimber_bytes state, nimber_call *call,
                                   nimber_buffer *key) {
     (void)self;
-    int64_t heap;
-    if (nb_state_integer(state, &heap) && heap >= 0) {
-        nimber_write_integer(key, heap);
-        return NIMBER_OK;
-    }
-    nimber_state_print(key, state, 60);
-    return nimber_fail(call, NIMBER_STATE, "a Nim heap is an integer from 0 up, not %s",
-                       nb_buffer_text(key));
+    return nb_check_heap("a Nim heap", state, call, key);
 }
 
 typedef struct summary {
@@ -46,7 +25,7 @@ typedef struct summary {
 static summary summarize(const nimber_question *question, size_t left_out) {
     summary heaps = {0};
     for (size_t i = 0; i < question->count; i++) {
-        int64_t heap = i == left_out ? 0 : heap_of(question->parts[i]);
+        int64_t heap = i == left_out ? 0 : nb_heap_size(question->parts[i]);
         heaps.nim_sum ^= heap;
         heaps.large_heaps += heap > 1;
     }
@@ -70,18 +49,18 @@ static nimber_status moves_to_value(void *self, const nimber_question *question,
                                     nimber_call *call) {
     (void)self;
     summary others = summarize(question, question->moving);
-    int64_t heap = heap_of(question->parts[question->moving]);
+    int64_t heap = nb_heap_size(question->parts[question->moving]);
     int64_t left = others.nim_sum ^ (int64_t)question->value;
     if (value_with(others, left, question->misere) != (int64_t)question->value) left ^= 1;
-    if (left < heap) emit_take(call, heap, heap - left);
+    if (left < heap) nb_emit_take(call, heap, heap - left);
     return NIMBER_OK;
 }
 
 static nimber_status moves_with_label(void *self, nimber_bytes key, nimber_bytes label,
                                       nimber_call *call) {
     (void)self;
-    int64_t heap = heap_of(key), take;
-    if (nb_state_integer(label, &take) && take >= 1 && take <= heap) emit_take(call, heap, take);
+    int64_t heap = nb_heap_size(key), take;
+    if (nb_state_integer(label, &take) && take >= 1 && take <= heap) nb_emit_take(call, heap, take);
     return NIMBER_OK;
 }
 
@@ -90,11 +69,11 @@ static nimber_status moves_with_label(void *self, nimber_bytes key, nimber_bytes
 static int64_t choose_stalling_take(const nimber_question *question, size_t *part) {
     int64_t upper_bits = 0;
     for (size_t i = 0; i < question->count; i++) {
-        int64_t heap = heap_of(question->parts[i]);
+        int64_t heap = nb_heap_size(question->parts[i]);
         upper_bits |= heap & (heap - 1);
     }
     for (size_t i = 0; i < question->count; i++) {
-        int64_t heap = heap_of(question->parts[i]);
+        int64_t heap = nb_heap_size(question->parts[i]);
         *part = i;
         if (heap & -heap & ~upper_bits) return 1;
     }
@@ -105,7 +84,7 @@ static int64_t choose_largest_winning_take(const nimber_question *question, int6
                                            size_t *part) {
     int64_t take = 0;
     for (size_t i = 0; i < question->count; i++) {
-        int64_t heap = heap_of(question->parts[i]);
+        int64_t heap = nb_heap_size(question->parts[i]);
         if (heap - (heap ^ nim_sum) <= take) continue;
         take = heap - (heap ^ nim_sum);
         *part = i;
@@ -124,15 +103,21 @@ static nimber_status plan(void *self, const nimber_question *question, nimber_ca
     out->outcome = nim_sum != 0 ? NIMBER_WIN : NIMBER_LOSS;
     out->remoteness = take > 0 ? 1 - take : 0;
     for (size_t i = 0; i < question->count; i++)
-        if (__builtin_add_overflow(out->remoteness, heap_of(question->parts[i]), &out->remoteness))
+        if (__builtin_add_overflow(out->remoteness, nb_heap_size(question->parts[i]),
+                                   &out->remoteness))
             return nimber_fail(call, NIMBER_LIMIT, "the remoteness does not fit in 64 bits");
-    if (take > 0) emit_take(call, heap_of(question->parts[out->part]), take);
+    if (take > 0) nb_emit_take(call, nb_heap_size(question->parts[out->part]), take);
     return NIMBER_OK;
 }
 
 static uint64_t least_moves(void *self, nimber_bytes key) {
     (void)self;
-    return (uint64_t)heap_of(key);
+    return (uint64_t)nb_heap_size(key);
+}
+
+static void identify(void *self, nimber_buffer *text) {
+    (void)self;
+    nimber_buffer_print(text, "nim");
 }
 
 static const nimber_rules rules = {.size = sizeof rules,
@@ -143,7 +128,8 @@ static const nimber_rules rules = {.size = sizeof rules,
                                    .moves_to_value = moves_to_value,
                                    .moves_with_label = moves_with_label,
                                    .plan = plan,
-                                   .least_moves = least_moves};
+                                   .least_moves = least_moves,
+                                   .identify = identify};
 
 nimber_status nimber_nim_new(nimber_context *context, nimber_game **game) {
     NB_TRY(nimber_game_new(context, &rules, NULL, game));

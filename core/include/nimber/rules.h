@@ -62,7 +62,18 @@ typedef struct nimber_question {
     uint64_t value; /* the Grundy value asked about, or NIMBER_ANY_VALUE */
     size_t moving;  /* for moves_to_value: the part to move in */
     nimber_task *task;
+    bool first_only; /* for moves_to_value: only the first such move is wanted */
 } nimber_question;
+
+/* How the Grundy values of the states 0, 1, 2, ... repeat. */
+typedef struct nimber_period {
+    int64_t start;  /* the first heap from which they do */
+    int64_t length; /* the least one, or 0 if no period was found */
+    bool proved;    /* by a theorem; otherwise it is a pattern that may yet break */
+    int64_t heaps;  /* the largest heap that was looked at */
+} nimber_period;
+
+#define NIMBER_DEFAULT_HEAPS (-1)
 
 typedef struct nimber_plan {
     nimber_outcome outcome;
@@ -129,6 +140,12 @@ typedef struct nimber_rules {
        all the parts of a sum under normal play too. */
     nimber_status (*plan)(void *self, const nimber_question *question, nimber_call *call,
                           nimber_plan *plan);
+    /* Fills in the Grundy values of `count` integer states from `first` up, under the game's own
+       convention. */
+    nimber_status (*values)(void *self, int64_t first, size_t count, nimber_call *call,
+                            int64_t *values);
+    /* Answers nimber_find_period. */
+    nimber_status (*period)(void *self, int64_t heaps, nimber_call *call, nimber_period *period);
     /* A lower bound on the number of options, so that a hopeless list is refused at once. */
     uint64_t (*least_moves)(void *self, nimber_bytes key);
 

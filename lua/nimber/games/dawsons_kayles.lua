@@ -1,0 +1,14 @@
+--- Dawson's Kayles, the octal game 0.07: knock down two pins of a row that stand side by side.
+---
+--- Ending: whoever cannot move loses.
+--- State: the pins in a row. A gap makes two rows, which are a sum.
+--- Labels: `{ taken, smaller heap, larger heap }`, with 0 for no heap, in ascending order.
+local core = require "nimber.core"
+
+local game = core.octal("0.07", { name = "dawsons_kayles" })
+
+---@param n integer
+---@return nimber.Position
+return function(n)
+  return game(core.check_integer(n, "n", 0))
+end

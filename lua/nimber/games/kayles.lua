@@ -1,0 +1,14 @@
+--- Kayles, the octal game 0.77: knock down one pin of a row, or two that stand side by side.
+---
+--- Ending: whoever cannot move loses.
+--- State: the pins in a row. A gap makes two rows, which are a sum.
+--- Labels: `{ taken, smaller heap, larger heap }`, with 0 for no heap, in ascending order.
+local core = require "nimber.core"
+
+local game = core.octal("0.77", { name = "kayles" })
+
+---@param n integer
+---@return nimber.Position
+return function(n)
+  return game(core.check_integer(n, "n", 0))
+end
