@@ -18,3 +18,5 @@ for _, target in ipairs { 11, 25, 40 } do
   local move = can_i_win(10, target):winning_move()
   print(("max 10, target %d: %s"):format(target, move and "pick " .. move.label or "a loss"))
 end
+
+return can_i_win
