@@ -1,0 +1,236 @@
+--- The text of a graph file: one graph in graph6, or a list of edges, one to a line.
+local core = require "nimber.core"
+local errors = require "nimber.errors"
+
+---@class nimber.GraphLine
+---@field number integer
+---@field text string
+---@field words any[] integers and names
+
+local HEADINGS = {}
+for word in
+  ([[source target src dst dest destination from to u v node vertex id start end head tail
+  weight label type edge edges nodes vertices]]):gmatch "%S+"
+do
+  HEADINGS[word] = true
+end
+
+---@param line nimber.GraphLine
+---@param format string
+---@param ... any
+local function refuse(line, format, ...)
+  local text = #line.text > 60 and line.text:sub(1, 60) .. "..." or line.text
+  errors.raise("argument", "line %d, %s: %s", line.number, core.format(text), format:format(...))
+end
+
+--- Windows saves UTF-16 with a byte order mark, and often UTF-8 with one too.
+---@param bytes string
+---@return string
+local function decode(bytes)
+  local unit = ({ ["\xFF\xFE"] = "<I2", ["\xFE\xFF"] = ">I2" })[bytes:sub(1, 2)]
+  if not unit then return (bytes:gsub("^\xEF\xBB\xBF", "")) end
+  return (bytes:sub(3):gsub("..", function(pair)
+    return utf8.char((unit:unpack(pair)))
+  end))
+end
+
+---@param word string
+---@return string|integer
+local function vertex_of(word)
+  return math.tointeger(tonumber(word:match "^%+?(%d+)%.?0*$" or "")) or word
+end
+
+--- Quotes keep a name whole. Where a line has commas, semicolons or tabs, so do spaces inside it.
+---@param text string
+---@return any[]
+local function split(text)
+  local quoted, words = {}, {}
+  local function set_aside(name)
+    table.insert(quoted, name)
+    return "\0" .. #quoted .. "\0"
+  end
+  text = text:gsub('"([^"]*)"', set_aside):gsub("%f[%w']'([^']*)'", set_aside)
+  text = text:gsub(" {}$", ""):gsub("%f[%S]#.*", ""):gsub("[][(){}]", " "):gsub("[,; ]+$", "")
+  text = text:gsub("<?%-[->]>?", ","):gsub(" %- ", ","):gsub("^(%d+)%-(%d+)$", "%1,%2")
+  local is_delimited = text:find "[,;|\t]" and not text:find "%d +%d"
+  for word in text:gmatch(is_delimited and "[^,;|\t]+" or "[^,;|%s]+") do
+    word = word:gsub("%z(%d+)%z", function(index)
+      return quoted[tonumber(index)]
+    end)
+    word = word:match "%S.*%S" or word:match "%S"
+    if word then table.insert(words, vertex_of(word)) end
+  end
+  return words
+end
+
+---@param text string
+---@return nimber.GraphLine[]
+local function lines_of(text)
+  local lines, number = {}, 0
+  text = text:gsub("\r\n?", "\n"):gsub("\xC2\xA0", " "):gsub("\x1A$", "")
+  for raw in text:gmatch "[^\n]*" do
+    number = number + 1
+    local line = { number = number, text = raw:match "%S.*%S" or raw:match "%S" or "" }
+    if line.text:find "[\0-\8\14-\31]" then refuse(line, "this is not a text file") end
+    local is_comment = line.text:find '^"?[#%%]' or line.text:find "^//" or line.text:find "^sep=.$"
+    if not is_comment and line.text:find '[^,;"%s]' then table.insert(lines, line) end
+  end
+  return lines
+end
+
+---@param line nimber.GraphLine
+---@return boolean
+local function is_numeric(line)
+  return math.type(line.words[1]) == "integer"
+end
+
+---@param line nimber.GraphLine
+---@return boolean
+local function is_heading(line)
+  for index = 1, 2 do
+    local word = tostring(line.words[index]):lower():gsub("[%d_ ]+[ab]?$", "")
+    if not HEADINGS[word] or #word == 1 then return false end
+  end
+  return true
+end
+
+--- Leaves out titles and the heading: before edges of numbers all text, else the usual headings.
+---@param lines nimber.GraphLine[]
+---@return nimber.GraphLine[]
+local function body_of(lines)
+  local first = 1
+  for index, line in ipairs(lines) do
+    if is_numeric(line) or is_heading(line) then
+      first = is_numeric(line) and index or index + 1
+      break
+    end
+  end
+  return table.move(lines, first, #lines, 1, {})
+end
+
+--- Many lists open with the numbers of vertices and edges, which look like an edge or a vertex.
+---@param lines nimber.GraphLine[]
+local function refuse_counts(lines)
+  local vertices, edges = table.unpack(lines[1].words)
+  if #lines == 1 or edges and edges ~= #lines - 1 then return end
+  local seen, distinct = {}, 0
+  for index = 2, #lines do
+    for _, vertex in ipairs(lines[index].words) do
+      if math.type(vertex) ~= "integer" or vertex > vertices then return end
+      distinct, seen[vertex] = distinct + (seen[vertex] and 0 or 1), true
+    end
+  end
+  if not edges and distinct == vertices and seen[vertices] then return end
+  local fix = "move it down if it is not, or write it as: p edge VERTICES EDGES"
+  refuse(lines[1], "this may be the size of the graph; %s", fix)
+end
+
+---@param names (string|integer)[]
+---@param pairs_of_names (string|integer)[][]
+---@return nimber.Graph
+local function number_vertices(names, pairs_of_names)
+  if math.type(names[1]) == "integer" then table.sort(names) end
+  local place, edges, renamed = {}, {}, false
+  for index, name in ipairs(names) do
+    place[name], renamed = index, renamed or name ~= index
+  end
+  for index, pair in ipairs(pairs_of_names) do
+    edges[index] = { place[pair[1]], place[pair[2]] }
+  end
+  return { vertices = #names, edges = edges, names = renamed and names or nil }
+end
+
+---@param line nimber.GraphLine
+---@param numeric boolean whether the first line is of numbers
+local function check_line(line, numeric)
+  if #line.words == 0 or #line.words > 2 then
+    refuse(line, "expected the two ends of an edge, but there are %d entries", #line.words)
+  end
+  for _, word in ipairs(line.words) do
+    if (math.type(word) == "integer") ~= numeric then
+      refuse(line, "the vertices must be all whole numbers or all names")
+    end
+  end
+end
+
+---@param lines nimber.GraphLine[]
+---@return nimber.Graph
+local function read_edges(lines)
+  if #lines == 0 then errors.raise("argument", "there is no graph in it") end
+  local names, seen, edges, numeric = {}, {}, {}, is_numeric(lines[1])
+  for _, line in ipairs(lines) do
+    check_line(line, numeric)
+    for _, name in ipairs(line.words) do
+      if not seen[name] then table.insert(names, name) end
+      seen[name] = true
+    end
+    if #names > core.most_cells then
+      refuse(line, "past the limit of %d vertices", core.most_cells)
+    end
+    if #line.words == 2 then table.insert(edges, line.words) end
+  end
+  if numeric then refuse_counts(lines) end
+  return number_vertices(names, edges)
+end
+
+--- DIMACS: `c` comments, `p edge VERTICES EDGES`, then `e u v`, where the `e` may be left out.
+---@param lines nimber.GraphLine[]
+---@param at integer the place of the `p` line
+---@return nimber.Graph
+local function read_dimacs(lines, at)
+  local graph = { vertices = lines[at].words[3], edges = {} }
+  for index = at + 1, #lines do
+    local line = lines[index]
+    local kind = is_numeric(line) and "e" or tostring(table.remove(line.words, 1)):lower()
+    if kind == "e" and #line.words == 2 then
+      check_line(line, true)
+      local u, v = table.unpack(line.words)
+      if math.min(u, v) < 1 or math.max(u, v) > graph.vertices then
+        refuse(line, "the vertices are 1..%d", graph.vertices)
+      end
+      table.insert(graph.edges, line.words)
+    elseif kind ~= "c" then
+      refuse(line, "expected an edge, as in: e 1 2")
+    end
+  end
+  return graph
+end
+
+---@param lines nimber.GraphLine[]
+---@return boolean
+local function is_graph6(lines)
+  for _, line in ipairs(lines) do
+    if not line.text:gsub("^>>%a+6<<", ""):find "^[:;&]?[?-~]+$" then return false end
+  end
+  return #lines > 0
+end
+
+---@param text string
+---@return nimber.Graph
+local function read(text)
+  local lines = lines_of(decode(text))
+  if is_graph6(lines) then
+    if #lines > 1 then refuse(lines[2], "a file of graph6 must hold one graph, not %d", #lines) end
+    return require "nimber.graph6"(lines[1].text)
+  end
+  for _, line in ipairs(lines) do
+    line.words = split(line.text)
+  end
+  for index, line in ipairs(lines) do
+    if line.text:find "^[pP]%s+%a+%s+%d%d?%d?%d?%d?%d?%s+%d+$" then
+      return read_dimacs(lines, index)
+    end
+  end
+  return read_edges(body_of(lines))
+end
+
+---@param text string the file's bytes
+---@param name string the file's, for messages
+---@return nimber.Graph
+return function(text, name)
+  local succeeded, result = pcall(read, text)
+  if succeeded then return result end
+  local failure = result --[[@as any]]
+  if failure.code ~= "argument" then error(failure, 0) end
+  error(core.error("argument", ("%s: %s"):format(name, failure.message)))
+end
