@@ -1,6 +1,7 @@
 /* core.terminal: what the command needs of its terminal. Loading the module installs no signal
  * handler; the first call of `interruptible` does. Signals belong to the process, so the state here
  * is global, and only one Lua state may use it. */
+#include <errno.h>
 #include <lauxlib.h>
 #include <lua.h>
 #include <signal.h>
@@ -8,6 +9,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
+#include <sys/select.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
@@ -17,6 +19,8 @@ enum { STATUS_INTERRUPTED = 130, TICK_MICROSECONDS = 10000, GRACE_TICKS = 70 };
 /* The main thread while an interruptible call runs, else null. */
 static _Atomic(lua_State *) guarded;
 static atomic_bool interrupted, fatal;
+/* Ctrl-C came outside any interruptible call, and await_input has not yet told of it. */
+static atomic_bool unclaimed;
 /* Ticks until a fatal interrupt ends the process; 0 while there is none. */
 static atomic_int ticks_left;
 
@@ -67,7 +71,10 @@ static void on_tick(int signal_number) {
 static void on_interrupt(int signal_number) {
     (void)signal_number;
     lua_State *L = guarded;
-    if (!L) return;
+    if (!L) {
+        unclaimed = true;
+        return;
+    }
     if (!atomic_exchange(&interrupted, true)) {
         if (fatal) ticks_left = GRACE_TICKS;
         handle(SIGALRM, on_tick, SA_RESTART);
@@ -96,6 +103,34 @@ static int terminal_interruptible(lua_State *L) {
     if (!stopped && status != LUA_OK) return lua_error(L);
     lua_pushboolean(L, stopped);
     return 1;
+}
+
+/* await_input() -> true once standard input can be read, or false after Ctrl-C */
+static int terminal_await_input(lua_State *L) {
+    handle(SIGINT, on_interrupt, 0);
+    /* The signal is held back except inside pselect, so none slips between the test and the wait.
+     */
+    sigset_t held, before;
+    sigemptyset(&held);
+    sigaddset(&held, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &held, &before);
+    while (!unclaimed) {
+        fd_set input;
+        FD_ZERO(&input);
+        FD_SET(STDIN_FILENO, &input);
+        if (pselect(STDIN_FILENO + 1, &input, NULL, NULL, NULL, &before) >= 0 || errno != EINTR)
+            break;
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    lua_pushboolean(L, !atomic_exchange(&unclaimed, false));
+    return 1;
+}
+
+/* end_at_closed_pipe(): a parent may have left SIGPIPE ignored, which would turn it into errors. */
+static int terminal_end_at_closed_pipe(lua_State *L) {
+    (void)L;
+    handle(SIGPIPE, SIG_DFL, 0);
+    return 0;
 }
 
 static int check_descriptor(lua_State *L) {
@@ -130,6 +165,8 @@ static int terminal_now(lua_State *L) {
 int nb_open_terminal(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"interruptible", terminal_interruptible},
+        {"await_input", terminal_await_input},
+        {"end_at_closed_pipe", terminal_end_at_closed_pipe},
         {"is_terminal", terminal_is_terminal},
         {"width", terminal_width},
         {"now", terminal_now},

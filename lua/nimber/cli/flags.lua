@@ -4,11 +4,12 @@
 ---@field configure fun(parser: table) Declares it on every command that takes limits.
 ---@field apply? fun(options: table) Runs before the command.
 ---@field adopt? fun(position: nimber.Position, options: table) Sees each position made from GAME.
+---@field finish? fun(options: table) Runs after the command, however that ended.
 
 ---@type nimber.cli.Flag[]
 local all = require("nimber.modules").load "nimber.cli.flags"
 
----@param step "configure"|"apply"|"adopt"
+---@param step "configure"|"apply"|"adopt"|"finish"
 ---@param ... any
 return function(step, ...)
   for _, flag in ipairs(all) do

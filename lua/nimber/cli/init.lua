@@ -13,6 +13,11 @@ local cli = {}
 ---@return integer status
 local function run(command, options)
   flags("apply", options)
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      flags("finish", options)
+    end,
+  })
   local result
   local function action()
     result = command.run(options)
@@ -29,6 +34,7 @@ end
 ---@param words string[] As in Lua's `arg`.
 ---@return integer status
 function cli.main(words)
+  terminal.end_at_closed_pipe()
   local ok, result = pcall(function()
     return run(parser.parse(words))
   end)

@@ -3,6 +3,8 @@
 ---@class nimber.cli.Terminal
 ---@field is_terminal fun(file: file*): boolean
 ---@field width fun(file: file*): integer?
+---@field await_input fun(): boolean Waits until standard input can be read. False after Ctrl-C.
+---@field end_at_closed_pipe fun() Lets SIGPIPE end the process, whatever its parent had set.
 ---@field now fun(): number Seconds on a monotonic clock.
 ---Calls `action` and tells whether Ctrl-C stopped it; any other error passes through. With `fatal`,
 ---the process exits with status 130 if it is still there 0.7 s after Ctrl-C. From the first call

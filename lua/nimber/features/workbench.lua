@@ -1,5 +1,8 @@
 --- The functions for exploring games. Each loads when it is first called.
 local MODULES = {
+  help = "nimber.help",
+  list = "nimber.help.list",
+  show = "nimber.show",
   table = "nimber.tables",
 }
 

@@ -7,8 +7,9 @@ local ranges = require "nimber.tables.ranges"
 -- Cells are held back, and aligned, this many at a time.
 local BLOCK_CELLS = 1 << 16
 local DEFAULT_COLUMNS = 10
-local MARKS = { win = ".", loss = "L", draw = "D" }
+local MARKS = { win = ".", loss = "L", draw = "D", limit = "?", error = "!" }
 local LEGEND = "For the player to move: . wins, L loses, D draws.\n"
+local UNANSWERED = "? reached a limit, and ! failed.\n"
 
 ---@class nimber.GridRow
 ---@field label string
@@ -128,7 +129,7 @@ return function(layout, write, style)
   local grid = setmetatable({ write = write, style = style, rows = {}, offset = 0 }, Grid)
   grid.marked = layout.value == "outcome" and MARKS.loss or layout.value == "grundy" and "0" or nil
   local down, length = grid:arrange(layout)
-  local column, held = 0, 0
+  local column, held, has_failures = 0, 0, false
   return {
     row = function(arguments, answer)
       local rows = grid.rows
@@ -137,6 +138,7 @@ return function(layout, write, style)
         rows[#rows + 1] = { label = core.format(arguments[down]) }
       end
       table.insert(rows[#rows], MARKS[answer] or tostring(answer or "-"))
+      has_failures = has_failures or answer == "limit" or answer == "error"
       column, held = (column + 1) % length, held + 1
       -- A row longer than a block is written in pieces.
       local is_full = held >= BLOCK_CELLS
@@ -148,6 +150,7 @@ return function(layout, write, style)
     finish = function()
       grid:flush()
       if layout.value == "outcome" then write(LEGEND) end
+      if has_failures then write(UNANSWERED) end
     end,
   }
 end

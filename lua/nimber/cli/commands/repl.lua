@@ -1,0 +1,18 @@
+local limits = require "nimber.cli.limits"
+
+---@type nimber.cli.Command
+return {
+  summary = "Explore games in Lua, line by line. The default command.",
+  description = "Reads Lua with the module and the catalog at hand, and prints each value. "
+    .. "help() lists the functions. Ctrl-C cancels a query and keeps what it had proved.",
+  examples = { "nimber", "echo 'kayles(100):grundy()' | nimber" },
+  default = true,
+  handles_interrupts = true,
+
+  configure = limits.configure,
+
+  run = function(options)
+    limits.apply(options)
+    return require("nimber.cli.repl").run()
+  end,
+}

@@ -1,0 +1,136 @@
+-- The REPL: reads an entry, runs it, prints its values, and outlives errors and Ctrl-C.
+
+local colour = require "nimber.colour"
+local editor = require "nimber.cli.repl.editor"
+local nimber = require "nimber"
+local progress = require "nimber.cli.progress"
+local show = require "nimber.show"
+local status = require "nimber.cli.status"
+local terminal = require "nimber.cli.terminal"
+
+local repl = {}
+
+local PROMPT, CONTINUATION = "nimber> ", "   ...> "
+
+---An expression gives its values. A leading `local` is dropped, or the name would not outlive the
+---entry.
+---@param text string
+---@return function? chunk
+---@return string? problem
+---@return boolean? is_unfinished
+local function compile(text)
+  local expression, expression_problem = load("return " .. text, "=input", "t")
+  if expression then return expression end
+  local chunk, problem = load(text, "=input", "t")
+  if chunk then return load(text:gsub("^%s*local%s", ""), "=input", "t") or chunk end
+  return nil, problem, (problem .. "\n" .. expression_problem .. "\n"):find "<eof>\n" ~= nil
+end
+
+---Reads lines until they make a whole entry.
+---@param read_line nimber.cli.ReadLine
+---@return function|false|nil chunk False after Ctrl-C, and nil at the end of the input.
+local function read_entry(read_line)
+  local text = read_line(PROMPT)
+  while text do
+    local chunk, problem, is_unfinished = compile(text)
+    if chunk then return chunk end
+    local more = nil
+    if is_unfinished then more = read_line(CONTINUATION) end
+    if more == nil then
+      return function()
+        error(problem, 0)
+      end
+    end
+    text = more and text .. "\n" .. more
+  end
+  return text
+end
+
+---One of the module's functions is shown by what it does.
+---@param value any
+---@return string
+local function describe(value)
+  local topics = type(value) == "function" and require "nimber.help.topics"
+  local topic = topics and topics.find(value)[1]
+  return topics and topic and topic.usage .. "\n" .. topics.summary(topic) or show(value)
+end
+
+---@param ... any
+local function print_values(...)
+  local values = table.pack(...)
+  if values.n == 0 then return end
+  rawset(_G, "_", values[1])
+  for index = 1, values.n do
+    values[index] = describe(values[index]):gsub("\n$", "")
+  end
+  local text = table.concat(values, "\t")
+  progress.clear()
+  io.stdout:write(text:find "\n" and table.concat(values, "\n") or text, "\n")
+end
+
+---@param message string
+local function complain(message)
+  io.stdout:flush()
+  io.stderr:write(colour.paint(message, "red", colour.is_wanted(io.stderr)), "\n")
+end
+
+---@param chunk function
+---@return integer status
+local function evaluate(chunk)
+  local ok, problem = true, nil
+  local was_interrupted = terminal.interruptible(function()
+    ok, problem = pcall(function()
+      print_values(chunk())
+    end)
+  end)
+  progress.clear()
+  if was_interrupted then
+    progress.erase_line()
+    complain "interrupted"
+    return status.INTERRUPTED
+  end
+  if not ok then complain("error: " .. (select(2, pcall(show, problem)))) end
+  io.stdout:flush()
+  return ok and status.ANSWER or status.FAILURE
+end
+
+local function define_globals()
+  local globals = { nimber = nimber, games = nimber.games, help = nimber.help }
+  for _, names in ipairs { nimber.games, globals } do
+    for name, value in pairs(names) do
+      rawset(_G, name, value)
+    end
+  end
+end
+
+---Piped input has no one watching: Ctrl-C ends it, and an error shows in the exit status.
+---@param read_line nimber.cli.ReadLine
+---@return integer status
+local function run_piped(read_line)
+  local worst = status.ANSWER
+  while worst ~= status.INTERRUPTED do
+    local chunk = read_entry(read_line)
+    if chunk == nil then break end
+    worst = math.max(worst, chunk and evaluate(chunk) or status.INTERRUPTED)
+  end
+  return worst
+end
+
+---@return integer status
+function repl.run()
+  define_globals()
+  if not terminal.is_terminal(io.stdin) then return run_piped(editor.open(false)) end
+  io.stderr:write(("nimber %s. help() shows the way, and Ctrl-D leaves.\n"):format(nimber.version))
+  local read_line = editor.open(true)
+  repeat
+    local chunk = read_entry(read_line)
+    if chunk then
+      evaluate(chunk)
+    else
+      io.stderr:write "\n"
+    end
+  until chunk == nil
+  return status.ANSWER
+end
+
+return repl
