@@ -4,6 +4,8 @@
 #include "binding/position.h"
 #include "binding/states.h"
 
+#define LIST_TYPE "nimber.moves"
+
 /* The move is one from the position at index 1. */
 static void push_move(lua_State *L, const nimber_move *move) {
     lua_createtable(L, 0, 2);
@@ -48,6 +50,7 @@ static int push_moves(lua_State *L, moves_query query) {
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     nb_lua_free_results(results);
+    luaL_setmetatable(L, LIST_TYPE);
     return 1;
 }
 
@@ -126,6 +129,23 @@ static int move_tostring(lua_State *L) {
     return 1;
 }
 
+static int list_tostring(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_Integer count = (lua_Integer)lua_rawlen(L, 1);
+    luaL_Buffer text;
+    luaL_buffinit(L, &text);
+    if (count == 0) luaL_addstring(&text, "no moves");
+    for (lua_Integer i = 1; i <= count; i++) {
+        lua_rawgeti(L, 1, i);
+        luaL_tolstring(L, -1, NULL);
+        lua_remove(L, -2);
+        luaL_addvalue(&text);
+        if (i < count) luaL_addchar(&text, '\n');
+    }
+    luaL_pushresult(&text);
+    return 1;
+}
+
 int nb_lua_open_moves(lua_State *L) {
     static const luaL_Reg methods[] = {{"moves", moves},
                                        {"winning_moves", winning_moves},
@@ -135,6 +155,7 @@ int nb_lua_open_moves(lua_State *L) {
                                        {"play", play},
                                        {NULL, NULL}};
     nb_lua_new_type(L, NB_MOVE_TYPE, (luaL_Reg[]){{"__tostring", move_tostring}, {NULL, NULL}});
+    nb_lua_new_type(L, LIST_TYPE, (luaL_Reg[]){{"__tostring", list_tostring}, {NULL, NULL}});
     lua_getfield(L, 1, "position_methods");
     luaL_setfuncs(L, methods, 0);
     return 0;

@@ -67,10 +67,15 @@
 ---@field loopy boolean
 ---@field scoring boolean
 ---@field has_values boolean whether its positions have Grundy values
----@field stats fun(self: nimber.Game): { positions: integer, bytes: integer }
----@field clear fun(self: nimber.Game)
 ---@overload fun(state?: any): nimber.Position
 local Game = {}
+
+--- How many positions the memo knows about, and its size.
+---@return { positions: integer, bytes: integer }
+function Game:stats() end
+
+--- Forgets the memo, and invalidates paused searches.
+function Game:clear() end
 
 --- The Grundy values of the integer states first..last, indexed by state.
 ---@param first integer
@@ -92,6 +97,7 @@ local Position = {}
 ---@return boolean
 function Position:wins(limits) end
 
+--- "win", "loss" or "draw", for the player to move.
 ---@param limits? nimber.Limits
 ---@return nimber.Outcome
 function Position:outcome(limits) end
@@ -111,10 +117,12 @@ function Position:remoteness(limits) end
 ---@return integer
 function Position:score(limits) end
 
+--- Every legal move, in the rule's order.
 ---@param limits? nimber.Limits
 ---@return nimber.Move[]
 function Position:moves(limits) end
 
+--- Every winning move, in the rule's order.
 ---@param limits? nimber.Limits
 ---@return nimber.Move[]
 function Position:winning_moves(limits) end
@@ -134,6 +142,7 @@ function Position:best_move(limits) end
 ---@return nimber.Move[]
 function Position:line(limits) end
 
+--- The position after a move. In a sum, `part` says where a label is played.
 ---@param move any a label, or a move
 ---@param part? integer|nimber.Limits
 ---@param limits? nimber.Limits
@@ -145,16 +154,18 @@ function Position:play(move, part, limits) end
 ---@return string
 function Position:explain(limits) end
 
+--- The same position, or the whole sum, under misère play.
 ---@return nimber.Position
 function Position:misere() end
 
+--- A paused search for the outcome, to be advanced with `step`.
 ---@param limits? nimber.Limits
 ---@return nimber.Search
 function Position:search(limits) end
 
 ---@class nimber.Search
 ---@field step fun(self: nimber.Search, seconds: number): nimber.Outcome? nil while unfinished
----@field close fun(self: nimber.Search)
+---@field close fun(self: nimber.Search) frees its memory
 
 ---@class nimber.core
 ---@field version string

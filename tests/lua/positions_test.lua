@@ -209,6 +209,11 @@ function TestPlay.test_by_label_part_or_move()
   raises("argument", "the game is over", start.play, nim(0), 1)
 end
 
+function TestPlay.test_a_list_of_moves_prints_one_to_a_line()
+  same(tostring(nim(2):moves()), "1 -> nim(1)\n2 -> nim(0)")
+  same(tostring(nim(0):moves()), "no moves")
+end
+
 function TestPlay.test_moves_that_share_a_label()
   local start = nimber.game(function(_, move)
     move(1, "twice")

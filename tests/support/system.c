@@ -6,6 +6,7 @@
 #include <lua.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -152,11 +153,47 @@ static int system_close(lua_State *L) {
     return 0;
 }
 
+typedef struct famine {
+    lua_Alloc allocate;
+    void *data;
+    lua_Integer granted, refused; /* still to come */
+} famine;
+
+static void *allocate_in_famine(void *data, void *block, size_t old_size, size_t new_size) {
+    famine *f = data;
+    bool grows = new_size > 0 && (!block || new_size > old_size);
+    if (grows && f->granted-- <= 0 && f->refused-- > 0) return NULL;
+    return f->allocate(f->data, block, old_size, new_size);
+}
+
+/* starve(granted, refused, action): calls it, protected, while Lua's allocator grants and then
+   refuses so many requests. Returns whether any was refused, whether it succeeded, and its result.
+ */
+static int system_starve(lua_State *L) {
+    famine f = {.granted = luaL_checkinteger(L, 1), .refused = luaL_checkinteger(L, 2)};
+    lua_settop(L, 3);
+    f.allocate = lua_getallocf(L, &f.data);
+    lua_setallocf(L, allocate_in_famine, &f);
+    int status = lua_pcall(L, 0, 1, 0);
+    lua_setallocf(L, f.allocate, f.data);
+    lua_pushboolean(L, f.granted < 0);
+    lua_pushboolean(L, status == LUA_OK);
+    lua_pushvalue(L, 3);
+    return 3;
+}
+
 __attribute__((visibility("default"))) int luaopen_support_system(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"now", system_now},   {"sleep", system_sleep},   {"spawn", system_spawn},
-        {"reap", system_reap}, {"signal", system_signal}, {"open_terminal", system_open_terminal},
-        {"read", system_read}, {"write", system_write},   {"close", system_close},
+        {"now", system_now},
+        {"sleep", system_sleep},
+        {"spawn", system_spawn},
+        {"reap", system_reap},
+        {"signal", system_signal},
+        {"open_terminal", system_open_terminal},
+        {"read", system_read},
+        {"write", system_write},
+        {"close", system_close},
+        {"starve", system_starve},
         {NULL, NULL},
     };
     luaL_newlib(L, functions);

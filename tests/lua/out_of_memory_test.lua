@@ -1,0 +1,76 @@
+-- Each of Lua's own allocations fails in turn while the binding is at work. The job must end in a
+-- memory error and then give the right answer. The sanitized run shows that nothing leaks.
+
+local nimber = require "nimber"
+local starve = require("support.system").starve
+local support = require "support"
+
+local function rows()
+  return nimber.game {
+    name = "rows",
+    start = { pins = 3 },
+    moves = function(row, move)
+      for left = 0, row.pins - 1 do
+        move(nimber.sum({ pins = left }, { pins = row.pins - 1 - left }), "pin " .. left)
+      end
+    end,
+    normalize = function(row)
+      return { pins = row.pins }
+    end,
+    show = function(row)
+      return ("|"):rep(row.pins)
+    end,
+  }
+end
+
+local JOBS = {
+  definition = function()
+    return tostring(rows()())
+  end,
+  explain = function(game)
+    return game():explain { progress = function() end }
+  end,
+  line = function(game)
+    return tostring((game() + game { pins = 2 }):misere():line())
+  end,
+  play = function(game)
+    return nimber.format(game():play("pin 1").parts[2].state)
+  end,
+  search = function(game)
+    return game():search():step(10)
+  end,
+  failure = function(game)
+    local _, problem = pcall(game({ pins = "many" }).wins, game { pins = "many" })
+    return type(problem) == "table" and problem.code == "rule" or error(problem, 0)
+  end,
+  families = function()
+    local heap = nimber.subtraction(function(amount)
+      return amount % 3 ~= 0
+    end)
+    return (heap(7) + nimber.pool { items = { 2, 3, 5 }, target = 7 }() + nimber.octal "0.77"(4)):grundy()
+  end,
+}
+
+TestOutOfMemory = {}
+
+for name, job in pairs(JOBS) do
+  TestOutOfMemory["test_" .. name] = function()
+    local expected = job(rows())
+    -- Lua collects and tries once more, so it takes two refusals to fail one allocation.
+    for _, refused in ipairs { 2, math.maxinteger } do
+      for granted = 0, math.maxinteger do
+        local game = rows()
+        local struck, ok, result = starve(granted, refused, function()
+          return job(game)
+        end)
+        if ok then
+          support.assert_same(result, expected)
+        else
+          support.assert_contains(result, "memory")
+        end
+        support.assert_same(job(game), expected)
+        if not struck then break end
+      end
+    end
+  end
+end
