@@ -25,8 +25,9 @@ bool nb_buffer_grow(nimber_buffer *buffer, size_t more) {
 }
 
 void nimber_buffer_append(nimber_buffer *buffer, const void *data, size_t size) {
+    if (buffer && !data && size > 0) buffer->status = NIMBER_ARGUMENT;
     uint8_t *end = nb_buffer_extend(buffer, size);
-    if (end && size > 0) memcpy(end, data, size);
+    if (end && data) memcpy(end, data, size);
 }
 
 void nimber_buffer_print(nimber_buffer *buffer, const char *format, ...) {
@@ -39,6 +40,10 @@ void nimber_buffer_print(nimber_buffer *buffer, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(end, (size_t)size + 1, format, arguments);
     va_end(arguments);
+}
+
+nimber_bytes nimber_buffer_bytes(const nimber_buffer *buffer) {
+    return buffer && buffer->status == NIMBER_OK ? nb_buffer_bytes(buffer) : (nimber_bytes){0};
 }
 
 const char *nb_buffer_text(nimber_buffer *buffer) {

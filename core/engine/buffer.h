@@ -10,6 +10,7 @@ bool nb_buffer_grow(nimber_buffer *buffer, size_t more);
 
 /* Makes the buffer `more` bytes longer and returns where those start, or null on failure. */
 static inline void *nb_buffer_extend(nimber_buffer *buffer, size_t more) {
+    if (!buffer) return NULL;
     bool fits = buffer->status == NIMBER_OK && more < buffer->capacity - buffer->size;
     if (!fits && !nb_buffer_grow(buffer, more)) return NULL;
     buffer->size += more;

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/query.h"
+
 static void *system_allocator(void *data, void *block, size_t old_size, size_t new_size) {
     (void)data;
     (void)old_size;
@@ -35,7 +37,9 @@ void nimber_context_release(nimber_context *context) {
 }
 
 void nimber_context_set_limits(nimber_context *context, const nimber_limits *limits) {
-    if (context) context->limits = limits ? *limits : (nimber_limits){0};
+    if (!context) return;
+    context->limits = limits ? *limits : (nimber_limits){0};
+    nb_limits_inherit(&context->limits, &context->caps);
 }
 
 void nimber_context_set_interrupt(nimber_context *context, bool (*interrupted)(void *data),
@@ -59,6 +63,10 @@ const char *nimber_message(const nimber_context *context) {
 
 nimber_limit nimber_limit_reached(const nimber_context *context) {
     return context ? context->limit : NIMBER_LIMIT_NONE;
+}
+
+const char *nimber_version(void) {
+    return NIMBER_VERSION;
 }
 
 const char *nimber_status_name(nimber_status status) {
@@ -123,7 +131,7 @@ nimber_status nb_require_memory(nimber_context *context, double bytes, const cha
                          in_units((double)context->bytes).text);
 }
 
-void *nb_resize(nimber_context *context, void *block, size_t old_size, size_t new_size) {
+void *nb_try_resize(nimber_context *context, void *block, size_t old_size, size_t new_size) {
     /* The allocator reads a size of 0 as "free". */
     if (new_size == 0) new_size = 1;
     if (block && old_size == 0) old_size = 1;
@@ -135,17 +143,22 @@ void *nb_resize(nimber_context *context, void *block, size_t old_size, size_t ne
         resized = context->allocator(context->allocator_data, block, old_size, new_size);
     if (resized) context->bytes += new_size - old_size;
     pthread_mutex_unlock(&context->lock);
+    return resized;
+}
 
-    if (!allowed)
+void *nb_resize(nimber_context *context, void *block, size_t old_size, size_t new_size) {
+    void *resized = nb_try_resize(context, block, old_size, new_size);
+    if (resized) return resized;
+    if (new_size > old_size && new_size - old_size > nb_memory_left(context))
         nb_fail_limit(context, NIMBER_LIMIT_MEMORY,
                       "memory limit of %s reached: %s is in use and %s more is needed; raise the "
                       "limit, or clear games that are no longer needed",
                       in_units((double)context->budget).text, in_units((double)context->bytes).text,
                       in_units((double)(new_size - old_size)).text);
-    else if (!resized)
+    else
         nb_fail_limit(context, NIMBER_LIMIT_MEMORY, "out of memory: could not allocate %s",
                       in_units((double)new_size).text);
-    return resized;
+    return NULL;
 }
 
 void *nb_allocate(nimber_context *context, size_t size) {

@@ -33,6 +33,7 @@ struct nimber_context {
     bool released; /* by the host; the context lasts while it still has memory out */
 
     nimber_limits limits;
+    nimber_limits caps;     /* fill the zero fields of `limits`, whatever the host sets later */
     size_t default_memory;  /* 0 until first needed */
     struct nb_query *query; /* the innermost running query */
     atomic_bool cancelled;
@@ -50,6 +51,9 @@ void *nb_allocate(nimber_context *context, size_t size);
 void *nb_allocate_zeroed(nimber_context *context, size_t count, size_t size);
 void *nb_resize(nimber_context *context, void *block, size_t old_size, size_t new_size);
 void nb_free(nimber_context *context, void *block, size_t size);
+
+/* As nb_resize, for a caller that may recover: it records no failure. */
+void *nb_try_resize(nimber_context *context, void *block, size_t old_size, size_t new_size);
 
 /* How many more bytes the budget allows. */
 size_t nb_memory_left(const nimber_context *context);

@@ -65,7 +65,7 @@ static tree *pair(int side, tree *near, tree *far) {
 
 /* As `pair`, where `far` may be two levels higher: an AVL rotation. */
 static tree *rotate(int side, tree *near, tree *far) {
-    if (!far || far->height <= near->height + 1) return pair(side, near, far);
+    if (!near || !far || far->height <= near->height + 1) return pair(side, near, far);
     tree *inner = far->child[side], *outer = far->child[!side];
     tree *joined = inner->height <= outer->height
                        ? pair(side, pair(side, near, retain(inner)), retain(outer))
@@ -138,6 +138,13 @@ nimber_status nimber_position_new(nimber_game *game, nimber_bytes state,
     return status;
 }
 
+nimber_status nimber_position_of_integer(nimber_game *game, int64_t state,
+                                         nimber_position **position) {
+    uint8_t bytes[NB_INTEGER_BYTES];
+    return nimber_position_new(game, (nimber_bytes){bytes, nb_encode_integer(bytes, state)},
+                               position);
+}
+
 nimber_status nimber_position_start(nimber_game *game, nimber_position **position) {
     NB_REQUIRE(nimber_game_context(game), position);
     if (game->start_key.size == 0)
@@ -153,8 +160,9 @@ nimber_status nimber_position_over(nimber_game *game, nimber_position **position
 
 nimber_status nimber_position_add(const nimber_position *left, const nimber_position *right,
                                   nimber_position **sum) {
-    NB_REQUIRE(nb_position_context(right), left);
-    nimber_context *context = nb_position_context(left);
+    nimber_context *context = nb_position_context(left ? left : right);
+    NB_REQUIRE(context, left);
+    NB_REQUIRE(context, right);
     NB_REQUIRE(context, sum);
     if (nb_position_context(right) != context)
         return nb_fail(context, NIMBER_ARGUMENT, "the positions belong to different contexts");

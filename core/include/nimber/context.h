@@ -107,6 +107,9 @@ NIMBER_API size_t nimber_context_bytes(const nimber_context *context);
 NIMBER_API const char *nimber_message(const nimber_context *context);
 NIMBER_API nimber_limit nimber_limit_reached(const nimber_context *context);
 
+/* Of the library that is running; NIMBER_VERSION is that of the header. */
+NIMBER_API const char *nimber_version(void);
+
 NIMBER_API const char *nimber_status_name(nimber_status status);
 
 /* How many processors this process may run on. */
@@ -126,6 +129,9 @@ NIMBER_API void nimber_buffer_append(nimber_buffer *buffer, const void *data, si
 /* Appends text, and leaves a zero byte after it that `size` does not count. */
 NIMBER_API void nimber_buffer_print(nimber_buffer *buffer, const char *format, ...)
     NIMBER_PRINTF(2, 3);
+
+/* What has been written, valid until the next write. Empty after a failure. */
+NIMBER_API nimber_bytes nimber_buffer_bytes(const nimber_buffer *buffer);
 
 /* Leaves the buffer empty and ready for more. */
 NIMBER_API void nimber_buffer_free(nimber_buffer *buffer);

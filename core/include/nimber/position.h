@@ -11,6 +11,8 @@ typedef struct nimber_position nimber_position;
 
 NIMBER_API nimber_status nimber_position_new(nimber_game *game, nimber_bytes state,
                                              nimber_position **position);
+NIMBER_API nimber_status nimber_position_of_integer(nimber_game *game, int64_t state,
+                                                    nimber_position **position);
 NIMBER_API nimber_status nimber_position_start(nimber_game *game, nimber_position **position);
 
 /* The game's position without moves. */

@@ -54,6 +54,17 @@ NIMBER_API nimber_status nimber_winning_move(const nimber_position *position,
 NIMBER_API nimber_status nimber_best_move(const nimber_position *position,
                                           const nimber_limits *limits, nimber_moves *moves);
 
+typedef enum nimber_advice {
+    NIMBER_GAME_OVER,
+    NIMBER_NO_WINNING_MOVE,
+    NIMBER_WINNING_MOVE
+} nimber_advice;
+
+/* What an opponent would play, as a list of one: the first winning move, or else the best move.
+   The list is empty exactly when the game is over. */
+NIMBER_API nimber_status nimber_advise(const nimber_position *position, const nimber_limits *limits,
+                                       nimber_advice *advice, nimber_moves *moves);
+
 /* Best play, to the end or to the first repetition. */
 NIMBER_API nimber_status nimber_line(const nimber_position *position, const nimber_limits *limits,
                                      nimber_moves *moves);
