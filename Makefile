@@ -37,14 +37,16 @@ remember = @mkdir -p $(@D); text=$(call quote,$1); \
 # $(call step,VERB) starts a recipe line: it prints a summary or, with V=1, the whole command.
 step = $(if $(V),,@printf '  %-7s %s\n' $1 $@;) mkdir -p $(@D);
 
+PKG_CONFIG ?= pkg-config
 LUA ?= $(or $(shell for name in lua5.4 lua54 lua-5.4 lua; do \
          $$name -e 'os.exit(_VERSION == "Lua 5.4")' 2>/dev/null && echo $$name && break; done),lua5.4)
 LUA := $(LUA)
 LUA_PACKAGE := $(shell for name in lua5.4 lua-5.4 lua54 lua; do \
-         pkg-config --exists "$$name >= 5.4 $$name < 5.5" 2>/dev/null && echo $$name && break; done)
-LUA_CFLAGS ?= $(if $(LUA_PACKAGE),$(shell pkg-config --cflags $(LUA_PACKAGE)))
+         $(PKG_CONFIG) --exists "$$name >= 5.4 $$name < 5.5" 2>/dev/null && \
+         echo $$name && break; done)
+LUA_CFLAGS ?= $(if $(LUA_PACKAGE),$(shell $(PKG_CONFIG) --cflags $(LUA_PACKAGE)))
 LUA_CFLAGS := $(patsubst -I%,-isystem %,$(LUA_CFLAGS))
-LUA_LIBS ?= $(if $(LUA_PACKAGE),$(shell pkg-config --libs $(LUA_PACKAGE)))
+LUA_LIBS ?= $(if $(LUA_PACKAGE),$(shell $(PKG_CONFIG) --libs $(LUA_PACKAGE)))
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wpedantic -Wstrict-prototypes -Wvla \
@@ -52,15 +54,21 @@ WARNINGS := -Wall -Wextra -Wshadow -Wpedantic -Wstrict-prototypes -Wvla \
             -Wno-missing-field-initializers
 CORE_FLAGS := -std=c11 -D_GNU_SOURCE -Icore -Icore/include $(WARNINGS) \
               -fPIC -fvisibility=hidden -fno-plt -pthread
-BINDING_FLAGS := -Ilua $(LUA_CFLAGS)
+BINDING_FLAGS := -Ilua -Ilua/include $(LUA_CFLAGS)
 CORE_LIBS := -pthread -lm
 
-ifeq ($(shell uname -s),Darwin)
+VERSION := $(shell sed -n 's/.*define NIMBER_VERSION "\(.*\)"/\1/p' core/include/nimber/context.h)
+SYSTEM := $(shell uname -s)
+
+ifeq ($(SYSTEM),Darwin)
 MODULE_LDFLAGS := -bundle -undefined dynamic_lookup
 else
-# Never unloaded, because finalizers may run after Lua has closed its libraries.
-MODULE_LDFLAGS := -shared -Wl,-z,nodelete
+# Never unloaded, because finalizers may run after Lua has closed its libraries. It calls
+# its own copy of the core, even in a host that has another.
+MODULE_LDFLAGS := -shared -Wl,-z,nodelete -Wl,-Bsymbolic-functions
 endif
+# The rule compiler loads what it has built. Before glibc 2.34 that takes a library.
+BINDING_LIBS := $(if $(filter Linux,$(SYSTEM)),-ldl)
 
 CORE_SOURCES := $(call files,core/engine core/games,%.c)
 BINDING_SOURCES := $(call files,lua/binding,%.c)
@@ -86,7 +94,7 @@ build/obj/$1/%.o: %.c build/obj/$1/flags
 
 $3: $$(CORE_OBJECTS_$1) $$(BINDING_OBJECTS_$1) build/generated/sources
 	$$(call step,LINK) $$(CC) $$(FLAGS_$1) $$(MODULE_LDFLAGS) $$(LDFLAGS) $$(filter %.o,$$^) \
-	  $$(CORE_LIBS) -o $$@
+	  $$(CORE_LIBS) $$(BINDING_LIBS) -o $$@
 endef
 
 $(eval $(call variant,release,,build/nimber.so))
@@ -113,7 +121,8 @@ help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1 /p' Makefile scripts/make/*.mk | sort | \
 	  while read -r name text; do printf '  make %-12s %s\n' "$$name" "$$text"; done
 
-include $(sort $(wildcard scripts/make/*.mk))
+# Installing comes last, since the other fragments add to its list.
+include $(filter-out %/install.mk,$(sort $(wildcard scripts/make/*.mk))) scripts/make/install.mk
 -include $(call files,build/obj build/lint,%.d)
 
 endif

@@ -4,7 +4,10 @@
 
 #include "binding/errors.h"
 #include "binding/states.h"
+#include "engine/call.h"
 #include "engine/game.h"
+
+#define SANDBOX_SOURCES "@nimber/sandbox/"
 
 enum { INSTRUCTIONS_PER_POLL = 1000, STATE_BYTES = 200 };
 
@@ -37,7 +40,8 @@ static int note_line(lua_State *L) {
     for (int level = 1; lua_getstack(L, level, &frame) && lua_getinfo(L, "Slf", &frame); level++) {
         if (lua_tocfunction(L, -1) == run) break;
         lua_pop(L, 1);
-        if (frame.currentline <= 0) continue;
+        bool is_wrapper = strncmp(frame.source, SANDBOX_SOURCES, strlen(SANDBOX_SOURCES)) == 0;
+        if (frame.currentline <= 0 || is_wrapper) continue;
         snprintf(callback->line, sizeof callback->line, "%s:%d:", frame.short_src,
                  frame.currentline);
         break;
@@ -98,51 +102,70 @@ static const char *text_of(lua_State *L, int error) {
     return lua_pushfstring(L, "it raised %s", nb_lua_describe(L, error));
 }
 
-/* Stack: the callback and the error. */
-static int record_failure(lua_State *L) {
-    nb_lua_callback *callback = lua_touserdata(L, 1);
-    if (nb_lua_is_interrupt(L, 2)) {
-        nimber_fail(callback->call, NIMBER_CANCELLED, "interrupted");
-        return 0;
-    }
+static nimber_limit fail_in_rule(lua_State *L, nb_lua_callback *callback, int error) {
     if (callback->line[0] == '\0') note_definition(L, callback);
     nimber_limit limit;
-    nimber_status code = code_for(L, 2, &limit);
-    const char *text = text_of(L, 2), *line = callback->line;
+    nimber_status code = code_for(L, error, &limit);
+    const char *text = text_of(L, error), *line = callback->line;
     bool has_line = strncmp(text, line, strlen(line)) == 0;
     const char *state = nb_lua_push_literal(L, callback->state, STATE_BYTES);
     nimber_fail(callback->call, code, "%s%s%s (in the %s rule of %s, on the state %s)",
                 has_line ? "" : line, has_line ? "" : " ", text, nb_lua_rule_name(callback->rule),
                 nb_game_title(callback->game), state);
+    return limit;
+}
+
+/* Stack: the callback and the error. */
+static int record_failure(lua_State *L) {
+    nb_lua_callback *callback = lua_touserdata(L, 1);
+    nimber_limit limit = NIMBER_LIMIT_NONE;
+    if (nb_lua_is_interrupt(L, 2)) {
+        nimber_fail(callback->call, NIMBER_CANCELLED, "interrupted");
+    } else if (callback->game) {
+        limit = fail_in_rule(L, callback, 2);
+    } else {
+        nimber_status code = nb_lua_error_code(L, 2, &limit);
+        nimber_fail(callback->call, code, "%s", text_of(L, 2));
+    }
     if (limit != NIMBER_LIMIT_NONE) callback->host->context->limit = limit;
     return 0;
 }
 
+static void fail_for_memory(nb_lua_callback *callback) {
+    nimber_fail(callback->call, NIMBER_LIMIT, "Lua ran out of memory in a %s%s",
+                callback->game ? "rule" : "script",
+                callback->host->is_sandboxed ? ", or made a string too long for the sandbox" : "");
+    callback->host->context->limit = NIMBER_LIMIT_MEMORY;
+}
+
 /* Pops the error. */
-static nimber_status fail(lua_State *L, nb_lua_callback *callback, int result) {
-    nb_lua_host *host = callback->host;
+static void fail(lua_State *L, nb_lua_callback *callback, int result) {
     if (nimber_call_status(callback->call) != NIMBER_OK) {
         /* The core failed first, and the error only carried that out of the rule. */
         lua_pop(L, 1);
-        return nimber_call_status(callback->call);
+        return;
     }
-    if (result == LUA_ERRMEM) {
-        nimber_fail(callback->call, NIMBER_LIMIT, "Lua ran out of memory in a rule");
-        host->context->limit = NIMBER_LIMIT_MEMORY;
+    if (result != LUA_ERRMEM) {
+        lua_pushcfunction(L, record_failure);
+        lua_pushlightuserdata(L, callback);
+        lua_pushvalue(L, -3);
+        result = lua_pcall(L, 2, 0, 0);
+        if (result != LUA_OK) lua_pop(L, 1);
     }
-    lua_pushcfunction(L, record_failure);
-    lua_pushlightuserdata(L, callback);
-    lua_pushvalue(L, -3);
-    if (lua_pcall(L, 2, 0, 0) != LUA_OK) lua_pop(L, 1);
+    if (result == LUA_ERRMEM) fail_for_memory(callback);
     nb_lua_host_set(L, NB_HOST_CAUSE);
-    host->has_cause = true;
-    return nimber_fail(callback->call, NIMBER_RULE, "the %s rule of %s failed",
-                       nb_lua_rule_name(callback->rule), nb_game_title(callback->game));
+    callback->host->has_cause = true;
+    if (callback->game)
+        nimber_fail(callback->call, NIMBER_RULE, "the %s rule of %s failed",
+                    nb_lua_rule_name(callback->rule), nb_game_title(callback->game));
+    else
+        nimber_fail(callback->call, NIMBER_RULE, "the script failed");
 }
 
-nimber_status nb_lua_call_back(nb_lua_callback *callback) {
+/* The callback stays current while its failure is recorded, since that may run a __tostring. */
+static inline nimber_status protect(nb_lua_callback *callback, lua_CFunction action) {
     nb_lua_host *host = callback->host;
-    lua_State *L = host->thread;
+    lua_State *asker = host->thread, *L = nb_lua_thread(host);
     if (!lua_checkstack(L, NB_CALLBACK_SLOTS))
         return nimber_fail(callback->call, NIMBER_LIMIT, "Lua's stack is full");
     if (nimber_call_is_timed(callback->call) && !lua_gethook(L))
@@ -150,9 +173,38 @@ nimber_status nb_lua_call_back(nb_lua_callback *callback) {
     callback->line[0] = '\0';
     nb_lua_callback *outer = host->callback;
     host->callback = callback;
-    lua_pushcfunction(L, run);
+    host->thread = L;
+    lua_pushcfunction(L, action);
     lua_pushlightuserdata(L, callback);
     int result = lua_pcall(L, 1, 0, 0);
+    if (result != LUA_OK) fail(L, callback, result);
+    host->thread = asker;
     host->callback = outer;
-    return result == LUA_OK ? nimber_call_status(callback->call) : fail(L, callback, result);
+    if (result != LUA_OK && !asker) {
+        /* A C host has the message, and no use for the cause. */
+        nb_lua_stop_timing(L);
+        host->has_cause = false;
+    }
+    return nimber_call_status(callback->call);
+}
+
+static nimber_status protect_as_query(nb_lua_callback *callback, lua_CFunction action) {
+    nb_query query;
+    nb_query_begin(&query, callback->host->context, NULL);
+    callback->call->query = &query;
+    nimber_status status = protect(callback, action);
+    callback->call->query = NULL;
+    nb_query_end(&query);
+    return status;
+}
+
+nimber_status nb_lua_call_back(nb_lua_callback *callback) {
+    /* `show` runs outside queries, and a guest's must keep to the limits all the same. */
+    bool needs_query = !callback->call->query && callback->host->is_guest;
+    return needs_query ? protect_as_query(callback, run) : protect(callback, run);
+}
+
+nimber_status nb_lua_enter(nb_lua_host *host, lua_CFunction action, void *data) {
+    nimber_call call = {.context = host->context};
+    return protect_as_query(&(nb_lua_callback){.host = host, .call = &call, .data = data}, action);
 }

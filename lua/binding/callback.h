@@ -12,7 +12,7 @@ typedef struct nb_lua_callback nb_lua_callback;
 
 struct nb_lua_callback {
     nb_lua_host *host;
-    const nimber_game *game;
+    const nimber_game *game; /* null under nb_lua_enter */
     nb_lua_rule rule;
     nimber_bytes state;
     nimber_call *call;
@@ -26,6 +26,10 @@ struct nb_lua_callback {
 };
 
 nimber_status nb_lua_call_back(nb_lua_callback *callback);
+
+/* Runs Lua code that is no rule for a C host, as a query under the context's limits. `action`
+   gets the callback as a light userdata, with `data` in it. */
+nimber_status nb_lua_enter(nb_lua_host *host, lua_CFunction action, void *data);
 
 /* Under a limit in seconds, callbacks put a hook on their thread that stops an endless loop. */
 bool nb_lua_is_timed(lua_State *L);

@@ -144,12 +144,12 @@ void nb_lua_set_methods(lua_State *L, const char *field, const luaL_Reg *methods
 static int host_gc(lua_State *L) {
     nb_lua_host *host = luaL_checkudata(L, 1, HOST_TYPE);
     nimber_buffer_free(&host->scratch);
-    nimber_context_release(host->context);
+    if (!host->is_guest) nimber_context_release(host->context);
     host->context = NULL;
     return 0;
 }
 
-void nb_lua_open_host(lua_State *L) {
+void nb_lua_open_host(lua_State *L, nimber_context *borrowed) {
     bool is_open = lua_rawgetp(L, LUA_REGISTRYINDEX, &host_key) != LUA_TNIL;
     lua_pop(L, 1);
     if (is_open) return;
@@ -157,15 +157,15 @@ void nb_lua_open_host(lua_State *L) {
     lua_pop(L, 1);
 
     nb_lua_host *host = lua_newuserdatauv(L, sizeof *host, NB_HOST_VALUES);
-    *host = (nb_lua_host){.collect_at = LEAST_COLLECT_BYTES};
+    *host = (nb_lua_host){.collect_at = LEAST_COLLECT_BYTES, .is_guest = borrowed != NULL};
     nb_lua_new_type(L, HOST_TYPE, (luaL_Reg[]){{"__gc", host_gc}, {NULL, NULL}});
     lua_setmetatable(L, -2);
     lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
     host->main = lua_tothread(L, -1);
     lua_pop(L, 1);
-    host->context = host->scratch.context = nimber_context_new(NULL, NULL);
+    host->context = host->scratch.context = borrowed ? borrowed : nimber_context_new(NULL, NULL);
     if (!host->context) luaL_error(L, "not enough memory");
-    nimber_context_set_interrupt(host->context, interrupted, host);
+    if (!borrowed) nimber_context_set_interrupt(host->context, interrupted, host);
 
     lua_newtable(L);
     lua_createtable(L, 0, 1);

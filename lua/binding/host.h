@@ -14,6 +14,8 @@ typedef struct nb_lua_host {
     const void *over;                 /* the userdata nimber.over */
     bool has_cause;                   /* a callback's error waits in NB_HOST_CAUSE */
     bool progress_failed;
+    bool is_guest;     /* the context is a C host's, and only lent to this state */
+    bool is_sandboxed; /* its scripts may lower the context's limits, but not raise them */
     size_t collect_at; /* the core's size at which Lua's garbage is next collected */
     nimber_buffer scratch;
 } nb_lua_host;
@@ -27,8 +29,14 @@ enum {
     NB_HOST_VALUES = NB_HOST_PROGRESS
 };
 
-void nb_lua_open_host(lua_State *L);
+/* Does nothing the second time. Without a context to borrow, the state makes its own. */
+void nb_lua_open_host(lua_State *L, nimber_context *borrowed);
 nb_lua_host *nb_lua_host_of(lua_State *L);
+
+/* Where a callback runs. A query that a C host asked has no thread of its own. */
+static inline lua_State *nb_lua_thread(const nb_lua_host *host) {
+    return host->thread ? host->thread : host->main;
+}
 
 /* Push, and pop into, one of the host's user values. Neither can fail. */
 int nb_lua_host_get(lua_State *L, int which);

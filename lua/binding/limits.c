@@ -1,6 +1,7 @@
 #include "binding/limits.h"
 
 #include "binding/arguments.h"
+#include "engine/context.h"
 
 static void set_number(lua_State *L, const char *name, double value) {
     lua_pushnumber(L, value);
@@ -32,8 +33,8 @@ typedef struct reporter {
 
 static bool report(void *data, const nimber_progress *progress) {
     nb_lua_host *host = ((reporter *)data)->host;
-    lua_State *L = host->thread;
-    if (!L || !lua_checkstack(L, 4)) return true;
+    lua_State *L = nb_lua_thread(host);
+    if (!lua_checkstack(L, 4)) return true;
     lua_pushcfunction(L, call_progress);
     lua_pushlightuserdata(L, data);
     lua_pushlightuserdata(L, (void *)progress);
@@ -70,6 +71,17 @@ static uint64_t count_field(lua_State *L, int index, const char *name, uint64_t 
     return count < most ? count : most;
 }
 
+/* A limit at or above the host's gives way to it, as do the host's threads and progress. */
+static nimber_limits confined(nimber_limits asked, const nimber_limits *host) {
+    size_t depth = host->depth ? host->depth : NIMBER_DEFAULT_DEPTH;
+    bool has_fewer_positions = !host->positions || asked.positions < host->positions;
+    return (nimber_limits){.seconds = asked.seconds < host->seconds ? asked.seconds : 0,
+                           .memory = asked.memory < host->memory ? asked.memory : 0,
+                           .positions = has_fewer_positions ? asked.positions : 0,
+                           .depth = asked.depth < depth ? asked.depth : 0,
+                           .no_shortcuts = asked.no_shortcuts};
+}
+
 nimber_limits nb_lua_push_limits(lua_State *L, int index) {
     static const char *const fields[] = {"seconds", "memory",   "positions", "depth",
                                          "threads", "progress", "shortcuts", NULL};
@@ -95,12 +107,15 @@ nimber_limits nb_lua_push_limits(lua_State *L, int index) {
         limits.progress = report;
         limits.progress_data = wrap_progress(L);
     }
-    return limits;
+    const nb_lua_host *host = nb_lua_host_of(L);
+    return host->is_sandboxed ? confined(limits, &host->context->limits) : limits;
 }
 
 /* nimber.limits(limits) */
 static int set_default_limits(lua_State *L) {
     nb_lua_host *host = nb_lua_host_of(L);
+    if (host->is_guest)
+        nb_lua_raise(L, NIMBER_UNSUPPORTED, "the default limits are the host's to set");
     if (host->thread)
         nb_lua_raise(L, NIMBER_RULE, "the default limits cannot change during a query");
     nimber_limits limits = nb_lua_push_limits(L, 1);

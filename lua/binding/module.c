@@ -13,9 +13,7 @@
 #include "binding/search.h"
 #include "binding/states.h"
 #include "binding/sum.h"
-
-NIMBER_API int luaopen_nimber(lua_State *L);
-NIMBER_API int luaopen_nimber_core(lua_State *L);
+#include "nimber_lua.h"
 
 /* nimber.type(value) */
 static int type_of(lua_State *L) {
@@ -69,7 +67,7 @@ int luaopen_nimber_core(lua_State *L) {
         nb_lua_open_sum,    nb_lua_open_game,      nb_lua_open_position, nb_lua_open_queries,
         nb_lua_open_moves,  nb_lua_open_search,    nb_lua_open_scripted, NULL};
     luaL_checkversion(L);
-    nb_lua_open_host(L);
+    nb_lua_open_host(L, NULL);
     lua_newtable(L);
     lua_pushliteral(L, NIMBER_VERSION);
     lua_setfield(L, -2, "version");

@@ -1,8 +1,9 @@
 -- Loads and runs a user's Lua file.
 
+local core = require "nimber.core"
 local status = require "nimber.cli.status"
 
-local script = {}
+local script = { is_sandboxed = false }
 
 ---@param path string
 ---@return string
@@ -23,6 +24,11 @@ end
 ---@return function chunk
 function script.load(path)
   local text = read(path)
+  if script.is_sandboxed then
+    return function(...)
+      return core.run_sandboxed(path == "-" and "stdin" or path, text, ...)
+    end
+  end
   if text:find "^\xFF\xFE" or text:find "^\xFE\xFF" then
     status.fail(status.FAILURE, "%s is saved as UTF-16; save it as UTF-8", path)
   end

@@ -1,0 +1,139 @@
+#include "binding/guest.h"
+
+#include <lualib.h>
+
+#include "binding/callback.h"
+#include "binding/errors.h"
+#include "engine/call.h"
+
+enum { INSTRUCTIONS_PER_CHECK = 100, REFUSALS_PER_CHECK = 3 };
+
+/* Each refusal costs a full collection, which no hook interrupts. So a script that is refused
+   again and again between two readings of the clock is out of memory. */
+static bool sandbox_refuses(const nimber_script *script, const void *block, size_t old_size,
+                            size_t new_size) {
+    enum { STRING_HEADER_BYTES = 64 };
+    if (!block && old_size == LUA_TSTRING)
+        if (new_size > NIMBER_SANDBOX_MAX_STRING + STRING_HEADER_BYTES) return true;
+    return script->refusals >= REFUSALS_PER_CHECK && (!block || new_size > old_size);
+}
+
+/* For a new block, `old_size` is the kind of object that it will hold. */
+static void *allocate(void *data, void *block, size_t old_size, size_t new_size) {
+    nimber_script *script = data;
+    if (new_size == 0) {
+        nb_free(script->context, block, old_size);
+        return NULL;
+    }
+    void *resized = NULL;
+    if (script->options.trusted || !sandbox_refuses(script, block, old_size, new_size))
+        resized = nb_try_resize(script->context, block, block ? old_size : 0, new_size);
+    script->refusals += !resized;
+    return resized;
+}
+
+void nb_guest_check(lua_State *L) {
+    nimber_script *script = nb_script_of(L);
+    script->refusals = 0;
+    if (!script->host->callback) return;
+    nimber_call *call = script->host->callback->call;
+    if (call->status == NIMBER_OK && !nb_call_failed(call, nb_check(call->query))) return;
+    call->stopped = true;
+    luaL_error(L, "the query has failed");
+}
+
+/* It runs at every call too. One call of a library function may take long, and to catch an error
+   takes a call, so a script that has been stopped cannot go on. */
+static void sandbox_hook(lua_State *L, lua_Debug *unused) {
+    (void)unused;
+    nb_guest_check(L);
+}
+
+static int print(lua_State *L) {
+    const nimber_script_options *options = &nb_script_of(L)->options;
+    int count = lua_gettop(L);
+    luaL_Buffer line;
+    luaL_buffinit(L, &line);
+    for (int i = 1; i <= count; i++) {
+        if (i > 1) luaL_addchar(&line, '\t');
+        luaL_tolstring(L, i, NULL);
+        luaL_addvalue(&line);
+    }
+    luaL_pushresult(&line);
+    size_t size;
+    const char *text = lua_tolstring(L, -1, &size);
+    if (options->print) options->print(options->print_data, text, size);
+    return 0;
+}
+
+/* Stands in for `require`, for the module's own use. */
+static int require_built_in(lua_State *L) {
+    const char *name = luaL_checkstring(L, 1);
+    lua_getfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+    if (lua_getfield(L, -1, name) != LUA_TNIL) return 1;
+    lua_getfield(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+    if (lua_getfield(L, -1, name) != LUA_TFUNCTION)
+        nb_lua_raise(L, NIMBER_UNSUPPORTED, "%s is not available in the sandbox", name);
+    lua_call(L, 0, 1);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -5, name);
+    return 1;
+}
+
+/* The libraries that reach outside the state are never opened, even for the module itself. */
+static void open_sandbox(lua_State *L, nimber_script *script) {
+    static const luaL_Reg libraries[] = {
+        {LUA_GNAME, luaopen_base},       {LUA_COLIBNAME, luaopen_coroutine},
+        {LUA_TABLIBNAME, luaopen_table}, {LUA_STRLIBNAME, luaopen_string},
+        {LUA_MATHLIBNAME, luaopen_math}, {LUA_UTF8LIBNAME, luaopen_utf8}};
+    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++)
+        luaL_requiref(L, libraries[i].name, libraries[i].func, 1);
+    lua_register(L, "print", print);
+    lua_register(L, "require", require_built_in);
+    luaL_requiref(L, "nimber.core", luaopen_nimber_core, 0);
+    lua_pushcfunction(L, require_built_in);
+    lua_pushliteral(L, "nimber.sandbox");
+    lua_call(L, 1, 1);
+    lua_call(L, 0, 1);
+
+    nimber_context *context = script->context;
+    context->caps =
+        (nimber_limits){.seconds = NIMBER_SANDBOX_SECONDS, .memory = NIMBER_SANDBOX_MEMORY};
+    nb_limits_inherit(&context->limits, &context->caps);
+    script->host->is_sandboxed = true;
+    lua_sethook(L, sandbox_hook, LUA_MASKCALL | LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
+}
+
+static void open_trusted(lua_State *L, const nimber_script *script) {
+    luaL_openlibs(L);
+    if (script->options.print) lua_register(L, "print", print);
+    luaL_requiref(L, "nimber", luaopen_nimber, 1);
+    lua_pushglobaltable(L);
+}
+
+static int open_libraries(lua_State *L) {
+    nimber_script *script = nb_script_of(L);
+    nb_lua_open_host(L, script->context);
+    script->host = nb_lua_host_of(L);
+    if (script->options.trusted)
+        open_trusted(L, script);
+    else
+        open_sandbox(L, script);
+    lua_setfield(L, LUA_REGISTRYINDEX, NB_GUEST_GLOBALS);
+    return 0;
+}
+
+nimber_status nb_guest_open(nimber_script *script) {
+    lua_State *L = script->L = lua_newstate(allocate, script);
+    int result = LUA_ERRMEM;
+    if (L) {
+        *(nimber_script **)lua_getextraspace(L) = script;
+        lua_pushcfunction(L, open_libraries);
+        result = lua_pcall(L, 0, 0, 0);
+    }
+    if (result == LUA_OK) return NIMBER_OK;
+    /* The module's own errors are tables, and while it loads only its allocations can fail. */
+    if (result != LUA_ERRMEM && lua_type(L, -1) == LUA_TSTRING && script->refusals == 0)
+        return nb_fail(script->context, NIMBER_RULE, "cannot start Lua: %s", lua_tostring(L, -1));
+    return nb_fail_limit(script->context, NIMBER_LIMIT_MEMORY, "out of memory: cannot start Lua");
+}

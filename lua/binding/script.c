@@ -1,0 +1,292 @@
+#include "binding/script.h"
+
+#include <errno.h>
+
+#include "binding/callback.h"
+#include "binding/errors.h"
+#include "binding/guest.h"
+#include "binding/position.h"
+#include "binding/states.h"
+#include "engine/game.h"
+#include "engine/position.h"
+
+/* The registry's fields for what the script returned, and for the set of games that the host has
+   been given. Those live until the script is closed. */
+#define RESULT "nimber.result"
+#define LENT "nimber.lent"
+
+enum { PIECE_BYTES = 1024 };
+
+static void *data_of(lua_State *L) {
+    return ((const nb_lua_callback *)lua_touserdata(L, 1))->data;
+}
+
+/* --- Running it ----------------------------------------------------------------------------- */
+
+typedef struct source {
+    const char *name, *text;
+    size_t size;
+} source;
+
+static bool skip(source *from, const char *prefix) {
+    size_t size = strlen(prefix);
+    if (from->size < size || memcmp(from->text, prefix, size) != 0) return false;
+    from->text += size;
+    from->size -= size;
+    return true;
+}
+
+/* No hook runs in Lua's parser, so it gets the text in pieces, with the clock read between. */
+static const char *next_piece(lua_State *L, void *data, size_t *size) {
+    source *from = data;
+    nb_guest_check(L);
+    *size = from->size < PIECE_BYTES ? from->size : PIECE_BYTES;
+    from->size -= *size;
+    from->text += *size;
+    return from->text - *size;
+}
+
+static void push_chunk(lua_State *L, source from) {
+    if (skip(&from, "\xFF\xFE") || skip(&from, "\xFE\xFF"))
+        luaL_error(L, "%s is saved as UTF-16; save it as UTF-8", from.name);
+    skip(&from, "\xEF\xBB\xBF");
+    if (skip(&from, "#"))
+        for (; from.size > 0 && *from.text != '\n' && *from.text != '\r'; from.size--) from.text++;
+    if (lua_load(L, next_piece, &from, lua_pushfstring(L, "@%s", from.name), "t") != LUA_OK)
+        lua_error(L);
+    lua_getfield(L, LUA_REGISTRYINDEX, NB_GUEST_GLOBALS);
+    lua_setupvalue(L, -2, 1);
+}
+
+/* Pushes the arguments, and puts them in the global `arg` too. */
+static int push_words(lua_State *L, const char *name, const char *const *words) {
+    lua_getfield(L, LUA_REGISTRYINDEX, NB_GUEST_GLOBALS);
+    lua_newtable(L);
+    int arg = lua_gettop(L), count = 0;
+    lua_pushstring(L, name);
+    lua_rawseti(L, arg, 0);
+    for (; words && words[count]; count++) {
+        luaL_checkstack(L, 2, "too many arguments");
+        lua_pushstring(L, words[count]);
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, arg, count + 1);
+    }
+    lua_rotate(L, arg - 1, -2);
+    lua_setfield(L, -2, "arg");
+    lua_pop(L, 1);
+    return count;
+}
+
+static nb_script_result kind_of(lua_State *L, int index) {
+    if (luaL_testudata(L, index, NB_GAME_TYPE)) return NB_SCRIPT_GAME;
+    if (luaL_testudata(L, index, NB_POSITION_TYPE)) return NB_SCRIPT_POSITION;
+    return lua_isfunction(L, index) ? NB_SCRIPT_FUNCTION : NB_SCRIPT_OTHER;
+}
+
+static int run_source(lua_State *L) {
+    nimber_script *script = nb_script_of(L);
+    const source *from = data_of(L);
+    lua_newtable(L);
+    lua_setfield(L, LUA_REGISTRYINDEX, LENT);
+    push_chunk(L, *from);
+    lua_call(L, push_words(L, from->name, script->options.arguments), 1);
+    script->result = kind_of(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, RESULT);
+    return 0;
+}
+
+nimber_status nimber_script_load(nimber_context *context, const char *name, const char *text,
+                                 size_t size, const nimber_script_options *options,
+                                 nimber_script **script) {
+    NB_REQUIRE(context, name);
+    NB_REQUIRE(context, text);
+    NB_REQUIRE(context, script);
+    if (size > NIMBER_MAX_SCRIPT_BYTES)
+        return nb_fail_limit(context, NIMBER_LIMIT_SIZE, "%s is longer than the limit of %d bytes",
+                             name, NIMBER_MAX_SCRIPT_BYTES);
+    nimber_script *made = nb_allocate(context, sizeof *made);
+    if (!made) return NIMBER_LIMIT;
+    *made = (nimber_script){.context = context, .lent.context = context};
+    if (options) made->options = *options;
+    nimber_status status = nb_guest_open(made);
+    if (status == NIMBER_OK)
+        status = nb_lua_enter(made->host, run_source, &(source){name, text, size});
+    if (status == NIMBER_OK)
+        *script = made;
+    else
+        nimber_script_close(made);
+    return status;
+}
+
+/* Stops a little past the limit, which leaves the refusal to nimber_script_load. */
+static nimber_status read_file(const char *path, nimber_buffer *text) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return nb_fail(text->context, NIMBER_ARGUMENT, "cannot open %s: %s", path, strerror(errno));
+    char piece[PIECE_BYTES];
+    do {
+        nimber_buffer_append(text, piece, fread(piece, 1, sizeof piece, file));
+    } while (!feof(file) && !ferror(file) && text->status == NIMBER_OK &&
+             text->size <= NIMBER_MAX_SCRIPT_BYTES);
+    nimber_status status = text->status;
+    if (ferror(file))
+        status =
+            nb_fail(text->context, NIMBER_ARGUMENT, "cannot read %s: %s", path, strerror(errno));
+    fclose(file);
+    return status;
+}
+
+nimber_status nimber_script_open(nimber_context *context, const char *path,
+                                 const nimber_script_options *options, nimber_script **script) {
+    NB_REQUIRE(context, path);
+    nimber_buffer text = {.context = context};
+    nimber_status status = read_file(path, &text);
+    if (status == NIMBER_OK)
+        status = nimber_script_load(context, path, (char *)text.data, text.size, options, script);
+    nimber_buffer_free(&text);
+    return status;
+}
+
+/* --- Lending its games to the host ---------------------------------------------------------- */
+
+typedef struct request {
+    const nimber_bytes *arguments;
+    size_t count;
+    nimber_position *position;
+    nimber_game *game;
+} request;
+
+static void lend(lua_State *L, nimber_game *game) {
+    nimber_buffer *lent = &nb_script_of(L)->lent;
+    lua_getfield(L, LUA_REGISTRYINDEX, LENT);
+    if (lua_rawgetp(L, -1, game) == LUA_TNIL) {
+        /* Room comes first, so that the game is in both the set and the array, or in neither. */
+        lent->status = NIMBER_OK;
+        if (!nb_buffer_extend(lent, sizeof game)) nb_lua_check(L, lent->status);
+        lent->size -= sizeof game;
+        nb_lua_push_registered(L, game);
+        lua_rawsetp(L, -3, game);
+        nimber_buffer_append(lent, &game, sizeof game);
+    }
+    lua_pop(L, 2);
+}
+
+/* Lua would drop extra arguments silently, and so answer another question than the one asked. */
+static void check_count(lua_State *L, int index, size_t count) {
+    lua_Debug function = {0};
+    if (lua_isfunction(L, index)) {
+        lua_pushvalue(L, index);
+        lua_getinfo(L, ">u", &function);
+    }
+    if (count > function.nparams && !function.isvararg)
+        nb_lua_raise(L, NIMBER_ARGUMENT, "the script takes %d argument%s, but got %I",
+                     function.nparams, function.nparams == 1 ? "" : "s", (lua_Integer)count);
+}
+
+static int push_arguments(lua_State *L, const request *asked, bool as_array) {
+    if (as_array) lua_newtable(L);
+    for (size_t i = 0; i < asked->count; i++) {
+        if (!nimber_state_is_valid(asked->arguments[i]))
+            nb_lua_raise(L, NIMBER_STATE, "argument %I is not a valid encoded state",
+                         (lua_Integer)i + 1);
+        luaL_checkstack(L, LUA_MINSTACK, "too many arguments");
+        nb_lua_push_state(L, asked->arguments[i]);
+        if (as_array) lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return as_array ? 1 : (int)asked->count;
+}
+
+/* Pushes a game or a position, and returns whether that used the arguments. */
+static bool push_result(lua_State *L, const request *asked) {
+    nb_script_result kind = nb_script_of(L)->result;
+    lua_getfield(L, LUA_REGISTRYINDEX, RESULT);
+    if (kind == NB_SCRIPT_FUNCTION || kind == NB_SCRIPT_POSITION) check_count(L, -1, asked->count);
+    if (kind == NB_SCRIPT_FUNCTION) lua_call(L, push_arguments(L, asked, false), 1);
+    if (kind_of(L, -1) != NB_SCRIPT_GAME && kind_of(L, -1) != NB_SCRIPT_POSITION)
+        nb_lua_raise(L, NIMBER_RULE,
+                     "the script must return a game, a position, or a function that gives one, "
+                     "not %s",
+                     nb_lua_describe(L, -1));
+    return kind != NB_SCRIPT_GAME;
+}
+
+static int find_position(lua_State *L) {
+    request *asked = data_of(L);
+    bool used = push_result(L, asked);
+    if (kind_of(L, -1) == NB_SCRIPT_GAME)
+        lua_call(L, used ? 0 : push_arguments(L, asked, asked->count > 1), 1);
+    nimber_position *position = nb_lua_check_position(L, -1);
+    for (size_t i = 0; i < nimber_position_count(position); i++)
+        lend(L, nb_position_at(position, i).game);
+    asked->position = nimber_position_retain(position);
+    return 0;
+}
+
+static int find_game(lua_State *L) {
+    request *asked = data_of(L);
+    push_result(L, asked);
+    const nimber_position *position = nb_lua_to_position(L, -1);
+    nimber_game *game = position ? nimber_position_game(position) : nb_lua_check_game(L, -1);
+    lend(L, game);
+    asked->game = nimber_game_retain(game);
+    return 0;
+}
+
+nimber_status nimber_script_position(nimber_script *script, const nimber_bytes *arguments,
+                                     size_t count, nimber_position **position) {
+    NB_REQUIRE(script ? script->context : NULL, position);
+    if (count > 0) NB_REQUIRE(script->context, arguments);
+    request asked = {arguments, count};
+    nimber_status status = nb_lua_enter(script->host, find_position, &asked);
+    if (status == NIMBER_OK)
+        *position = asked.position;
+    else
+        nimber_position_release(asked.position);
+    return status;
+}
+
+nimber_status nimber_script_game(nimber_script *script, nimber_game **game) {
+    NB_REQUIRE(script ? script->context : NULL, game);
+    request asked = {0};
+    nimber_status status = nb_lua_enter(script->host, find_game, &asked);
+    if (status == NIMBER_OK)
+        *game = asked.game;
+    else
+        nimber_game_release(asked.game);
+    return status;
+}
+
+/* --- Closing it ----------------------------------------------------------------------------- */
+
+static nimber_status closed_moves(void *self, nimber_bytes key, nimber_call *call) {
+    (void)self;
+    (void)key;
+    return nimber_fail(call, NIMBER_ARGUMENT, "the script of this game has been closed");
+}
+
+static nimber_status closed_key(void *self, nimber_bytes state, nimber_call *call,
+                                nimber_buffer *key) {
+    (void)key;
+    return closed_moves(self, state, call);
+}
+
+/* A game that outlives its script keeps only the rules that never call Lua. */
+static void retire(nimber_game *game) {
+    nimber_game_clear(game);
+    game->rules = (nimber_rules){.size = sizeof game->rules,
+                                 .flags = game->rules.flags,
+                                 .moves = closed_moves,
+                                 .key_of_state = closed_key,
+                                 .state_of_key = game->rules.state_of_key,
+                                 .free_worker = game->rules.free_worker,
+                                 .release = game->rules.release};
+}
+
+void nimber_script_close(nimber_script *script) {
+    if (!script) return;
+    for (size_t i = 0; i < NB_COUNT(nimber_game *, script->lent); i++)
+        retire(NB_ITEMS(nimber_game *, script->lent)[i]);
+    nimber_buffer_free(&script->lent);
+    if (script->L) lua_close(script->L);
+    nb_free(script->context, script, sizeof *script);
+}

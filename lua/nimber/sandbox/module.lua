@@ -1,0 +1,52 @@
+--- What a sandboxed script sees of nimber. Whatever is not named here is refused, so a new feature
+--- stays out of reach until it is known to touch nothing but the engine.
+local core = require "nimber.core"
+local errors = require "nimber.errors"
+local nimber = require "nimber"
+
+local FIELDS = "version game sum over games can_i_win pool octal subtraction placement type format"
+local METHODS = {
+  game_methods = "values period stats clear",
+  position_methods = [[wins outcome grundy remoteness score moves winning_moves winning_move
+    best_move line play explain misere search]],
+  search_methods = "step close",
+}
+
+---@param what string
+local function refuse(what)
+  errors.raise("unsupported", "%s is not available in the sandbox", what)
+end
+
+--- Sets each field of `into` to that of `from` if it is allowed, and else to a refusal.
+---@param into table
+---@param from table
+---@param names string
+---@param prefix string
+---@return table into
+local function filter(into, from, names, prefix)
+  local allowed = {}
+  for name in names:gmatch "%S+" do
+    allowed[name] = true
+  end
+  for name, value in pairs(from) do
+    into[name] = allowed[name] and value or function()
+      refuse(prefix .. name)
+    end
+  end
+  return into
+end
+
+for kind, names in pairs(METHODS) do
+  filter(core[kind], core[kind], names, "the method ")
+end
+
+local module = filter({}, nimber, FIELDS, "nimber.")
+
+---@param rules any
+---@return nimber.Game
+function module.game(rules)
+  if type(rules) == "table" and rawget(rules, "compile") then refuse "compile = true" end
+  return nimber.game(rules)
+end
+
+return module

@@ -1,0 +1,4 @@
+---@meta _
+
+---@class nimber.core
+---@field run_sandboxed fun(name: string, text: string, ...: string): any
