@@ -1,0 +1,82 @@
+# Installing, the source archive and the rock. A fragment has a file installed and uninstalled with
+#
+#     INSTALL += PLACE:FILE[:NAME]
+#
+# where PLACE is one of PLACES, and NAME, which may hold a folder, is the file's own by default.
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+MODULEDIR ?= $(LIBDIR)/lua/5.4
+PKGCONFIGDIR ?= $(LIBDIR)/pkgconfig
+DATADIR ?= $(PREFIX)/share/nimber
+MANDIR ?= $(PREFIX)/share/man
+BASHDIR ?= $(PREFIX)/share/bash-completion/completions
+
+PLACES := BIN LIB INCLUDE MODULE PKGCONFIG DATA MAN BASH
+directory_of = $($1DIR)$(if $(filter MAN,$1),/man1)
+
+INSTALL += BIN:build/install/nimber MODULE:build/nimber.so $(LIBRARIES:%=LIB:%) \
+           PKGCONFIG:build/install/nimber.pc PKGCONFIG:build/install/nimber-lua.pc \
+           $(foreach folder,core/include lua/include,$(foreach header,$(call files,$(folder),%.h),\
+             INCLUDE:$(header):$(header:$(folder)/%=%))) \
+           $(foreach types,$(wildcard lua/types/*.lua),DATA:$(types):types/$(notdir $(types)))
+
+# $(call entries,PLACES) and $(call installer,ACTION,PLACES)
+entries = $(sort $(filter $(addsuffix :%,$1),$(INSTALL)))
+files_of = $(foreach entry,$(call entries,$1),$(word 2,$(subst :, ,$(entry))))
+installer = $(foreach place,$2,sh scripts/install.sh $1 \
+              $(call quote,$(DESTDIR)$(call directory_of,$(place))) $(call entries,$(place)) &&) :
+
+# The command finds the module from where it stands, so an installed tree can be moved.
+build/install/nimber: scripts/nimber FORCE
+	@mkdir -p $(@D); $(LUA) scripts/launcher.lua "$$(command -v $(LUA))" \
+	  $(if $(IN_ROCK),,$(call quote,$(BINDIR)) $(call quote,$(MODULEDIR))) <$< >$@ && chmod +x $@
+
+space := $(subst ,, )
+# $(call pkg_config,NAME,DESCRIPTION,PRIVATE LIBRARIES)
+pc_path = $(call quote,$1=$(subst $(space),\$(space),$(subst @$(PREFIX)/,$${prefix}/,@$2)))
+pkg_config = @mkdir -p $(@D); printf '%s\n' $(call pc_path,prefix,$(PREFIX)) \
+  $(call pc_path,libdir,$(LIBDIR)) $(call pc_path,includedir,$(INCLUDEDIR)) '' 'Name: $1' \
+  'Description: $2' 'Version: $(VERSION)' 'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -l$1' \
+  $(call quote,Libs.private: $(strip $3)) | sed 's/^\([a-z]*\)=@/\1=/' >$@
+
+build/install/nimber.pc: FORCE
+	$(call pkg_config,nimber,A solver of impartial games,$(CORE_LIBS))
+build/install/nimber-lua.pc: FORCE
+	$(call pkg_config,nimber-lua,nimber with rules in Lua,$(LUA_LIBS) $(CORE_LIBS) $(BINDING_LIBS))
+
+.PHONY: install uninstall dist rock rockspec rock-files rock-install
+
+install: $(call files_of,$(PLACES)) ## Install everything under DESTDIR and PREFIX
+	@$(call installer,install,$(PLACES))
+	@echo $(call quote,Installed nimber $(VERSION) under $(DESTDIR)$(PREFIX).)
+
+uninstall: ## Remove what `make install` put there
+	@$(call installer,uninstall,$(PLACES))
+
+# What the rockspec runs. LuaRocks names the directories.
+ROCK_PLACES := BIN MODULE DATA
+rock-files: $(call files_of,$(ROCK_PLACES))
+rock-install: rock-files
+	@$(call installer,install,$(ROCK_PLACES))
+
+RELEASE := nimber-$(VERSION)
+ROCKSPEC := $(RELEASE)-1.rockspec
+DISTRIBUTED := LICENSE Makefile README.md $(ROCKSPEC) core docs examples lua scripts tests \
+               $(wildcard .ci .clang-* .gitignore .lua* .stylua.toml)
+
+dist: ## Make the source archive, build/nimber-VERSION.tar.gz
+	@rm -rf build/$(RELEASE) && mkdir -p build/$(RELEASE) && cp -R $(DISTRIBUTED) build/$(RELEASE)
+	@tar -C build -czf build/$(RELEASE).tar.gz $(RELEASE) && rm -rf build/$(RELEASE)
+	@echo build/$(RELEASE).tar.gz
+
+rock: dist ## Pack a source rock, build/nimber-VERSION-1.src.rock
+	@cd build && luarocks --lua-version 5.4 pack ../$(ROCKSPEC)
+
+URL ?= git+file://$(CURDIR)
+rockspec: ## Write a rockspec in build/ that fetches from URL, by default this repository
+	@mkdir -p build; { grep -v -e '^source = ' -e '^-- `make' $(ROCKSPEC); \
+	  printf 'source = { url = [[%s]] }\n' $(call quote,$(URL)); } >build/$(ROCKSPEC)
+	@echo build/$(ROCKSPEC)
