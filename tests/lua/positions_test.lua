@@ -150,6 +150,11 @@ function TestSums.test_misere_sums_are_searched_not_xored()
   same(outcomes, { "loss", "win", "loss" })
 end
 
+function TestSums.test_equal_states_of_different_games_are_different_parts()
+  same((subtraction { 3 }(4) + subtraction { 1, 4 }(4)):remoteness(), 5)
+  same((subtraction { 1 }(2) + subtraction { 1, 2 }(2)):misere():grundy(), 2)
+end
+
 -- The Grundy value of "big" needs an endless search; that it is not 1 needs one option.
 function TestSums.test_the_largest_part_is_only_asked_for_the_needed_value()
   local game = nimber.game(function(state, move)
@@ -236,6 +241,17 @@ function TestSearch.test_steps_interleave_with_other_queries()
   end
   luaunit.assertTrue(steps > 100)
   same({ outcome, search:step(0) }, { "loss", "loss" })
+end
+
+function TestSearch.test_a_late_outcome_does_not_spoil_a_value_found_meanwhile()
+  local sticks = subtraction { 1, 2, 3 }
+  local search = sticks(402):search()
+  for _ = 1, 5 do
+    same(search:step(0), nil)
+  end
+  local values = sticks:values(0, 402)
+  same(search:step(math.huge), "win")
+  same(sticks:values(0, 402), values)
 end
 
 function TestSearch.test_limits_span_the_steps()

@@ -48,6 +48,21 @@ function TestStates.test_the_bytes_are_those_of_format_1()
   same(core.encode { b = true, a = "x", [2] = false }, "\xD4\3\2\xD0\xD2\1a\xD2\1x\xD2\1b\xD1")
 end
 
+function TestStates.test_a_value_has_no_second_encoding()
+  local array_as_map, unsorted = "\xD4\1\1\7", "\xD4\2\5\7\3\7"
+  for _, bytes in ipairs {
+    array_as_map,
+    unsorted,
+    "\xC0\5",
+    "\xC1\0\xFF",
+    "\xD3\1\1",
+    "\1\1",
+    "\xE1",
+  } do
+    raises("state", "not a valid", core.decode, bytes)
+  end
+end
+
 function TestStates.test_equal_values_are_one_state()
   same(still(3.0) == still(3), true)
   same(still { 3.0, { 2 ^ 53 } } == still { 3, { 1 << 53 } }, true)
