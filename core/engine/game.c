@@ -1,6 +1,7 @@
 #include "engine/game.h"
 
 #include "engine/call.h"
+#include "engine/store.h"
 
 static const char *reason_without_values(const nimber_rules *rules) {
     if (rules->flags & NIMBER_LOOPY) return "is loopy";
@@ -53,10 +54,12 @@ static void forget(nimber_game *game) {
         nb_table_clear(&game->memo[kind], game->context);
         nb_table_clear(&game->sum_memo[kind], game->context);
     }
+    nb_store_forget(game);
 }
 
 void nimber_game_release(nimber_game *game) {
     if (!game || --game->references > 0) return;
+    if (game->store.release) game->store.release(game->store.data);
     if (game->rules.release) game->rules.release(game->self);
     forget(game);
     nimber_buffer_free(&game->name);

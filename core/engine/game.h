@@ -1,8 +1,7 @@
 #ifndef NB_GAME_H
 #define NB_GAME_H
 
-#include "engine/facts.h"
-#include "engine/table.h"
+#include "engine/ledger.h"
 #include "nimber/game.h"
 #include "nimber/store.h"
 
@@ -17,6 +16,7 @@ struct nimber_game {
     bool busy; /* in a running query */
     nimber_limits limits;
     nimber_store store;
+    nb_ledger ledger;
     nimber_buffer name, start_key;
     nb_table memo[NB_KINDS];
     nb_table sum_memo[NB_KINDS]; /* sums searched whole, of which this game has the first part */

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "engine/store.h"
+
 static int compare_ids(const void *left, const void *right) {
     const nimber_game *a = *(nimber_game *const *)left, *b = *(nimber_game *const *)right;
     return (a->id > b->id) - (a->id < b->id);
@@ -43,7 +45,7 @@ nimber_status nb_solver_open(nb_solver *solver, const nimber_position *position)
     solver->game = nimber_position_game(position);
     solver->misere = nimber_position_is_misere(position);
     solver->members = (nb_members){0};
-    solver->games = solver->list = solver->parts = solver->scratch = solver->keys =
+    solver->games = solver->list = solver->parts = solver->scratch = solver->keys = solver->asked =
         (nimber_buffer){.context = context};
     solver->options = nb_options_new(context, true);
     nb_search_init(&solver->search, &solver->query, &solver->members);
@@ -65,6 +67,7 @@ void nb_solver_close(nb_solver *solver) {
     nimber_buffer_free(&solver->parts);
     nimber_buffer_free(&solver->scratch);
     nimber_buffer_free(&solver->keys);
+    nimber_buffer_free(&solver->asked);
 }
 
 #define TIGHTEN(field)                                                                             \
@@ -88,6 +91,16 @@ static void set_busy(const nb_members *members, bool busy) {
     for (size_t i = 0; i < members->count; i++) members->games[i]->busy = busy;
 }
 
+static nimber_status open_stores(nb_solver *solver) {
+    solver->has_store = false;
+    for (size_t i = 0; i < solver->members.count; i++) {
+        nimber_game *game = solver->members.games[i];
+        solver->has_store |= game->store.save != NULL;
+        NB_TRY(nb_store_begin(&solver->query, game));
+    }
+    return NIMBER_OK;
+}
+
 nimber_status nb_solver_enter(nb_solver *solver, const nimber_limits *limits) {
     for (size_t i = 0; i < solver->members.count; i++)
         NB_TRY(nb_require_idle(solver->members.games[i], "queried"));
@@ -96,7 +109,9 @@ nimber_status nb_solver_enter(nb_solver *solver, const nimber_limits *limits) {
     nb_limits_inherit(&merged, &of_games);
     set_busy(&solver->members, true);
     nb_query_begin(&solver->query, solver->context, &merged);
-    return NIMBER_OK;
+    nimber_status status = open_stores(solver);
+    if (status != NIMBER_OK) nb_solver_leave(solver);
+    return status;
 }
 
 void nb_solver_leave(nb_solver *solver) {
@@ -112,6 +127,8 @@ nimber_status nb_solve(const nimber_position *position, const nimber_limits *lim
     if (status == NIMBER_OK) {
         status = job(&solver, data);
         nb_solver_leave(&solver);
+        for (size_t i = 0; i < solver.members.count; i++)
+            status = nb_store_end(solver.members.games[i], status);
     }
     if (status == NIMBER_PAUSED)
         status = nb_fail(solver.context, NIMBER_RULE, "a shortcut paused outside a stepped search");
@@ -155,6 +172,9 @@ nimber_status nb_solver_question(nb_solver *solver, nimber_question *question) {
 }
 
 static nimber_status start(nb_solver *solver, nb_kind kind, nimber_bytes list, unsigned wanted) {
+    nb_buffer_reset(&solver->asked);
+    if (solver->has_store) nimber_buffer_append(&solver->asked, list.data, list.size);
+    NB_TRY(solver->asked.status);
     if (!nb_solver_is(solver, NIMBER_LOOPY))
         return nb_search_start(&solver->search, kind, list, wanted);
     nb_part root;
@@ -162,16 +182,27 @@ static nimber_status start(nb_solver *solver, nb_kind kind, nimber_bytes list, u
     return nb_retrograde_start(&solver->retrograde, kind, root);
 }
 
-static nimber_status resume(nb_solver *solver, uint64_t *fact) {
-    return nb_solver_is(solver, NIMBER_LOOPY) ? nb_retrograde_run(&solver->retrograde, fact)
-                                              : nb_search_run(&solver->search, fact);
+static nb_answer_role role_of_answer(const nb_solver *solver) {
+    if (nb_bytes_equal(nb_buffer_bytes(&solver->asked), nb_buffer_bytes(&solver->list)))
+        return NB_MAIN_ANSWER;
+    /* Ranges of values are asked of the game's position without moves. */
+    bool is_over = nb_solver_count(solver) == 1 && nb_solver_part(solver, 0).key.size == 0;
+    return is_over ? NB_LISTED_VALUE : NB_SIDE_ANSWER;
+}
+
+static nimber_status resume(nb_solver *solver, nb_kind kind, uint64_t *fact) {
+    NB_TRY(nb_solver_is(solver, NIMBER_LOOPY) ? nb_retrograde_run(&solver->retrograde, fact)
+                                              : nb_search_run(&solver->search, fact));
+    if (solver->asked.size == 0) return NIMBER_OK;
+    return nb_store_answer(&solver->search, role_of_answer(solver), kind,
+                           nb_buffer_bytes(&solver->asked), *fact);
 }
 
 static nimber_status find(nb_solver *solver, nb_kind kind, nimber_bytes list, unsigned wanted,
                           uint64_t *fact) {
     NB_TRY(nb_poll(&solver->query));
     NB_TRY(start(solver, kind, list, wanted));
-    return resume(solver, fact);
+    return resume(solver, kind, fact);
 }
 
 static nb_kind remoteness_kind(const nb_solver *solver) {
@@ -193,8 +224,8 @@ nimber_status nb_start_outcome(nb_solver *solver, nimber_bytes list) {
 
 nimber_status nb_resume_outcome(nb_solver *solver, nimber_outcome *outcome) {
     uint64_t fact;
-    NB_TRY(resume(solver, &fact));
     nb_kind kind = outcome_kind(solver);
+    NB_TRY(resume(solver, kind, &fact));
     if (kind == NB_GRUNDY)
         *outcome = fact == nb_exactly(0) ? NIMBER_LOSS : NIMBER_WIN;
     else

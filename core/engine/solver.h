@@ -18,6 +18,8 @@ typedef struct nb_solver {
     nimber_buffer list;  /* the position */
     nimber_buffer parts; /* its nb_part array */
     nimber_buffer scratch, keys;
+    nimber_buffer asked; /* the list being solved, while a store waits for the answer */
+    bool has_store;
     nb_options options; /* labelled */
     nb_search search;
     nb_retrograde retrograde;

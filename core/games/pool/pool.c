@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "games/pool/picks.h"
+
 size_t nb_pool_kinds_up_to(const nb_pool *pool, uint64_t most) {
     if (!pool->kinds) return most < pool->count ? (size_t)most : pool->count;
     size_t low = 0, high = pool->count;
@@ -94,6 +96,7 @@ nimber_status nb_pool_describe(nimber_context *context, const nimber_pool_spec *
     nb_pool *made = nb_allocate(context, sizeof *made);
     if (!made) return NIMBER_LIMIT;
     *made = (nb_pool){.context = context,
+                      .stored_wins.context = context,
                       .target = (uint64_t)spec->target,
                       .exact = spec->exact,
                       .count = spec->count,
@@ -108,6 +111,7 @@ nimber_status nb_pool_describe(nimber_context *context, const nimber_pool_spec *
 
 void nb_pool_free(void *self) {
     nb_pool *pool = self;
+    nb_picks_forget(pool);
     nb_free(pool->context, pool->kinds, pool->capacity * sizeof *pool->kinds);
     nb_free(pool->context, pool->order, pool->capacity * sizeof *pool->order);
     nb_free(pool->context, pool, sizeof *pool);

@@ -2,7 +2,7 @@
 #ifndef NB_POOL_POOL_H
 #define NB_POOL_POOL_H
 
-#include "engine/context.h"
+#include "engine/table.h"
 #include "games/pool/layers.h"
 #include "nimber/pool.h"
 
@@ -33,6 +33,8 @@ typedef struct nb_pool {
 
     const nb_kernel *kernel; /* null for the best that the processor has */
     nb_swept swept;
+    nb_table stored;           /* from the key of a sweep in the game's store to where... */
+    nimber_buffer stored_wins; /* ...its `wins` start in here */
 } nb_pool;
 
 static inline nb_stock nb_pool_kind(const nb_pool *pool, size_t kind) {

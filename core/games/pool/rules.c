@@ -2,8 +2,34 @@
 #include <inttypes.h>
 
 #include "games/pool/moves.h"
+#include "games/pool/picks.h"
 #include "games/pool/shortcuts.h"
 #include "nimber/queries.h"
+
+static void print_copies(nimber_buffer *text, uint64_t copies) {
+    if (copies >= INT64_MAX)
+        nimber_buffer_print(text, "x*");
+    else if (copies > 1)
+        nimber_buffer_print(text, "x%" PRIu64, copies);
+}
+
+/* As in "pool 1..6x4 9 to 31 exactly". The order of the moves is not part of it. */
+static void identify(void *self, nimber_buffer *text) {
+    const nb_pool *pool = self;
+    nimber_buffer_print(text, "pool");
+    for (size_t kind = 0; kind < pool->count; kind++) {
+        nb_stock first = nb_pool_kind(pool, kind);
+        uint64_t last = first.item;
+        for (; kind + 1 < pool->count; kind++, last++) {
+            nb_stock next = nb_pool_kind(pool, kind + 1);
+            if (next.item != last + 1 || next.copies != first.copies) break;
+        }
+        nimber_buffer_print(text, " %" PRIu64, first.item);
+        if (last > first.item) nimber_buffer_print(text, "..%" PRIu64, last);
+        print_copies(text, first.copies);
+    }
+    nimber_buffer_print(text, " to %" PRIu64 "%s", pool->target, pool->exact ? " exactly" : "");
+}
 
 static const nimber_rules pool_rules = {.size = sizeof(nimber_rules),
                                         .flags = NIMBER_THREAD_SAFE,
@@ -14,6 +40,8 @@ static const nimber_rules pool_rules = {.size = sizeof(nimber_rules),
                                         .moves_to_value = nb_pool_moves_to_value,
                                         .moves_with_label = nb_pool_moves_with_label,
                                         .clear = nb_pool_clear,
+                                        .identify = identify,
+                                        .restore = nb_picks_restore,
                                         .release = nb_pool_free};
 
 static nimber_status no_moves(void *self, nimber_bytes key, nimber_call *call) {
@@ -35,6 +63,7 @@ static const nimber_rules drawn_rules = {.size = sizeof(nimber_rules),
                                          .result = always_drawn,
                                          .key_of_state = nb_pool_key_of_state,
                                          .state_of_key = nb_pool_state_of_key,
+                                         .identify = identify,
                                          .release = nb_pool_free};
 
 static nimber_status introduce(nimber_game *game) {

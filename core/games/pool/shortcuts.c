@@ -5,12 +5,14 @@
 
 #include "engine/call.h"
 #include "games/pool/moves.h"
+#include "games/pool/picks.h"
 #include "games/pool/plan.h"
 #include "games/pool/sweep.h"
 
 typedef struct analysis {
     nb_pool *pool;
     const nimber_question *question;
+    const nimber_call *call;
     nb_tally tally;
     nb_reduction reduction;
     nb_verdict verdict; /* undecided if the answer is in `swept` */
@@ -23,14 +25,19 @@ static bool is_about(const nb_swept *swept, const nb_contest *contest) {
            memcmp(swept->items, contest->items, contest->count * sizeof *contest->items) == 0;
 }
 
-static void record(const nb_sweep *sweep, const nb_contest *contest, nb_swept *swept) {
+static void describe(const nb_contest *contest, nb_swept *swept) {
     swept->misere = contest->misere;
     swept->room = contest->room;
     swept->count = contest->count;
-    for (size_t i = 0; i < contest->count; i++) {
-        swept->items[i] = contest->items[i];
-        swept->wins[i] = nb_sweep_pick_wins(sweep, i);
-    }
+    memcpy(swept->items, contest->items, contest->count * sizeof *contest->items);
+}
+
+static nimber_status record(analysis *work, const nb_sweep *sweep) {
+    describe(&work->reduction.contest, &work->swept);
+    for (size_t i = 0; i < work->swept.count; i++)
+        work->swept.wins[i] = nb_sweep_pick_wins(sweep, i);
+    work->pool->swept = work->swept;
+    return nb_picks_save(work->call, &work->swept);
 }
 
 static void release_sweep(void *sweep) {
@@ -54,6 +61,10 @@ static nimber_status sweep_contest(analysis *work, nb_query *query) {
     const nb_contest *contest = &work->reduction.contest;
     work->swept = work->pool->swept;
     if (is_about(&work->swept, contest)) return NIMBER_OK;
+    if (contest->count <= NB_MOST_SWEPT_ITEMS) {
+        describe(contest, &work->swept);
+        if (nb_picks_recall(work->pool, &work->swept)) return NIMBER_OK;
+    }
     nb_sweep *sweep;
     NB_TRY(obtain_sweep(work, query, &sweep));
     nimber_task *task = work->question->task;
@@ -63,10 +74,7 @@ static nimber_status sweep_contest(analysis *work, nb_query *query) {
         *task = (nimber_task){sweep, release_sweep};
         return status;
     }
-    if (status == NIMBER_OK) {
-        record(sweep, contest, &work->swept);
-        work->pool->swept = work->swept;
-    }
+    if (status == NIMBER_OK) status = record(work, sweep);
     nb_sweep_free(sweep);
     query->fraction = -1;
     return status;
@@ -106,6 +114,7 @@ static nimber_status answer(nb_pool *pool, const nimber_question *question, nimb
     analysis work;
     work.pool = pool;
     work.question = question;
+    work.call = call;
     work.reduction.items = (nimber_buffer){pool->context};
     NB_TRY(nb_tally_read(pool, question->parts[0], &work.tally));
     nimber_status status = NIMBER_DECLINED;
@@ -132,4 +141,5 @@ nimber_status nb_pool_moves_to_value(void *self, const nimber_question *question
 void nb_pool_clear(void *self) {
     nb_pool *pool = self;
     pool->swept.count = 0;
+    nb_picks_forget(pool);
 }

@@ -1,0 +1,62 @@
+/* Giving a game a store. */
+#include "binding/store.h"
+
+#include "binding/errors.h"
+#include "binding/game.h"
+#include "binding/position.h"
+#include "engine/solver.h"
+#include "engine/store.h"
+
+/* core.identify(game) -> the text by which its rules identify themselves, which may be empty */
+static int identify(lua_State *L) {
+    const nimber_game *game = nb_lua_check_game(L, 1);
+    nb_lua_results *results = nb_lua_push_results(L);
+    nimber_game_identify(game, &results->buffer);
+    nb_lua_check(L, results->buffer.status);
+    lua_pushlstring(L, (const char *)results->buffer.data, results->buffer.size);
+    nb_lua_free_results(results);
+    return 1;
+}
+
+/* core.set_store(game [, store, spot_check]) */
+static int set_store(lua_State *L) {
+    nimber_game *game = nb_lua_check_game(L, 1);
+    nimber_store *store = lua_isnoneornil(L, 2) ? NULL : luaL_checkudata(L, 2, NB_STORE_TYPE);
+    if (store) store->spot_check = lua_toboolean(L, 3);
+    nb_lua_check(L, nimber_game_set_store(game, store));
+    if (store) *store = (nimber_store){0};
+    return 0;
+}
+
+static nimber_status vouch_for_parts(nb_solver *solver, void *data) {
+    (void)data;
+    for (size_t i = 0; i < nb_solver_count(solver); i++)
+        NB_TRY(nb_store_vouch(&solver->query, nb_solver_part(solver, i)));
+    return NIMBER_OK;
+}
+
+static nimber_status vouch_job(void *position, const nimber_limits *limits) {
+    return nb_solve(position, limits, vouch_for_parts, NULL);
+}
+
+/* core.vouch(position [, limits]): checks its games against their stores, and adds to the checks */
+static int vouch(lua_State *L) {
+    lua_settop(L, 2);
+    nb_lua_run(L, 2, vouch_job, nb_lua_check_position(L, 1));
+    return 0;
+}
+
+static int store_gc(lua_State *L) {
+    nimber_store *store = luaL_checkudata(L, 1, NB_STORE_TYPE);
+    if (store->release) store->release(store->data);
+    *store = (nimber_store){0};
+    return 0;
+}
+
+int nb_open_store(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"identify", identify}, {"set_store", set_store}, {"vouch", vouch}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+    nb_lua_new_type(L, NB_STORE_TYPE, (luaL_Reg[]){{"__gc", store_gc}, {NULL, NULL}});
+    return 0;
+}

@@ -1,0 +1,36 @@
+---@meta _
+
+---@class nimber.Game
+local Game = {}
+
+--- Keeps the game's results in an SQLite file, and reuses those that it has. A Lua game needs an
+--- `id` and a `version`. `false` writes what is pending and lets the book go.
+---@param path string|false
+---@return nimber.Game self
+function Game:book(path) end
+
+--- One game's records somewhere, until a game takes it.
+---@class nimber.Store
+
+--- An open book, from the module nimber.sqlite. Keys and values are encoded states. Every method
+--- raises a `storage` error when it fails.
+---@class nimber.BookFile
+---@field shelf fun(self: nimber.BookFile, rules: string, name: string): nimber.Store
+--- Takes a topic, a key and a value after the name.
+---@field save fun(self: nimber.BookFile, rules: string, name: string, ...: string)
+--- The topic, key and value of each record that fits, in one flat array.
+---@field read fun(self: nimber.BookFile, rules: string, topic?: string, key?: string): string[]
+--- Runs one statement and gives its rows. Strings are bound as text.
+---@field sql fun(self: nimber.BookFile, statement: string, ...: string|integer): table[]
+---@field write fun(self: nimber.BookFile, work: function) calls `work` inside one transaction
+---@field flush fun(self: nimber.BookFile) writes the saved records
+---@field settle fun(self: nimber.BookFile) the same, unless that has lately taken much time
+---@field check fun(self: nimber.BookFile) looks through the file's structure
+---@field close fun(self: nimber.BookFile)
+---@field is_current fun(self: nimber.BookFile): boolean nothing else has touched the file
+---@field is_file fun(self: nimber.BookFile, path: string): boolean
+
+---@class nimber.core
+---@field identify fun(game: nimber.Game): string
+---@field set_store fun(game: nimber.Game, store?: nimber.Store, spot_check?: boolean)
+---@field vouch fun(position: nimber.Position, limits?: nimber.Limits)

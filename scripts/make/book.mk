@@ -1,0 +1,33 @@
+# The optional modules: books need SQLite, and sweeps over several machines need MPI. Each is
+# built where its library is found; SQLITE=no and MPI=no leave them out.
+
+SETUP_PACKAGES += libsqlite3-dev sqlite3 libopenmpi-dev openmpi-bin
+
+# $(call package_with,NAMES): the first of these that pkg-config knows.
+package_with = $(shell for name in $1; do \
+                 pkg-config --exists $$name 2>/dev/null && echo $$name && break; done)
+SQLITE_PACKAGE := $(if $(filter no,$(SQLITE)),,$(call package_with,sqlite3))
+MPI_PACKAGE := $(if $(filter no,$(MPI)),,$(call package_with,ompi-c))
+
+# A module has its own copy of the few parts of the core that it uses.
+BOOK_SOURCES := $(call files,core/book,%.c) lua/optional/sqlite.c \
+                $(addprefix core/engine/,buffer.c codec.c context.c state_text.c machine.c query.c)
+
+# $(eval $(call optional_module,VARIANT,FILE,SOURCES,PACKAGE))
+define optional_module
+$2: $$(call objects,$1,$3)
+	$$(call step,LINK) $$(CC) $$(FLAGS_$1) $$(MODULE_LDFLAGS) $$(LDFLAGS) $$^ \
+	  $$(shell pkg-config --libs $4) $$(CORE_LIBS) -o $$@
+$$(call objects,$1,$$(filter-out core/engine/%,$3)): private EXTRA_FLAGS += \
+  $$(BINDING_FLAGS) $$(call headers_of,$4)
+endef
+headers_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $1))
+
+ifneq ($(SQLITE_PACKAGE),)
+$(eval $(call optional_module,release,build/nimber/sqlite.so,$(BOOK_SOURCES),$(SQLITE_PACKAGE)))
+$(eval $(call optional_module,asan,build/asan/nimber/sqlite.so,$(BOOK_SOURCES),$(SQLITE_PACKAGE)))
+all: build/nimber/sqlite.so
+build/results/lua-asan/book_test.log: build/asan/nimber/sqlite.so
+INSTALL += MODULE:build/nimber/sqlite.so:nimber/sqlite.so
+LINT_FLAGS += $(call headers_of,$(SQLITE_PACKAGE))
+endif

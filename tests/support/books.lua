@@ -1,0 +1,43 @@
+-- What the tests of books and sweeps share.
+
+local luaunit = require "luaunit"
+local support = require "support"
+
+local books = {}
+
+-- Skips the test in a build without that optional module.
+function books.needs(module)
+  local built = package.searchpath("nimber." .. module, package.cpath)
+  luaunit.skipIf(not built, "built without nimber." .. module)
+end
+
+-- Runs SQL with SQLite's own shell, and returns what it prints.
+function books.sql(path, text)
+  local result =
+    support.run { "sqlite3", "-init", "/dev/null", "-cmd", ".timeout 20000", path, text }
+  assert(result.status == 0, result.stderr)
+  return (result.stdout:gsub("\n$", ""))
+end
+
+function books.count(path, from)
+  return tonumber(books.sql(path, "SELECT count(*) FROM " .. from))
+end
+
+-- Waits until a book that another process is writing has so many rows.
+function books.await(path, from, least)
+  local deadline = support.now() + 60
+  repeat
+    assert(support.now() < deadline, "the book never got " .. least .. " " .. from)
+    support.sleep(0.05)
+    local ok, count = pcall(books.count, path, from)
+  until ok and count >= least
+end
+
+-- Runs the command, which must end with this status.
+function books.nimber(status, words, options)
+  local result = support.nimber(words, options)
+  support.assert_same(result.status, status, result.stderr)
+  return result
+end
+
+return books
