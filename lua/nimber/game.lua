@@ -1,4 +1,5 @@
 --- nimber.game: a game from rules written in Lua.
+local compiling = require "nimber.compiling"
 local core = require "nimber.core"
 local errors = require "nimber.errors"
 
@@ -37,6 +38,10 @@ return function(rules)
   if definition.compile ~= nil and type(definition.compile) ~= "boolean" then
     errors.raise("argument", "compile must be a boolean, not %s", core.describe(definition.compile))
   end
-  if definition.compile then errors.raise("unsupported", "this build has no rule compiler") end
-  return core.game(definition)
+  local game = core.game(definition)
+  if not (definition.compile or definition.compile == nil and compiling.by_default) then
+    return game
+  end
+  if compiling.refusal then errors.raise("unsupported", "%s", compiling.refusal) end
+  return require "nimber.compile"(game, definition)
 end

@@ -8,6 +8,8 @@ local core = require "nimber.core"
 
 local already_won = require "nimber.game" {
   name = "can_i_win",
+  id = "nimber/can_i_win already won",
+  version = 1,
   start = {},
   moves = function() end,
   result = function()

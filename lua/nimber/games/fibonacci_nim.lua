@@ -7,6 +7,8 @@ local core = require "nimber.core"
 
 local game = require "nimber.game" {
   name = "fibonacci_nim",
+  id = "nimber/fibonacci_nim",
+  version = 1,
   moves = function(state, move)
     local heap, most = state[1], state[2]
     for take = 1, math.min(heap, most) do

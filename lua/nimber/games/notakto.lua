@@ -26,6 +26,8 @@ end
 
 local game = require "nimber.game" {
   name = "notakto",
+  id = "nimber/notakto",
+  version = 1,
   misere = true,
   moves = function(marks, move)
     for _, line in ipairs(LINES) do

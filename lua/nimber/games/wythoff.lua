@@ -8,6 +8,8 @@ local core = require "nimber.core"
 
 local game = require "nimber.game" {
   name = "wythoff",
+  id = "nimber/wythoff",
+  version = 1,
   moves = function(heaps, move)
     local a, b = heaps[1], heaps[2]
     -- `move` copies its argument, so one table serves every option.

@@ -1,0 +1,151 @@
+#include "binding/compiled/machine.h"
+
+#include "binding/compiled/heap.h"
+#include "binding/compiled/moves.h"
+#include "binding/compiled/operators.h"
+#include "binding/compiled/tables.h"
+#include "engine/call.h"
+
+enum {
+    ITERATIONS_PER_POLL = 4096,
+    /* Lua allows a million slots and 200 nested calls from C, of which the host has used some. */
+    STACK_SLOTS = 900000,
+    MOST_CALLBACKS = 50,
+    /* Any thread has the first amount of stack. For more, the system is asked. */
+    TRUSTED_STACK_BYTES = 48 << 10,
+    SPARE_STACK_BYTES = 256 << 10,
+    MOST_STACK_BYTES = 256 << 20
+};
+
+void nc_fail(nc_vm *vm) {
+    _longjmp(nc_machine_of(vm)->start, 1);
+}
+
+void nc_refuse(nc_vm *vm, const char *construct) {
+    nc_machine_of(vm)->refusal = construct;
+    nc_fail(vm);
+}
+
+void nc_out_of_memory(nc_vm *vm) {
+    if (vm->call) vm->call->status = NIMBER_LIMIT;
+    nc_fail(vm);
+}
+
+void nc_poll(nc_vm *vm, bool collects) {
+    nc_machine *machine = nc_machine_of(vm);
+    vm->countdown = ITERATIONS_PER_POLL;
+    if (!vm->call) return;
+    /* Much more work has been done than the engine expects between two of its own polls. */
+    if (vm->call->query) vm->call->query->countdown = 0;
+    if (nimber_poll(vm->call) != NIMBER_OK) nc_fail(vm);
+    if (collects && machine->callbacks == 0 && machine->heap_bytes > machine->collect_at)
+        nc_collect(machine);
+}
+
+/* The lowest address that this thread's stack may safely reach, or `here` if that is unknown. */
+static uintptr_t stack_floor(uintptr_t here) {
+    uintptr_t floor = here;
+#ifdef __linux__
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0) return here;
+    void *base;
+    size_t size;
+    if (pthread_attr_getstack(&attributes, &base, &size) == 0 && here - (uintptr_t)base < size)
+        floor = (uintptr_t)base + SPARE_STACK_BYTES +
+                (size > MOST_STACK_BYTES ? size - MOST_STACK_BYTES : 0);
+    pthread_attr_destroy(&attributes);
+#endif
+    return floor;
+}
+
+static void check_depth(nc_vm *vm) {
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    if (vm->stack_slots >= 0) vm->stack_floor = stack_floor(here);
+    if (vm->stack_slots < 0 || here <= vm->stack_floor) nc_refuse(vm, "recursion this deep");
+}
+
+void nc_require_slots(nc_vm *vm, uint64_t count) {
+    if (count > (uint64_t)vm->stack_slots) nc_refuse(vm, "a list of values this long");
+    nc_charge(vm, count);
+}
+
+nc_value nc_call_back(nc_vm *vm, nc_value callee, const nc_value *args, size_t count) {
+    nc_machine *machine = nc_machine_of(vm);
+    int site = vm->site;
+    if (++machine->callbacks > MOST_CALLBACKS) nc_refuse(vm, "recursion this deep");
+    nc_value result = nc_call(vm, callee, args, count);
+    machine->callbacks--;
+    vm->site = site;
+    return result;
+}
+
+nc_value nc_give_in_place(nc_vm *vm, const nc_value *values, size_t count) {
+    vm->results = values;
+    vm->returned = count;
+    return nc_argument(values, count, 0);
+}
+
+nc_value nc_give(nc_vm *vm, const nc_value *values, size_t count) {
+    if (count > 1) values = memcpy(nc_new_values(vm, count), values, count * sizeof *values);
+    return nc_give_in_place(vm, values, count);
+}
+
+/* The last of the values is the first result of the latest call. Puts all of them in its place. */
+static nc_list spread(nc_vm *vm, const nc_value *values, size_t count) {
+    size_t total = count - 1 + vm->returned;
+    nc_require_slots(vm, total);
+    nc_value *all = nc_new_values(vm, total + 1);
+    memcpy(all, values, count * sizeof *all);
+    for (size_t i = 1; i < vm->returned; i++) all[count - 1 + i] = vm->results[i];
+    return (nc_list){all, total};
+}
+
+static const nc_runtime runtime = {.fail = nc_fail,
+                                   .poll = nc_poll,
+                                   .check_depth = check_depth,
+                                   .allocate = nc_allocate_in_new_chunk,
+                                   .arithmetic = nc_arithmetic,
+                                   .bits_of = nc_bits_of,
+                                   .float_of = nc_float_of,
+                                   .last_index = nc_last_index,
+                                   .equal = nc_raw_equal,
+                                   .less = nc_compare,
+                                   .concat = nc_concat,
+                                   .get = nc_get_any,
+                                   .set = nc_set_any,
+                                   .length = nc_length_of,
+                                   .closure = nc_new_closure,
+                                   .spread = spread,
+                                   .give = nc_give,
+                                   .move = nc_move_any,
+                                   .emit_integer = nimber_emit_integer,
+                                   .heard_enough = nc_heard_enough};
+
+void nc_machine_init(nc_machine *machine, nimber_context *context) {
+    *machine = (nc_machine){.vm.runtime = runtime,
+                            .context = context,
+                            .encoded.context = context,
+                            .text.context = context};
+}
+
+void nc_machine_start(nc_machine *machine, nimber_call *call) {
+    nc_vm *vm = &machine->vm;
+    nc_heap_reset(machine);
+    vm->call = call;
+    vm->wants_labels = call && call->wants_labels;
+    vm->countdown = ITERATIONS_PER_POLL;
+    vm->serial = 0;
+    vm->frames = NULL;
+    vm->stack_slots = STACK_SLOTS;
+    vm->stack_floor = (uintptr_t)__builtin_frame_address(0) - TRUSTED_STACK_BYTES;
+    nb_buffer_reset(&machine->text);
+    machine->callbacks = 0;
+    machine->enough_at = SIZE_MAX;
+    machine->refusal = NULL;
+}
+
+void nc_machine_clear(nc_machine *machine) {
+    nc_heap_free(machine);
+    nimber_buffer_free(&machine->encoded);
+    nimber_buffer_free(&machine->text);
+}

@@ -1,0 +1,25 @@
+/* A loaded build: its code, and a private copy of the values that its rules refer to. */
+#ifndef NC_PROGRAM_H
+#define NC_PROGRAM_H
+
+#include "binding/compiled/machine.h"
+#include "binding/game.h"
+
+typedef struct nc_program {
+    void *library;
+    nc_machine store; /* never run: its heap holds the values */
+    const nc_value *constants;
+    nc_value move;
+    nc_value sites;               /* an array of "file:line:" */
+    nc_code *rules[NB_RULE_SHOW]; /* by nb_lua_rule; null for one that the game lacks */
+} nc_program;
+
+void nc_program_init(nc_program *program, nimber_context *context);
+
+/* Loads the shared library at `path`, and copies the nimber.compile.Data at `data`. May raise,
+   and then leaves a program that can be freed. */
+void nc_program_load(lua_State *L, nc_program *program, const char *path, int data);
+
+void nc_program_free(nc_program *program);
+
+#endif

@@ -1,0 +1,46 @@
+/* Makes a game of a build of the rule compiler. Its runtime is in lua/binding/compiled. */
+#include "binding/compiled/rules.h"
+#include "binding/errors.h"
+
+/* The text of abi.h. This file includes it too, and so is rebuilt when it changes. */
+#ifdef __APPLE__
+#define READ_ONLY_SECTION "__TEXT,__const"
+#else
+#define READ_ONLY_SECTION ".rodata"
+#endif
+__asm__(".pushsection " READ_ONLY_SECTION "\n"
+        "nc_prelude:\n"
+        ".incbin \"lua/binding/compiled/abi.h\"\n"
+        ".byte 0\n"
+        ".popsection");
+extern const char prelude[] __asm__("nc_prelude") __attribute__((visibility("hidden")));
+
+/* core.compiled_prelude() */
+static int compiled_prelude(lua_State *L) {
+    lua_pushstring(L, prelude);
+    return 1;
+}
+
+/* core.compiled_game(interpreted, definition, path, data) */
+static int compiled_game(lua_State *L) {
+    enum { INTERPRETED = 1, DEFINITION, PATH, DATA, GAME };
+    nimber_game *interpreted = nb_lua_check_game(L, INTERPRETED);
+    luaL_checktype(L, DEFINITION, LUA_TTABLE);
+    const char *path = luaL_checkstring(L, PATH);
+    luaL_checktype(L, DATA, LUA_TTABLE);
+    lua_settop(L, DATA);
+    nc_program *program = NULL;
+    nb_lua_check(L, nc_game_new(interpreted, nb_lua_push_empty_game(L), &program));
+    lua_pushvalue(L, INTERPRETED);
+    lua_setiuservalue(L, GAME, NB_GAME_FAMILY);
+    nc_program_load(L, program, path, DATA);
+    nb_lua_finish_game(L, NIMBER_OK, DEFINITION);
+    return 1;
+}
+
+int nb_open_compiled(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"compiled_prelude", compiled_prelude}, {"compiled_game", compiled_game}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+    return 0;
+}

@@ -1,0 +1,14 @@
+---@meta
+
+--- Failures are returned as nil and a message.
+---@class nimber.core.Toolchain
+---@field private_directory fun(path: string): boolean?, string?
+---@field temporary_directory fun(prefix: string): string?, string?
+---@field run fun(log: string, program: string, ...: string): boolean?, string?
+---@field digest fun(text: string): string
+---@field architecture fun(): string
+
+---@class nimber.core
+---@field toolchain nimber.core.Toolchain
+---@field compiled_prelude fun(): string
+---@field compiled_game fun(twin: nimber.Game, rules: table, path: string, data: table): nimber.Game
