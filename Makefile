@@ -109,7 +109,7 @@ $(MANIFEST): scripts/embed.lua $(LUA_SOURCES) build/generated/sources
 
 .PHONY: all clean demo help FORCE
 
-all: build/nimber.so ## Build the Lua module and the command
+all: build/nimber.so ## Build the Lua module, the command and the C libraries
 
 demo: all ## Solve Can I Win from a Lua script
 	@LUA_CPATH_5_4='build/?.so;;' $(LUA) examples/can_i_win.lua

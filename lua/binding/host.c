@@ -3,11 +3,12 @@
 #include "binding/callback.h"
 #include "binding/errors.h"
 #include "binding/limits.h"
+#include "engine/query.h"
 
 #define HOST_TYPE "nimber.host"
 #define RESULTS_TYPE "nimber.results"
 
-enum { LEAST_COLLECT_BYTES = 16 << 20 };
+enum { LEAST_COLLECT_BYTES = 16 << 20, SANDBOX_NESTING = 16 };
 
 static const char host_key = 0;
 
@@ -86,8 +87,19 @@ static nimber_status run_once(lua_State *L, nb_lua_host *host, const nimber_limi
     return status;
 }
 
+/* A query takes far more of the host's stack than the calls for which Lua's own limit is meant. */
+static void check_nesting(lua_State *L, nimber_context *context) {
+    int nesting = 0;
+    for (const nb_query *query = context->query; query; query = query->outer) nesting++;
+    if (nesting < SANDBOX_NESTING) return;
+    nb_lua_check(L, nb_fail_limit(context, NIMBER_LIMIT_SIZE,
+                                  "queries nest deeper than the sandbox's limit of %d",
+                                  SANDBOX_NESTING));
+}
+
 void nb_lua_run(lua_State *L, int limits_index, nb_lua_job job, void *data) {
     nb_lua_host *host = nb_lua_host_of(L);
+    if (host->is_sandboxed) check_nesting(L, host->context);
     luaL_checkstack(L, NB_CALLBACK_SLOTS + 2, NULL);
     nimber_limits limits = {0};
     if (limits_index != 0) limits = nb_lua_push_limits(L, limits_index);

@@ -17,8 +17,8 @@ BASHDIR ?= $(PREFIX)/share/bash-completion/completions
 PLACES := BIN LIB INCLUDE MODULE PKGCONFIG DATA MAN BASH
 directory_of = $($1DIR)$(if $(filter MAN,$1),/man1)
 
-INSTALL += BIN:build/install/nimber MODULE:build/nimber.so $(LIBRARIES:%=LIB:%) \
-           PKGCONFIG:build/install/nimber.pc PKGCONFIG:build/install/nimber-lua.pc \
+INSTALL += BIN:build/launcher:nimber MODULE:build/nimber.so $(LIBRARIES:%=LIB:%) \
+           PKGCONFIG:build/nimber.pc PKGCONFIG:build/nimber-lua.pc \
            $(foreach folder,core/include lua/include,$(foreach header,$(call files,$(folder),%.h),\
              INCLUDE:$(header):$(header:$(folder)/%=%))) \
            $(foreach types,$(wildcard lua/types/*.lua),DATA:$(types):types/$(notdir $(types)))
@@ -29,22 +29,25 @@ files_of = $(foreach entry,$(call entries,$1),$(word 2,$(subst :, ,$(entry))))
 installer = $(foreach place,$2,sh scripts/install.sh $1 \
               $(call quote,$(DESTDIR)$(call directory_of,$(place))) $(call entries,$(place)) &&) :
 
+# These files depend on PREFIX, so root may have written them last time.
+afresh = mkdir -p $(@D); rm -f $@
+
 # The command finds the module from where it stands, so an installed tree can be moved.
-build/install/nimber: scripts/nimber FORCE
-	@mkdir -p $(@D); $(LUA) scripts/launcher.lua "$$(command -v $(LUA))" \
+build/launcher: scripts/nimber FORCE
+	@$(afresh); $(LUA) scripts/launcher.lua "$$(command -v $(LUA))" \
 	  $(if $(IN_ROCK),,$(call quote,$(BINDIR)) $(call quote,$(MODULEDIR))) <$< >$@ && chmod +x $@
 
 space := $(subst ,, )
 # $(call pkg_config,NAME,DESCRIPTION,PRIVATE LIBRARIES)
 pc_path = $(call quote,$1=$(subst $(space),\$(space),$(subst @$(PREFIX)/,$${prefix}/,@$2)))
-pkg_config = @mkdir -p $(@D); printf '%s\n' $(call pc_path,prefix,$(PREFIX)) \
+pkg_config = @$(afresh); printf '%s\n' $(call pc_path,prefix,$(PREFIX)) \
   $(call pc_path,libdir,$(LIBDIR)) $(call pc_path,includedir,$(INCLUDEDIR)) '' 'Name: $1' \
   'Description: $2' 'Version: $(VERSION)' 'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -l$1' \
   $(call quote,Libs.private: $(strip $3)) | sed 's/^\([a-z]*\)=@/\1=/' >$@
 
-build/install/nimber.pc: FORCE
+build/nimber.pc: FORCE
 	$(call pkg_config,nimber,A solver of impartial games,$(CORE_LIBS))
-build/install/nimber-lua.pc: FORCE
+build/nimber-lua.pc: FORCE
 	$(call pkg_config,nimber-lua,nimber with rules in Lua,$(LUA_LIBS) $(CORE_LIBS) $(BINDING_LIBS))
 
 .PHONY: install uninstall dist rock rockspec rock-files rock-install

@@ -43,4 +43,5 @@ $(eval $(call library,libnimber-lua,$(CORE_OBJECTS_release) $(BINDING_OBJECTS_re
          $$(LUA_LIBS) $$(CORE_LIBS) $$(BINDING_LIBS)))
 
 .PHONY: libraries
+all: libraries
 libraries: $(LIBRARIES) ## Build libnimber and libnimber-lua, static and shared, in build/lib

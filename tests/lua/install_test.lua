@@ -70,6 +70,7 @@ for name, tree in pairs {
   TestInstall["test_solves_after_" .. name] = function()
     local root = support.quote(scratch .. "/" .. tree)
     contains(shell("away", root .. "/bin/nimber solve can_i_win 10 11 --json"), '"loss"')
+    shell("away", ("%s/bin/nimber solve kayles 9 --book %s.db"):format(root, name))
     local lua = [[LUA_CPATH=%s'/lib/lua/5.4/?.so' LUA_PATH= $LUA -l nimber -e '%s']]
     same(shell("away", lua:format(root, "print(nimber.games.wythoff(3, 5):wins())")), "false\n")
   end
@@ -92,13 +93,22 @@ function TestInstall.test_uninstall_leaves_nothing_of_its_own()
   same(shell("staged", "find . ! -type d -o -name 'nimber*'"), "")
 end
 
+-- The sorted names of the functions in some installed headers, one to a line.
+local function declared(headers)
+  local names = [[tr '\n' ' ' | grep -o 'NIMBER_API[^(;#]*(' | grep -o '[a-z_]*($' | tr -d '(']]
+  return shell("a prefix/include", ("cat %s | grep -v '^#' | %s | sort"):format(headers, names))
+end
+
+function TestInstall.test_the_reference_names_every_function()
+  local reference = support.read_file(support.root .. "/docs/c_reference.md")
+  for name in declared("nimber/*.h *.h"):gmatch "%S+" do
+    luaunit.assertNotNil(reference:find("`" .. name .. "`", 1, true), name .. " is not there")
+  end
+end
+
 function TestInstall.test_the_libraries_export_what_the_headers_declare_and_no_more()
   local function exports(command)
     return shell("a prefix/lib", command .. " --defined-only | awk 'NF == 3 { print $3 }' | sort")
-  end
-  local function declared(headers)
-    local names = [[tr '\n' ' ' | grep -o 'NIMBER_API[^(;#]*(' | grep -o '[a-z_]*($' | tr -d '(']]
-    return shell("a prefix/include", ("cat %s | grep -v '^#' | %s | sort"):format(headers, names))
   end
   for library, headers in pairs { nimber = "nimber/*.h", ["nimber-lua"] = "nimber/*.h *.h" } do
     same(exports(("nm -g lib%s.a"):format(library)), declared(headers))

@@ -178,6 +178,10 @@ function TestSandbox.test_long_work_in_one_library_call_is_refused()
   run "assert((''):rep(1 << 62) == '')"
 end
 
+function TestSandbox.test_queries_nest_only_so_deep()
+  raises("limit", "nest", run, "local function deeper() nimber.game(deeper)(1):wins() end deeper()")
+end
+
 function TestSandbox.test_a_script_may_lower_its_limits()
   run(PRELUDE .. [[
     local ok, problem = pcall(function() nimber.game(count_up)(1):wins { positions = 9 } end)
@@ -230,6 +234,7 @@ function TestSandbox.test_the_command()
   )
   same(command("print(io, ...)", "run", "--sandbox", "-", "a").stdout, "nil\ta\n")
   same(command("while true do end", "solve", "-", "--sandbox", "--seconds", 0.05).status, 3)
+  same(command("", "repl", "--sandbox").status, 2)
   local result = command("local t = ('x'):rep(1 << 29)", "run", "--sandbox", "-")
   same({ result.status, result.peak_bytes < 1 << 28 }, { 3, true })
 end

@@ -7,7 +7,7 @@ local script = { is_sandboxed = false }
 
 ---@param path string
 ---@return string
-local function read(path)
+function script.read(path)
   local file, reason = io.stdin, nil
   if path ~= "-" then
     file, reason = io.open(path, "rb") --[[@as file*]]
@@ -21,9 +21,10 @@ end
 
 ---Accepts a byte-order mark, CRLF and a #! line. The path "-" is standard input.
 ---@param path string
+---@param text? string The file's text, if it has been read already.
 ---@return function chunk
-function script.load(path)
-  local text = read(path)
+function script.load(path, text)
+  text = text or script.read(path)
   if script.is_sandboxed then
     return function(...)
       return core.run_sandboxed(path == "-" and "stdin" or path, text, ...)

@@ -1,4 +1,7 @@
+-- --sandbox: Lua files run as other people's scripts do.
+
 local script = require "nimber.cli.script"
+local status = require "nimber.cli.status"
 
 ---@type nimber.cli.Flag
 return {
@@ -7,6 +10,11 @@ return {
   end,
 
   apply = function(options)
-    script.is_sandboxed = options.sandbox == true
+    if not options.sandbox then return end
+    if options.compile then status.wrong_usage "the compiler is not available with --sandbox" end
+    if options.command == "repl" then
+      status.wrong_usage "--sandbox confines Lua files, not what is typed: use `nimber run`"
+    end
+    script.is_sandboxed = true
   end,
 }
