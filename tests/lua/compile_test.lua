@@ -74,6 +74,29 @@ function TestCompiledAnswers.test_threads_give_the_same_values()
   raises("rule", expected.message, compiled(bad).grundy, compiled(bad), { threads = 4 })
 end
 
+-- A search takes short keys by a way of their own. Each option raises, and so shows its state.
+function TestCompiledAnswers.test_a_search_gets_the_states_that_the_rule_gave()
+  local EDGES = { 0, 1, 191, 192, 255, 256, 65535, 65536, (1 << 40) - 1, 1 << 40, -1, 7.0, "a", {} }
+  local interpreted, compiled = compiling.both(function(state, move)
+    local size = assert(type(state) == "table" and state.size, "reached")
+    local a, b, c = EDGES[state[1]], EDGES[state[2]], EDGES[state[3]]
+    local kept = { a }
+    if size == 0 then move(a, { b }) end
+    if size == 1 then move(kept, kept[1] .. b) end
+    if size == 2 then move(c and { a, b } or { a }) end
+    if size == 3 then move({ a, b, c }, "label") end
+    if size == 4 then move { 3, a, b, c } end
+    if size == 5 then move { a, 0, 1, 2, b } end
+    if size == 6 then move { a, 0, 1, 2, 3, b } end
+  end)
+  math.randomseed(3)
+  for round = 1, 1000 do
+    local most = round % 2 == 0 and 8 or #EDGES + 1
+    local state = { math.random(most), math.random(most), math.random(most), size = round % 7 }
+    agree(interpreted, compiled, state, "grundy")
+  end
+end
+
 function TestCompiledAnswers.test_closures_and_the_collector()
   local interpreted, compiled = one_of {
     list = function(move)

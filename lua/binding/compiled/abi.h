@@ -23,6 +23,7 @@ enum {
     NC_OVER,
     NC_INTEGER,
     NC_FLOAT,
+    NC_KEY,    /* never a Lua value: a short array on its way to `move`, encoded already */
     NC_STRING, /* from here on, `bits` points to an object */
     NC_TABLE,
     NC_FUNCTION,
@@ -125,6 +126,7 @@ typedef struct nc_runtime {
 
     nc_value (*get)(nc_vm *vm, int site, nc_value table, nc_value key);
     void (*set)(nc_vm *vm, int site, nc_value table, nc_value key, nc_value value);
+    void (*find_holes)(nc_table *table);
     int64_t (*length)(nc_vm *vm, int site, nc_value value);
 
     nc_value (*closure)(nc_vm *vm, nc_code *code, const nc_value *upvalues, size_t count);
@@ -132,8 +134,6 @@ typedef struct nc_runtime {
     nc_value (*give)(nc_vm *vm, const nc_value *values, size_t count);
 
     bool (*move)(nc_vm *vm, nc_value next, nc_value label, nc_value points);
-    bool (*emit_integer)(struct nimber_call *call, int64_t state);
-    bool (*heard_enough)(nc_vm *vm);
 } nc_runtime;
 
 /* One thread's run of one rule. */
@@ -142,6 +142,7 @@ struct nc_vm {
     size_t space;
     int64_t countdown; /* to the next poll */
     struct nimber_call *call;
+    uint64_t *batch, *batch_end; /* room that the engine lends for options with short keys */
     bool wants_labels;
     int site; /* of the latest call */
     uint32_t serial;
@@ -383,6 +384,20 @@ NC_INLINE void nc_fill(nc_vm *vm, nc_value into, int64_t offset, const nc_value 
         nc_set(vm, 0, into, nc_integer(offset + 1 + (int64_t)i), values[i]);
 }
 
+NC_INLINE nc_value nc_new_array(nc_vm *vm, const nc_value *values, size_t count) {
+    nc_value array = nc_new_table(vm, (uint32_t)count);
+    nc_table *table = nc_as_object(array);
+    bool has_nil = false;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++) {
+        table->items[i] = values[i];
+        has_nil |= values[i].tag == NC_NIL;
+    }
+    table->top = (uint32_t)count;
+    if (NC_RARELY(has_nil)) vm->runtime.find_holes(table);
+    return array;
+}
+
 NC_INLINE nc_value nc_length(nc_vm *vm, int site, nc_value value) {
     const nc_table *table = nc_as_object(value);
     if (NC_LIKELY(value.tag == NC_TABLE && (table->holes | table->sparse_count) == 0))
@@ -472,10 +487,58 @@ NC_INLINE void nc_enter(nc_vm *vm, int64_t slots) {
         vm->runtime.check_depth(vm);
 }
 
+/* --- Moves ---------------------------------------------------------------------------------- */
+
+/* The engine's forms of short keys, from its codec.h and table.h. moves.c checks them. */
+enum { NC_KEY_BYTES = 6, NC_KEY_SIZE_SHIFT = 48, NC_KEY_INTEGER = 0xC0, NC_KEY_ARRAY = 0xE0 };
+
+/* An array of small natural numbers as a short key, or 0 if it is none. */
+NC_INLINE uint64_t nc_short_key(const nc_value *values, size_t count) {
+    if (count >= NC_KEY_BYTES) return 0;
+    uint64_t key = NC_KEY_ARRAY + count, size = 1;
+#pragma GCC unroll 5
+    for (size_t i = 0; i < count; i++) {
+        uint64_t number = values[i].bits;
+        if (values[i].tag != NC_INTEGER) return 0;
+        if (NC_LIKELY(number < NC_KEY_INTEGER)) {
+            key |= number << 8 * size++;
+            continue;
+        }
+        bool is_wide = number > UINT8_MAX;
+        if (number > UINT16_MAX || size + 1 + is_wide + (count - i) > NC_KEY_BYTES) return 0;
+        uint64_t bytes = is_wide ? __builtin_bswap16((uint16_t)number) : number;
+        key |= (bytes << 8 | (NC_KEY_INTEGER + is_wide)) << 8 * size;
+        size += 2 + is_wide;
+    }
+    return key | size << NC_KEY_SIZE_SHIFT;
+}
+
+/* These three make what is only ever passed to `move`. A search reads no labels. */
+
+NC_INLINE nc_value nc_next_array(nc_vm *vm, const nc_value *values, size_t count) {
+    uint64_t key = vm->wants_labels ? 0 : nc_short_key(values, count);
+    return NC_LIKELY(key) ? nc_tagged(NC_KEY, key) : nc_new_array(vm, values, count);
+}
+
+NC_INLINE nc_value nc_array_label(nc_vm *vm, const nc_value *values, size_t count) {
+    return vm->wants_labels ? nc_new_array(vm, values, count) : nc_nil();
+}
+
+NC_INLINE nc_value nc_text_label(nc_vm *vm, const nc_value *values, size_t count) {
+    bool is_needed = vm->wants_labels;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++) /* anything else may be an error */
+        is_needed |= values[i].tag != NC_INTEGER && values[i].tag != NC_STRING;
+    return NC_RARELY(is_needed) ? vm->runtime.concat(vm, values, count) : nc_nil();
+}
+
 NC_INLINE nc_value nc_move(nc_vm *vm, nc_value next, nc_value label, nc_value points) {
-    if (next.tag == NC_INTEGER && points.tag == NC_NIL && NC_LIKELY(!vm->wants_labels))
-        return nc_boolean(vm->runtime.emit_integer(vm->call, nc_as_integer(next)) &&
-                          vm->runtime.heard_enough(vm));
+    bool is_short =
+        next.tag == NC_KEY || (next.tag == NC_INTEGER && next.bits >> 8 * (NC_KEY_BYTES - 1) == 0);
+    if (is_short && points.tag == NC_NIL && NC_LIKELY(vm->batch != vm->batch_end)) {
+        *vm->batch++ = next.bits;
+        return nc_boolean(false);
+    }
     return nc_boolean(vm->runtime.move(vm, next, label, points));
 }
 

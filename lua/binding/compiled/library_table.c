@@ -76,8 +76,7 @@ NC_DEFINE(table_unpack) {
 }
 
 NC_DEFINE(table_pack) {
-    nc_value table = nc_new_table(in->vm, (uint32_t)in->count);
-    nc_fill(in->vm, table, 0, in->values, in->count);
+    nc_value table = nc_new_array(in->vm, in->values, in->count);
     nc_set(in->vm, 0, table, nc_string_from(in->vm, "n"), nc_integer((int64_t)in->count));
     return table;
 }

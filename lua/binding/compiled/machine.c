@@ -113,13 +113,12 @@ static const nc_runtime runtime = {.fail = nc_fail,
                                    .concat = nc_concat,
                                    .get = nc_get_any,
                                    .set = nc_set_any,
+                                   .find_holes = nc_find_holes,
                                    .length = nc_length_of,
                                    .closure = nc_new_closure,
                                    .spread = spread,
                                    .give = nc_give,
-                                   .move = nc_move_any,
-                                   .emit_integer = nimber_emit_integer,
-                                   .heard_enough = nc_heard_enough};
+                                   .move = nc_move_any};
 
 void nc_machine_init(nc_machine *machine, nimber_context *context) {
     *machine = (nc_machine){.vm.runtime = runtime,

@@ -4,7 +4,7 @@
 #include "binding/compiled/states.h"
 #include "binding/compiled/tables.h"
 #include "engine/call.h"
-#include "engine/codec.h"
+#include "engine/table.h"
 
 /* A sum is stored as a string is: the number of its parts, then each after its size. */
 
@@ -120,7 +120,9 @@ static inline size_t encode_short_array(const nc_table *table, uint8_t key[SHORT
 
 bool nc_emit_state(nc_vm *vm, nc_value state) {
     uint8_t key[SHORT_KEY_BYTES];
-    size_t size = state.tag == NC_TABLE ? encode_short_array(nc_as_table(state), key) : 0;
+    size_t size = state.tag == NC_TABLE ? encode_short_array(nc_as_table(state), key)
+                  : state.tag == NC_KEY ? nb_write_code(key, state.bits)
+                                        : 0;
     if (size > 0 || state.tag == NC_OVER) return nimber_emit(vm->call, key, size);
     if (state.tag == NC_INTEGER) return nimber_emit_integer(vm->call, nc_as_integer(state));
     nimber_buffer *encoded = fresh_encoding(vm);
@@ -128,15 +130,34 @@ bool nc_emit_state(nc_vm *vm, nc_value state) {
     return nimber_emit(vm->call, encoded->data, encoded->size);
 }
 
-bool nc_heard_enough(nc_vm *vm) {
-    nc_machine *machine = nc_machine_of(vm);
-    if (vm->call->status != NIMBER_OK) nc_fail(vm);
-    if (machine->enough_at == SIZE_MAX) machine->enough_at = vm->call->emitted;
-    return true;
+_Static_assert((int)NC_KEY_BYTES == NB_SHORT_KEY_BYTES &&
+                   (int)NC_KEY_SIZE_SHIFT == NB_SLOT_SIZE_SHIFT &&
+                   (int)NC_KEY_INTEGER == NB_TAG_POSITIVE &&
+                   (int)NC_KEY_ARRAY == NB_TAG_SHORT_ARRAY,
+               "generated code writes short keys as the engine does");
+
+/* The last place is left to the engine, which hands the batch over when it fills that. */
+void nc_borrow_batch(nc_vm *vm) {
+    const nimber_call *call = vm->call;
+    bool is_open = call->batch_next != call->batch_end && !call->stopped && !call->wants_labels;
+    vm->batch = call->batch_next;
+    vm->batch_end = is_open ? call->batch_end - 1 : vm->batch;
+}
+
+void nc_return_batch(nc_vm *vm) {
+    nimber_call *call = vm->call;
+    if (vm->batch != call->batch_next) call->emitted += (size_t)(vm->batch - call->batch_next);
+    call->batch_next = vm->batch;
 }
 
 bool nc_move_any(nc_vm *vm, nc_value next, nc_value label, nc_value points) {
+    nc_return_batch(vm);
     bool is_plain = !vm->wants_labels && points.tag == NC_NIL && next.tag != NC_SUM;
-    return (is_plain ? nc_emit_state(vm, next) : emit_option(vm, next, label, points)) &&
-           nc_heard_enough(vm);
+    bool enough = is_plain ? nc_emit_state(vm, next) : emit_option(vm, next, label, points);
+    nc_borrow_batch(vm);
+    if (!enough) return false;
+    if (vm->call->status != NIMBER_OK) nc_fail(vm);
+    nc_machine *machine = nc_machine_of(vm);
+    if (machine->enough_at == SIZE_MAX) machine->enough_at = vm->call->emitted;
+    return true;
 }

@@ -7,8 +7,10 @@
 /* move(next, label, points) */
 bool nc_move_any(nc_vm *vm, nc_value next, nc_value label, nc_value points);
 
-/* Called when the engine wants no more options. Returns true, unless the query has failed. */
-bool nc_heard_enough(nc_vm *vm);
+/* While a rule runs, generated code adds to the engine's batch of short keys without a call. The
+   batch must be returned before the engine is called again. */
+void nc_borrow_batch(nc_vm *vm);
+void nc_return_batch(nc_vm *vm);
 
 /* Emits a state, or nimber.over. */
 bool nc_emit_state(nc_vm *vm, nc_value state);

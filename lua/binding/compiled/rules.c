@@ -152,7 +152,9 @@ __attribute__((noinline)) static void run_rule(runner *self, const request *aske
     nc_vm *vm = &self->machine.vm;
     nc_value args[] = {nc_decode(vm, asked->key), self->program->move};
     size_t count = asked->rule == NB_RULE_MOVES ? 2 : 1;
+    nc_borrow_batch(vm);
     nc_value returned = self->program->rules[asked->rule](vm, nc_nil(), args, count);
+    nc_return_batch(vm);
     if (asked->rule == NB_RULE_MOVES) {
         bool is_a_list = returned.tag == NC_TABLE || returned.tag == NC_FUNCTION;
         if (is_a_list && asked->call->emitted == 0) nc_fail(vm);

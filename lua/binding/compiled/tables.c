@@ -112,12 +112,21 @@ static void set_node(nc_vm *vm, nc_table *table, nc_value key, nc_value value) {
     node->value = value;
 }
 
+static void trim(nc_table *table) {
+    for (; table->top > 0 && table->items[table->top - 1].tag == NC_NIL; table->top--)
+        table->holes--;
+}
+
+void nc_find_holes(nc_table *table) {
+    for (uint32_t i = 0; i < table->top; i++) table->holes += table->items[i].tag == NC_NIL;
+    trim(table);
+}
+
 static void set_item(nc_table *table, nc_value *item, nc_value value) {
     table->holes += (uint32_t)nc_is_present(*item) - nc_is_present(value);
     *item = value;
     if (table->highest_top < table->top) table->highest_top = table->top;
-    for (; table->top > 0 && table->items[table->top - 1].tag == NC_NIL; table->top--)
-        table->holes--;
+    trim(table);
 }
 
 /* Takes the key top + 1 out of the nodes, and returns its value. */

@@ -13,6 +13,9 @@ nc_value nc_get_any(nc_vm *vm, int site, nc_value from, nc_value key);
 void nc_set_any(nc_vm *vm, int site, nc_value into, nc_value key, nc_value value);
 int64_t nc_length_of(nc_vm *vm, int site, nc_value value);
 
+/* Sets right a table whose first `top` items were stored with no regard for nil. */
+void nc_find_holes(nc_table *table);
+
 /* Replaces entry->key with the next key, and gives its value. False after the last. */
 bool nc_next(nc_vm *vm, const nc_table *table, nc_node *entry);
 

@@ -26,7 +26,7 @@ function WRITE.operator(w, instruction)
 end
 
 function WRITE.concat(w)
-  w:assign(1, "vm->runtime.concat(vm, %s)", w:list(1))
+  w:assign(1, w.effect.role and "nc_text_label(vm, %s)" or "vm->runtime.concat(vm, %s)", w:list(1))
 end
 
 function WRITE.test(w, instruction)
@@ -40,6 +40,12 @@ end
 
 function WRITE.new_table(w, instruction)
   w:assign(1, "nc_new_table(vm, %d)", instruction.number)
+end
+
+local ARRAY_MAKERS = { next = "nc_next_array", label = "nc_array_label" }
+
+function WRITE.new_array(w)
+  w:assign(1, "%s(vm, %s)", ARRAY_MAKERS[w.effect.role] or "nc_new_array", w:list(1))
 end
 
 function WRITE.fill(w, instruction)

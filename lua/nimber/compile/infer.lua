@@ -21,6 +21,7 @@ local units = require "nimber.compile.units"
 ---@field allocates? boolean
 ---@field folded? nimber.compile.Operand What a look-up in a fixed table gives.
 ---@field refusal? string A construct that cannot be compiled.
+---@field role? "next"|"label" Its result is that argument of `move`, and may take a cheaper form.
 ---@field inlined? string The builtin whose call is written out in place.
 ---@field builtin? nimber.compile.Builtin The callee, if it is known and is one.
 ---@field callee? nimber.compile.Unit The callee, if it is known and is not.
@@ -83,6 +84,7 @@ end
 function EFFECTS.new_table()
   return { { type = types.TABLE }, allocates = true }
 end
+EFFECTS.new_array = EFFECTS.new_table
 
 function EFFECTS.closure()
   return { { type = types.FUNCTION }, allocates = true }
@@ -233,6 +235,19 @@ local function update_captures(unit, instruction, captured)
   end
 end
 
+---@param instruction nimber.compile.Instruction
+---@param state nimber.compile.State
+---@return "next"|"label"|nil
+local function role_in_move(instruction, state)
+  local call = instruction.passed_to
+  if not call or infer.fact(state, call.inputs[1]).value ~= library.move then return nil end
+  if instruction.position == 2 then return "label" end
+  local has_points = #call.inputs > 3
+  if instruction.position == 1 and instruction.op == "new_array" and not has_points then
+    return "next"
+  end
+end
+
 ---@param unit nimber.compile.Unit
 ---@param instruction nimber.compile.Instruction
 ---@param state nimber.compile.State
@@ -245,6 +260,8 @@ local function effect_of(unit, instruction, state)
   local find = EFFECTS[instruction.op]
   local effect = find and find(instruction, given, spreads, unit) or {}
   effect.allocates = effect.allocates or (spreads and instruction.op ~= "return")
+  effect.role = role_in_move(instruction, state)
+  if effect.role then effect[1] = ANYTHING end
   if effect.jumps == nil then effect.jumps = instruction.jump ~= nil end
   if effect.goes_on == nil then effect.goes_on = not instruction.leaves end
 

@@ -20,6 +20,9 @@
 ---@field is_open? boolean All its results go to the next instruction, the first in its output.
 ---@field spreads? boolean Its last input is such an output.
 ---@field is_tail? boolean
+---@field is_step? boolean The call is a generic loop's, which keeps its inputs.
+---@field passed_to? nimber.compile.Instruction The call that alone uses its output,
+---@field position? integer and as which argument.
 
 --- One instruction being decoded, with the fields that its format may have.
 ---@class nimber.compile.Word
@@ -328,7 +331,7 @@ function OTHERS.TFORPREP(w)
 end
 
 function OTHERS.TFORCALL(w)
-  return { op = "call", inputs = registers(w.a, 3), outputs = span(w.a + 4, w.c) }
+  return { op = "call", inputs = registers(w.a, 3), outputs = span(w.a + 4, w.c), is_step = true }
 end
 
 function OTHERS.TFORLOOP(w)

@@ -2,6 +2,7 @@
 local bytecode = require "nimber.compile.bytecode"
 local liveness = require "nimber.compile.liveness"
 local lower = require "nimber.compile.lower"
+local peephole = require "nimber.compile.peephole"
 
 ---@class nimber.compile.Unit
 ---@field prototype nimber.compile.Prototype
@@ -20,7 +21,7 @@ local units = {}
 ---@param upvalues nimber.compile.Operand[]
 ---@return nimber.compile.Unit
 local function new_unit(all, prototype, upvalues)
-  local code = lower(prototype, upvalues)
+  local code = peephole(lower(prototype, upvalues))
   return {
     prototype = prototype,
     code = code,

@@ -1,0 +1,57 @@
+--- Finds arrays and strings that are made only to be passed on, so that `move { a, b }` need make
+--- no table, and a search no labels.
+
+---@param instruction nimber.compile.Instruction
+---@param register integer
+---@return boolean
+local function touches(instruction, register)
+  for _, input in ipairs(instruction.inputs) do
+    if input.register == register then return true end
+  end
+  return instruction.outputs[register - (instruction.outputs[1] or 0) + 1] ~= nil
+end
+
+--- The next instruction in the text that reads or writes the output of the one at `pc`. Within
+--- one expression that is also the next to run, since jumps there go forward to its end at most.
+---@param code nimber.compile.Instruction[]
+---@param pc integer
+---@return nimber.compile.Instruction?
+local function next_use(code, pc)
+  for later = pc + 1, #code do
+    if touches(code[later], code[pc].outputs[1]) then return code[later] end
+  end
+end
+
+--- A constructor that only lists values becomes one instruction, after they are all computed.
+---@param code nimber.compile.Instruction[]
+---@param pc integer
+local function gather_array(code, pc)
+  local start, fill = code[pc], next_use(code, pc)
+  if not fill or fill.op ~= "fill" or fill.spreads then return end
+  if fill.number ~= 0 or #fill.inputs - 1 ~= start.number then return end
+  table.remove(fill.inputs, 1)
+  fill.op, fill.outputs = "new_array", start.outputs
+  start.op, start.outputs = "nothing", {}
+end
+
+--- A call's registers are above all local variables, so its arguments are used by nothing else.
+---@param code nimber.compile.Instruction[]
+---@param pc integer
+local function note_call(code, pc)
+  local call = next_use(code, pc)
+  if not call or call.op ~= "call" or call.spreads or call.is_step then return end
+  local position = code[pc].outputs[1] - call.inputs[1].register
+  if position >= 1 and position < #call.inputs then
+    code[pc].passed_to, code[pc].position = call, position
+  end
+end
+
+---@param code nimber.compile.Instruction[] Changed in place.
+---@return nimber.compile.Instruction[]
+return function(code)
+  for pc, instruction in ipairs(code) do
+    if instruction.op == "new_table" then gather_array(code, pc) end
+    if instruction.op == "new_array" or instruction.op == "concat" then note_call(code, pc) end
+  end
+  return code
+end
