@@ -2,7 +2,7 @@ rockspec_format = "3.0"
 package = "nimber"
 version = "0.1.0-1"
 
--- `make dist` makes this archive; `make rockspec URL=...` writes a copy with another source.
+-- `luarocks make` fetches nothing. `make rockspec URL=...` writes a copy with a source to fetch.
 source = { url = "file://nimber-0.1.0.tar.gz" }
 
 description = {

@@ -76,10 +76,11 @@ dist: ## Make the source archive, build/nimber-VERSION.tar.gz
 	@echo build/$(RELEASE).tar.gz
 
 rock: dist ## Pack a source rock, build/nimber-VERSION-1.src.rock
-	@cd build && luarocks --lua-version 5.4 pack ../$(ROCKSPEC)
+	@$(MAKE) rockspec URL=$(call quote,file://$(CURDIR)/build/$(RELEASE).tar.gz)
+	@cd build && luarocks --lua-version 5.4 pack $(ROCKSPEC)
 
 URL ?= git+file://$(CURDIR)
 rockspec: ## Write a rockspec in build/ that fetches from URL, by default this repository
-	@mkdir -p build; { grep -v -e '^source = ' -e '^-- `make' $(ROCKSPEC); \
+	@mkdir -p build; { grep -v -e '^source = ' -e 'make rockspec' $(ROCKSPEC); \
 	  printf 'source = { url = [[%s]] }\n' $(call quote,$(URL)); } >build/$(ROCKSPEC)
 	@echo build/$(ROCKSPEC)

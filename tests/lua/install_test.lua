@@ -43,7 +43,8 @@ local function install_every_way()
   shell("source", '$MAKE install PREFIX="$P"')
   shell("source", '$MAKE install PREFIX=/opt/n DESTDIR="$PWD/../staged"; cp -R ../staged ../kept')
   shell("source", '$MAKE uninstall PREFIX=/opt/n DESTDIR="$PWD/../staged"')
-  shell("source", "$LUAROCKS make --tree ../made $OFFLINE; $MAKE rockspec")
+  shell("source", "$LUAROCKS make --tree ../made $OFFLINE; $MAKE rock rockspec")
+  shell(".", "$LUAROCKS unpack source/build/*.src.rock; test -f nimber-*/nimber-*/Makefile")
   shell(".", "$LUAROCKS pack --tree made nimber")
   shell(".", "$LUAROCKS install --tree packed nimber-*.rock $OFFLINE")
   shell(".", "$LUAROCKS install --tree cloned source/build/*.rockspec $OFFLINE")
@@ -87,6 +88,11 @@ function TestInstall.test_everything_is_there()
   end
   same(shell("away", '"$P/bin/nimber" --help'), support.nimber({ "--help" }).stdout)
   same(shell("away", "pkg-config --modversion nimber"), nimber.version .. "\n")
+end
+
+function TestInstall.test_rules_compile_without_the_source()
+  local solve = 'XDG_CACHE_HOME="$PWD" "$P/bin/nimber" solve ../examples/sticks.lua --compile'
+  contains(shell("away", solve), "second player wins")
 end
 
 function TestInstall.test_uninstall_leaves_nothing_of_its_own()

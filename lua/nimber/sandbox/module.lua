@@ -12,11 +12,6 @@ local METHODS = {
   search_methods = "step close",
 }
 
----@param what string
-local function refuse(what)
-  errors.raise("unsupported", "%s is not available in the sandbox", what)
-end
-
 --- Sets each field of `into` to that of `from` if it is allowed, and else to a refusal.
 ---@param into table
 ---@param from table
@@ -29,9 +24,10 @@ local function filter(into, from, names, prefix)
     allowed[name] = true
   end
   for name, value in pairs(from) do
-    into[name] = allowed[name] and value or function()
-      refuse(prefix .. name)
-    end
+    into[name] = allowed[name] and value
+      or function()
+        errors.raise("unsupported", "%s%s is not available in the sandbox", prefix, name)
+      end
   end
   return into
 end
@@ -40,13 +36,6 @@ for kind, names in pairs(METHODS) do
   filter(core[kind], core[kind], names, "the method ")
 end
 
-local module = filter({}, nimber, FIELDS, "nimber.")
+require("nimber.compiling").refusal = "the compiler is not available in the sandbox"
 
----@param rules any
----@return nimber.Game
-function module.game(rules)
-  if type(rules) == "table" and rawget(rules, "compile") then refuse "compile = true" end
-  return nimber.game(rules)
-end
-
-return module
+return filter({}, nimber, FIELDS, "nimber.")
