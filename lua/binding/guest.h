@@ -11,7 +11,7 @@
 /* Sets script->L and script->host. After a failure script->L may still need closing. */
 nimber_status nb_guest_open(nimber_script *script);
 
-/* Reads the clock and raises if the running callback has met a limit, now or earlier. */
+/* Reads the clock, and raises if the running callback has met a limit, now or earlier. */
 void nb_guest_check(lua_State *L);
 
 #endif

@@ -45,7 +45,8 @@ NIMBER_API nimber_status nimber_script_position(nimber_script *script,
                                                 const nimber_bytes *arguments, size_t count,
                                                 nimber_position **position);
 
-/* The game that the script returned, or that of its position. The caller gets one reference. */
+/* The game that the script returned, or that of its position; a function is called without
+   arguments. The caller gets one reference. */
 NIMBER_API nimber_status nimber_script_game(nimber_script *script, nimber_game **game);
 
 /* Its games and positions may be released later; a query on them then fails. */

@@ -54,6 +54,22 @@ function TestSandbox.test_the_whole_catalog_works()
   end
 end
 
+function TestSandbox.test_the_allowed_functions_work_inside()
+  run [[
+    local game = nimber.octal "0.77"
+    local p = game(5) + nimber.subtraction { 1, 2 }(3)
+    for name in ("wins outcome grundy remoteness moves winning_moves winning_move best_move \z
+      line explain misere"):gmatch "%S+" do
+      assert(tostring(p[name](p)), name)
+    end
+    assert(not p:play(p:winning_move()):wins() and p:search():step(9) == "win")
+    assert(game:period().length == 12 and game:values(0, 5)[5] == 4 and game:stats().bytes > 0)
+    game:clear()
+    assert(nimber.placement { cells = 2, moves = { { 1, 2 } } }():wins())
+    assert(nimber.pool { items = 4, target = 6 }():wins() and not nimber.can_i_win(10, 11))
+    assert(nimber.format { a = 1 } == "{a = 1}" and nimber.type(p) == "position")]]
+end
+
 function TestSandbox.test_its_globals_are_exactly_these()
   run [[
     local names = {}
@@ -235,6 +251,7 @@ function TestSandbox.test_the_command()
   same(command("print(io, ...)", "run", "--sandbox", "-", "a").stdout, "nil\ta\n")
   same(command("while true do end", "solve", "-", "--sandbox", "--seconds", 0.05).status, 3)
   same(command("", "repl", "--sandbox").status, 2)
+  same(command("", "solve", sticks, "--sandbox", "--compile").status, 2)
   local result = command("local t = ('x'):rep(1 << 29)", "run", "--sandbox", "-")
   same({ result.status, result.peak_bytes < 1 << 28 }, { 3, true })
 end

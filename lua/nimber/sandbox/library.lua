@@ -5,6 +5,14 @@ local patterns = require "nimber.sandbox.patterns"
 
 local library = {}
 
+---@param name string Of a standard library.
+---@param replacements table<string, function>
+local function replace(name, replacements)
+  for field, replacement in pairs(replacements) do
+    _G[name][field] = replacement
+  end
+end
+
 ---@param ok boolean
 ---@param ... any
 ---@return any ...
@@ -106,9 +114,8 @@ local function less(a, b)
 end
 
 local function bound_tables()
-  for name, replacement in pairs(shifting) do
-    rawset(table, name, replacement)
-  end
+  replace("table", shifting)
+  -- A comparison written in Lua gives the hook its turn.
   local sort = table.sort
   rawset(table, "sort", function(list, before)
     return sort(list, before or less)
@@ -116,9 +123,8 @@ local function bound_tables()
 end
 
 local function bound_strings()
-  for name, replacement in pairs(patterns) do
-    rawset(string, name, replacement)
-  end
+  replace("string", patterns)
+  -- Only an empty result is not bounded by memory.
   local rep = string.rep
   rawset(string, "rep", function(text, count, separator)
     local is_empty = text == "" and (separator or "") == ""
