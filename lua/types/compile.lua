@@ -11,4 +11,4 @@
 ---@class nimber.core
 ---@field toolchain nimber.core.Toolchain
 ---@field compiled_prelude fun(): string
----@field compiled_game fun(twin: nimber.Game, rules: table, path: string, data: table): nimber.Game
+---@field compiled_game fun(interpreted: nimber.Game, definition: table, ...): nimber.Game

@@ -42,26 +42,32 @@ void nc_poll(nc_vm *vm, bool collects) {
         nc_collect(machine);
 }
 
-/* The lowest address that this thread's stack may safely reach, or `here` if that is unknown. */
-static uintptr_t stack_floor(uintptr_t here) {
-    uintptr_t floor = here;
+/* Asking is slow, so the machine remembers the answer for as long as it is on that stack. */
+static void find_stack(nc_machine *machine, uintptr_t here) {
+    if (here - machine->stack_base < machine->stack_size &&
+        pthread_equal(machine->stack_owner, pthread_self()))
+        return;
+    machine->stack_owner = pthread_self();
+    machine->stack_size = 0;
 #ifdef __linux__
     pthread_attr_t attributes;
-    if (pthread_getattr_np(pthread_self(), &attributes) != 0) return here;
-    void *base;
-    size_t size;
-    if (pthread_attr_getstack(&attributes, &base, &size) == 0 && here - (uintptr_t)base < size)
-        floor = (uintptr_t)base + SPARE_STACK_BYTES +
-                (size > MOST_STACK_BYTES ? size - MOST_STACK_BYTES : 0);
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0) return;
+    void *base = NULL;
+    pthread_attr_getstack(&attributes, &base, &machine->stack_size);
+    machine->stack_base = (uintptr_t)base;
     pthread_attr_destroy(&attributes);
 #endif
-    return floor;
 }
 
 static void check_depth(nc_vm *vm) {
+    nc_machine *machine = nc_machine_of(vm);
     uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-    if (vm->stack_slots >= 0) vm->stack_floor = stack_floor(here);
-    if (vm->stack_slots < 0 || here <= vm->stack_floor) nc_refuse(vm, "recursion this deep");
+    find_stack(machine, here);
+    size_t size = machine->stack_size,
+           unused = size > MOST_STACK_BYTES ? size - MOST_STACK_BYTES : 0;
+    vm->stack_floor = machine->stack_base + unused + SPARE_STACK_BYTES;
+    if (vm->stack_slots < 0 || here - machine->stack_base >= size || here <= vm->stack_floor)
+        nc_refuse(vm, "recursion this deep");
 }
 
 void nc_require_slots(nc_vm *vm, uint64_t count) {

@@ -26,6 +26,10 @@ typedef struct nc_machine {
     nimber_buffer encoded, text;
     size_t enough_at; /* how many options had been emitted when `move` first returned true */
 
+    pthread_t stack_owner;
+    uintptr_t stack_base;
+    size_t stack_size; /* 0 if the stack is unknown */
+
     jmp_buf start;
     const char *refusal;
 } nc_machine;

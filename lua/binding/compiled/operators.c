@@ -1,6 +1,6 @@
 #include "binding/compiled/operators.h"
 
-#include <locale.h>
+#include <langinfo.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,7 +47,7 @@ static nc_value read_float(const nc_string *string) {
     if (nc_is_present(number) || !dot || string->size > LONGEST_NUMERAL) return number;
     char local[LONGEST_NUMERAL + 1];
     memcpy(local, string->text, string->size + 1);
-    local[dot - string->text] = localeconv()->decimal_point[0];
+    local[dot - string->text] = nl_langinfo(RADIXCHAR)[0];
     return read_local_float(local);
 }
 

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include "binding/callback.h"
 #include "binding/compiled/library.h"
 #include "binding/compiled/moves.h"
 #include "binding/compiled/tables.h"
@@ -104,6 +105,7 @@ void nc_program_init(nc_program *program, nimber_context *context) {
 }
 
 void nc_program_load(lua_State *L, nc_program *program, const char *path, int data) {
+    program->host = nb_lua_host_of(L);
     program->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     nc_code *const *functions = program->library ? dlsym(program->library, "nc_functions") : NULL;
     if (!functions)
@@ -114,6 +116,20 @@ void nc_program_load(lua_State *L, nc_program *program, const char *path, int da
     if (_setjmp(program->store.start) != 0) nb_lua_check(L, NIMBER_LIMIT);
     copy_data(&(loader){L, &program->store.vm, functions, 0, NULL}, program, data);
     lua_settop(L, top);
+}
+
+static int call_check(lua_State *L) {
+    const nb_lua_callback *callback = lua_touserdata(L, 1);
+    if (nb_lua_push_registered(L, callback->data) != LUA_TFUNCTION)
+        nb_lua_raise(L, NIMBER_RULE, "the game has been collected");
+    lua_call(L, 0, 0);
+    return 0;
+}
+
+nimber_status nc_program_check(nc_program *program) {
+    NB_TRY(nb_lua_enter(program->host, call_check, program));
+    program->is_checked = true;
+    return NIMBER_OK;
 }
 
 void nc_program_free(nc_program *program) {

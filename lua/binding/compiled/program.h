@@ -7,7 +7,9 @@
 
 typedef struct nc_program {
     void *library;
-    nc_machine store; /* never run: its heap holds the values */
+    nb_lua_host *host;
+    atomic_bool is_checked; /* its values were still those of the upvalues when it began to run */
+    nc_machine store;       /* never run: its heap holds the values */
     const nc_value *constants;
     nc_value move;
     nc_value sites;               /* an array of "file:line:" */
@@ -19,6 +21,10 @@ void nc_program_init(nc_program *program, nimber_context *context);
 /* Loads the shared library at `path`, and copies the nimber.compile.Data at `data`. May raise,
    and then leaves a program that can be freed. */
 void nc_program_load(lua_State *L, nc_program *program, const char *path, int data);
+
+/* Calls the Lua function that is registered for the program, which raises if an upvalue has
+   changed. Only for the querying thread. */
+nimber_status nc_program_check(nc_program *program);
 
 void nc_program_free(nc_program *program);
 

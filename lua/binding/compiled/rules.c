@@ -11,7 +11,7 @@
 typedef struct runner {
     nc_machine machine;
     nimber_game *interpreted;
-    const nc_program *program;
+    nc_program *program;
     bool may_call_lua; /* only the querying thread may */
     bool is_running;
     struct runner *inner; /* for a rule that the engine asks while it receives an option */
@@ -32,7 +32,7 @@ typedef struct request {
 
 /* --- Runners -------------------------------------------------------------------------------- */
 
-static void init_runner(runner *self, nimber_game *interpreted, const nc_program *program) {
+static void init_runner(runner *self, nimber_game *interpreted, nc_program *program) {
     *self = (runner){.interpreted = interpreted, .program = program};
     nc_machine_init(&self->machine, interpreted->context);
     self->machine.has_values = nimber_game_has_values(interpreted);
@@ -47,22 +47,27 @@ static void *new_worker(void *data) {
 
 static void free_worker(void *data);
 
-static void clear(void *data) {
-    runner *self = data;
+static void free_memory(runner *self) {
     if (self->inner) free_worker(self->inner);
     self->inner = NULL;
     nc_machine_clear(&self->machine);
 }
 
+static void clear(void *data) {
+    runner *self = data;
+    free_memory(self);
+    self->program->is_checked = false;
+}
+
 static void free_worker(void *data) {
     runner *self = data;
-    clear(self);
+    free_memory(self);
     nb_free(self->machine.context, self, sizeof *self);
 }
 
 static void release(void *data) {
     compiled *self = data;
-    clear(&self->first);
+    free_memory(&self->first);
     nc_program_free(&self->program);
     nimber_game_release(self->first.interpreted);
     nb_free(self->first.machine.context, self, sizeof *self);
@@ -172,7 +177,13 @@ __attribute__((noinline)) static void run_rule(runner *self, const request *aske
 
 static nimber_status ask_inner(runner *self, const request *asked);
 
+static nimber_status check_upvalues(const runner *self, nimber_call *call) {
+    if (self->may_call_lua) return call->status = nc_program_check(self->program);
+    return nimber_fail(call, NIMBER_UNSUPPORTED, "the querying thread must run the rules first");
+}
+
 static nimber_status ask(runner *self, const request *asked) {
+    if (!self->program->is_checked) NB_TRY(check_upvalues(self, asked->call));
     if (self->is_running) return ask_inner(self, asked);
     nc_machine *machine = &self->machine;
     nc_machine_start(machine, asked->call);

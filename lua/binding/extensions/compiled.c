@@ -21,18 +21,24 @@ static int compiled_prelude(lua_State *L) {
     return 1;
 }
 
-/* core.compiled_game(interpreted, definition, path, data) */
+/* core.compiled_game(interpreted, definition, path, data, check_upvalues) */
 static int compiled_game(lua_State *L) {
-    enum { INTERPRETED = 1, DEFINITION, PATH, DATA, GAME };
+    enum { INTERPRETED = 1, DEFINITION, PATH, DATA, CHECK, GAME };
     nimber_game *interpreted = nb_lua_check_game(L, INTERPRETED);
     luaL_checktype(L, DEFINITION, LUA_TTABLE);
     const char *path = luaL_checkstring(L, PATH);
     luaL_checktype(L, DATA, LUA_TTABLE);
-    lua_settop(L, DATA);
+    luaL_checktype(L, CHECK, LUA_TFUNCTION);
+    lua_settop(L, CHECK);
     nc_program *program = NULL;
     nb_lua_check(L, nc_game_new(interpreted, nb_lua_push_empty_game(L), &program));
+    lua_createtable(L, 2, 0);
     lua_pushvalue(L, INTERPRETED);
+    lua_rawseti(L, -2, 1);
+    lua_pushvalue(L, CHECK);
+    lua_rawseti(L, -2, 2);
     lua_setiuservalue(L, GAME, NB_GAME_FAMILY);
+    nb_lua_register(L, program, CHECK);
     nc_program_load(L, program, path, DATA);
     nb_lua_finish_game(L, NIMBER_OK, DEFINITION);
     return 1;

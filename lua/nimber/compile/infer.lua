@@ -11,6 +11,11 @@ local units = require "nimber.compile.units"
 ---@field captured table<integer, integer> Registers that closures may READ, or ASSIGN to as well.
 ---@field has_list? boolean The last instruction left an unknown number of results.
 
+--- A look-up in a fixed table, made while compiling.
+---@class nimber.compile.Folded: nimber.compile.Operand
+---@field from table
+---@field key any
+
 --- What one instruction does.
 ---@class nimber.compile.Effect
 ---@field [integer] nimber.compile.Fact Its results.
@@ -19,7 +24,7 @@ local units = require "nimber.compile.units"
 ---@field goes_on? boolean Whether control may reach the next instruction.
 ---@field has_list? boolean
 ---@field allocates? boolean
----@field folded? nimber.compile.Operand What a look-up in a fixed table gives.
+---@field folded? nimber.compile.Folded
 ---@field refusal? string A construct that cannot be compiled.
 ---@field role? "next"|"label" Its result is that argument of `move`, and may take a cheaper form.
 ---@field inlined? string The builtin whose call is written out in place.
@@ -123,7 +128,7 @@ function EFFECTS.get(instruction, given)
     return from.value[key]
   end)
   if not found then return { refusal = "a look-up whose metamethod fails: " .. tostring(value) } end
-  return { types.fact_of(value), folded = { value = value } }
+  return { types.fact_of(value), folded = { value = value, from = from.value, key = key } }
 end
 
 function EFFECTS.method(instruction, given, ...)

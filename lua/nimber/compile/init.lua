@@ -24,5 +24,8 @@ return function(interpreted, definition)
   for _, name in ipairs { "moves", "normalize", "split", "result" } do
     if definition[name] then program:add_rule(name, definition[name]) end
   end
-  return core.compiled_game(interpreted, definition, build.library(emit(program)), program.data)
+  local path, watch = build.library(emit(program)), program.watch
+  return core.compiled_game(interpreted, definition, path, program.data, function()
+    watch:check()
+  end)
 end

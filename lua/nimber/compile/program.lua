@@ -1,5 +1,6 @@
 --- Numbers the functions, values and source lines that a build refers to. The C text has only the
 --- numbers: the values, the user's strings among them, are handed to the loader as data.
+local Watch = require "nimber.compile.watch"
 local core = require "nimber.core"
 local errors = require "nimber.errors"
 local library = require "nimber.compile.library"
@@ -23,6 +24,7 @@ local units = require "nimber.compile.units"
 ---@field all table<function, nimber.compile.Unit>
 ---@field units nimber.compile.Unit[] Those to be emitted.
 ---@field string_methods table
+---@field watch nimber.compile.Watch
 ---@field private places table<any, integer> Of the units, and of constants other than numbers.
 local Program = {}
 Program.__index = Program
@@ -39,6 +41,7 @@ function Program:function_number(unit)
   if not self.places[unit] then
     self.places[unit] = #self.units
     table.insert(self.units, unit)
+    if unit.origin then self.watch:upvalues(units.site(unit, 0), unit.origin) end
   end
   return self.places[unit]
 end
@@ -118,8 +121,11 @@ function Program:reach(root, site)
         Program.refuse(site, construct .. (index > 1 and ", which is in a table used here" or ""))
       end
       self:add_object(object)
-      local inside = type(object) == "table" and objects_in(object) or {}
-      table.move(inside, 1, #inside, #waiting + 1, waiting)
+      if type(object) == "table" then
+        self.watch:contents(site, object)
+        local inside = objects_in(object)
+        table.move(inside, 1, #inside, #waiting + 1, waiting)
+      end
     end
   end
 end
@@ -164,6 +170,7 @@ function Program.new()
     data.string_names[name] = true
   end
   local self = { data = data, all = {}, units = {}, places = {}, string_methods = methods }
+  self.watch = Watch.new()
   setmetatable(self, Program)
   for _, container in ipairs { data.constants, data.sites, data.string_names } do
     self:add_object(container)

@@ -11,6 +11,7 @@ local peephole = require "nimber.compile.peephole"
 ---@field upvalues nimber.compile.Operand[]
 ---@field children table<integer, nimber.compile.Unit>
 ---@field all table<function, nimber.compile.Unit> The build's, by the function that they came from.
+---@field origin? function What it was read from, unless it is a closure made inside a rule.
 ---@field gets_move? boolean Its second argument is `move`.
 ---@field inference? nimber.compile.Inference
 
@@ -41,7 +42,9 @@ function units.fresh(all, lua_function)
   for index = 1, #prototype.upvalues do
     upvalues[index] = { value = select(2, debug.getupvalue(lua_function, index)) }
   end
-  return new_unit(all, prototype, upvalues)
+  local unit = new_unit(all, prototype, upvalues)
+  unit.origin = lua_function
+  return unit
 end
 
 --- The unit that all callers of the function share.
