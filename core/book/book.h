@@ -44,7 +44,7 @@ typedef struct nb_book {
     pthread_t writer;
     double opened_at, seconds_waited;
 
-    struct nb_book *next; /* in the list of open books */
+    struct nb_book *next; /* for a list of the host's */
 } nb_book;
 
 /* Whose records they are. Only `rules` identifies the game. */

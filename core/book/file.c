@@ -2,7 +2,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "book/book.h"
 #include "engine/query.h"
@@ -222,27 +221,6 @@ static void disconnect(nb_book *book) {
     book->checked = false;
 }
 
-/* A host may exit without closing anything, and the last second's records should not be lost. */
-static pthread_mutex_t open_books_lock = PTHREAD_MUTEX_INITIALIZER;
-static nb_book *open_books;
-static pid_t opener;
-
-__attribute__((destructor)) static void flush_open_books(void) {
-    if (opener != getpid()) return;
-    pthread_mutex_lock(&open_books_lock);
-    for (nb_book *book = open_books; book; book = book->next) nb_book_flush(book);
-    pthread_mutex_unlock(&open_books_lock);
-}
-
-static void set_listed(nb_book *book, bool listed) {
-    pthread_mutex_lock(&open_books_lock);
-    nb_book **link = &open_books;
-    while (*link && *link != book) link = &(*link)->next;
-    if (*link || listed) *link = listed ? book : book->next;
-    if (listed) opener = getpid();
-    pthread_mutex_unlock(&open_books_lock);
-}
-
 nb_book *nb_book_new(const char *path) {
     nb_book *book = calloc(1, sizeof *book);
     nimber_context *context = nimber_context_new(NULL, NULL);
@@ -267,15 +245,11 @@ nb_book *nb_book_new(const char *path) {
 
 bool nb_book_open(nb_book *book, bool for_writing) {
     bool opened = open_file(book, for_writing);
-    if (opened)
-        set_listed(book, true);
-    else
-        disconnect(book);
+    if (!opened) disconnect(book);
     return opened;
 }
 
 bool nb_book_close(nb_book *book) {
-    set_listed(book, false);
     nb_book_stop_writer(book);
     pthread_mutex_lock(&book->file_lock);
     bool flushed = !book->db || nb_book_flush(book);

@@ -1,10 +1,33 @@
 /* The module nimber.sqlite: an open book. lua/types/book.lua describes its methods. */
+#include <unistd.h>
+
 #include "binding/store.h"
 #include "book/book.h"
 
 #define FILE_TYPE "nimber.book"
 
 NIMBER_API int luaopen_nimber_sqlite(lua_State *L);
+
+/* A host may exit without closing Lua, and the last second's records should not be lost. */
+static pthread_mutex_t open_books_lock = PTHREAD_MUTEX_INITIALIZER;
+static nb_book *open_books;
+static pid_t opener;
+
+__attribute__((destructor)) static void flush_open_books(void) {
+    if (opener != getpid()) return;
+    pthread_mutex_lock(&open_books_lock);
+    for (nb_book *book = open_books; book; book = book->next) nb_book_flush(book);
+    pthread_mutex_unlock(&open_books_lock);
+}
+
+static void set_listed(nb_book *book, bool listed) {
+    pthread_mutex_lock(&open_books_lock);
+    nb_book **link = &open_books;
+    while (*link && *link != book) link = &(*link)->next;
+    if (*link || listed) *link = listed ? book : book->next;
+    if (listed) opener = getpid();
+    pthread_mutex_unlock(&open_books_lock);
+}
 
 /* The book's latest failure, as a `storage` error of the core module's making. */
 static int raise_failure(lua_State *L, nb_book *book) {
@@ -43,7 +66,9 @@ static int open_book(lua_State *L) {
     luaL_setmetatable(L, FILE_TYPE);
     *book = nb_book_new(path);
     if (!*book) return luaL_error(L, "not enough memory");
-    return nb_book_open(*book, for_writing) ? 1 : raise_failure(L, *book);
+    if (!nb_book_open(*book, for_writing)) return raise_failure(L, *book);
+    set_listed(*book, true);
+    return 1;
 }
 
 static int book_shelf(lua_State *L) {
@@ -188,6 +213,7 @@ static int book_is_file(lua_State *L) {
 
 static int book_gc(lua_State *L) {
     nb_book **book = luaL_checkudata(L, 1, FILE_TYPE);
+    set_listed(*book, false);
     nb_book_release(*book);
     *book = NULL;
     return 0;

@@ -31,3 +31,10 @@ build/results/lua-asan/book_test.log: build/asan/nimber/sqlite.so
 INSTALL += MODULE:build/nimber/sqlite.so:nimber/sqlite.so
 LINT_FLAGS += $(call headers_of,$(SQLITE_PACKAGE))
 endif
+
+ifneq ($(MPI_PACKAGE),)
+$(eval $(call optional_module,release,build/nimber/mpi.so,lua/optional/mpi.c,$(MPI_PACKAGE)))
+all: build/nimber/mpi.so
+INSTALL += MODULE:build/nimber/mpi.so:nimber/mpi.so
+LINT_FLAGS += $(call headers_of,$(MPI_PACKAGE))
+endif

@@ -40,4 +40,16 @@ function books.nimber(status, words, options)
   return result
 end
 
+-- The words that run the command on so many ranks, all on this machine's loopback interface.
+function books.under_mpi(ranks, words)
+  local command = {}
+  local options = "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader "
+    .. "--mca pml ob1 --mca oob_tcp_if_include lo -n "
+  for word in (options .. ranks):gmatch "%S+" do
+    table.insert(command, word)
+  end
+  table.insert(command, support.command)
+  return table.move(words, 1, #words, #command + 1, command)
+end
+
 return books

@@ -52,6 +52,17 @@ function book.identify(game)
     true
 end
 
+--- One line of valid UTF-8, with the escapes of Lua for any other bytes.
+---@param text string
+---@return string
+function book.printable(text)
+  return (
+    text:gsub(utf8.len(text) and "%c" or "[%c\128-\255]", function(byte)
+      return ("\\%03d"):format(byte:byte())
+    end)
+  )
+end
+
 --- The games of a position, one for each part.
 ---@param position nimber.Position
 ---@return nimber.Game[]

@@ -1,3 +1,4 @@
+local book = require "nimber.book"
 local core = require "nimber.core"
 local json = require "nimber.cli.json"
 local status = require "nimber.cli.status"
@@ -5,15 +6,7 @@ local tables = require "nimber.cli.tables"
 
 local SHOWN_RULES = 60
 
----@param text string
----@return string
-local function printable(text)
-  return (
-    text:gsub(utf8.len(text) and "%c" or "[%c\128-\255]", function(byte)
-      return ("\\%03d"):format(byte:byte())
-    end)
-  )
-end
+local printable = book.printable
 
 ---Takes rows one at a time, and prints them as CSV or as a JSON array.
 ---@param format "csv"|"json"

@@ -1,0 +1,92 @@
+--- A sweep: every case that the book lacks is solved, and then the table is printed from the book.
+local book = require "nimber.book"
+local coordinate = require "nimber.cli.sweep.coordinator"
+local core = require "nimber.core"
+local protocol = require "nimber.cli.sweep.protocol"
+local status = require "nimber.cli.status"
+local subject = require "nimber.cli.sweep.subject"
+local transport = require "nimber.cli.sweep.transport"
+
+local MOST_LOCAL_WORKERS = 1000
+local PAGE_CASES = 500
+
+--- Solves what is missing. Returns every case, in order.
+---@param hub nimber.Hub
+---@param results nimber.Results
+---@param cases nimber.Cases
+---@return nimber.Spool
+local function solve(hub, results, cases)
+  local spool, skipped = require "nimber.cli.sweep.spool"(), 0
+  local meter <close> = require "nimber.cli.sweep.meter"(cases.count)
+  local function tick()
+    meter.show(results.solved, skipped)
+  end
+  local function next_missing()
+    for arguments in cases.next do
+      local solved = results.solved
+      local case, is_missing = results:look_up(arguments)
+      spool:add(protocol.write("-", { arguments, case.rules, case.topic, case.key }))
+      if is_missing then return case end
+      if results.solved == solved then skipped = skipped + 1 end
+      tick()
+    end
+  end
+  coordinate(hub, results, next_missing, tick)
+  return spool
+end
+
+--- The book is read a page at a time, and is free for others while the page is printed.
+---@param results nimber.Results
+---@param spool nimber.Spool
+---@param report nimber.Report
+local function print_rows(results, spool, report)
+  local next_entry = spool:each()
+  for first = 1, spool.count, PAGE_CASES do
+    local page = {}
+    results.file:sql "BEGIN"
+    for index = 1, math.min(PAGE_CASES, spool.count - first + 1) do
+      local _, fields = protocol.read(next_entry() or "")
+      local case = { arguments = fields[1], rules = fields[2], topic = fields[3], key = fields[4] }
+      page[index] = { case.arguments, results:stored_answer(case) or results:failure(case) }
+    end
+    results.file:sql "COMMIT"
+    for _, row in ipairs(page) do
+      local arguments, result = core.decode(row[1]), row[2]
+      if type(result) == "string" then
+        report:answer(arguments, core.decode(result))
+      else
+        report:fail(arguments, result or { message = "it has gone from the book" })
+      end
+    end
+  end
+end
+
+---@param options table
+---@param cases nimber.Cases
+---@return nimber.Hub
+local function local_hub(options, cases)
+  local workers = options.workers or math.max(1, core.processors() // (options.threads or 1))
+  if workers > MOST_LOCAL_WORKERS then
+    status.wrong_usage("--workers is past the limit of %d", MOST_LOCAL_WORKERS)
+  end
+  return transport.local_hub(math.min(workers, cases.count))
+end
+
+---@param options table
+---@return integer status
+return function(options)
+  local line, hub = transport.join()
+  if line then
+    require "nimber.cli.sweep.worker"(line, options)
+    return status.ANSWER
+  end
+  options.is_under_mpi = hub ~= nil or os.getenv "OMPI_COMM_WORLD_SIZE" ~= nil
+  local about = status.blaming_usage(subject.open, options)
+  local cases = require "nimber.cli.sweep.cases"(about, options)
+  local report = require "nimber.cli.sweep.report"(about, cases, options)
+  hub = hub or local_hub(options, cases)
+  local file <close> = status.blaming_usage(book.open, options.book_path, true)
+  local results = require "nimber.cli.sweep.results"(file, about, options)
+  print_rows(results, solve(hub, results, cases), report)
+  return report:finish(cases.count, results.solved)
+end

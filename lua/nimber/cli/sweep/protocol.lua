@@ -1,0 +1,46 @@
+--- What a sweep's coordinator and its workers say to each other. A message is a letter for its
+--- kind, and then strings.
+local protocol = {
+  -- To a worker.
+  WELCOME = "W", -- the text of GAME if it is a file, then the rules that the book has facts on
+  CASES = "C", -- their encoded arguments
+  FACTS = "F", -- in reply to LOAD: records
+
+  -- From a worker. ANSWER and FAILURE are about the first case that it has not reported yet.
+  READY = "R", -- for more cases: it gives back any that it has not reported
+  ANSWER = "A", -- the encoded answer
+  FAILURE = "E", -- "limit" or "error", and the message
+  GIVE_BACK = "B", -- all cases but the one that it is solving
+  LOAD = "L", -- rules
+  SAVE = "S", -- rules, name and records
+}
+
+--- How a record's topic, key and value are packed; core.relay knows this too.
+protocol.RECORD = "<zs4s4"
+
+local FIELD = "<s4"
+
+---@param kind string
+---@param fields string[]?
+---@return string
+function protocol.write(kind, fields)
+  local pieces = { kind }
+  for index, field in ipairs(fields or {}) do
+    pieces[index + 1] = FIELD:pack(field)
+  end
+  return table.concat(pieces)
+end
+
+---@param message string
+---@return string kind
+---@return string[] fields
+function protocol.read(message)
+  local fields, count, at = {}, 0, 2
+  while at <= #message do
+    count = count + 1
+    fields[count], at = FIELD:unpack(message, at)
+  end
+  return message:sub(1, 1), fields
+end
+
+return protocol

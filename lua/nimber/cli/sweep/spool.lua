@@ -1,0 +1,39 @@
+--- A list of strings in a temporary file, so that memory does not grow with a sweep.
+local status = require "nimber.cli.status"
+
+---@class nimber.Spool
+---@field file file*
+---@field count integer
+local Spool = {}
+Spool.__index = Spool
+
+---@generic T
+---@param result T?
+---@param reason string?
+---@return T
+local function check(result, reason)
+  return result or status.fail(status.FAILURE, "cannot use a temporary file: %s", reason)
+end
+
+---@param text string
+function Spool:add(text)
+  check(self.file:write(("<s4"):pack(text)))
+  self.count = self.count + 1
+end
+
+--- Goes through the strings from the first. Nothing may be added any more.
+---@return fun(): string?
+function Spool:each()
+  local file = self.file
+  check(file:flush())
+  check(file:seek "set")
+  return function()
+    local head = file:read(4)
+    return head and file:read((("<I4"):unpack(head)))
+  end
+end
+
+---@return nimber.Spool
+return function()
+  return setmetatable({ file = check(io.tmpfile()), count = 0 }, Spool)
+end
