@@ -5,7 +5,7 @@ local now = rawget(core, "terminal").now
 
 local LEAST_SECONDS = 1e-3
 
-local budget = {}
+local budget = { now = now }
 
 --- Returns a function that gives the limits of the next query, which may take at most `longest`.
 ---@param limits? nimber.Limits

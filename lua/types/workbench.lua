@@ -35,3 +35,96 @@ function nimber.show(value) end
 ---@param ... string|integer|nimber.TableOptions ranges such as "1..20" or { 1, 20 }, then options
 ---@return nimber.Table
 function nimber.table(source, ...) end
+
+---@class nimber.PatternPeriod
+---@field start integer where it begins
+---@field length integer the least period
+---@field saltus integer what the values gain with each period; 0 unless it is arithmetic
+---@field values any[] one period of them, from `start`
+---@field proved boolean by a theorem
+---@field last integer how far it was seen
+
+---@class nimber.PatternLosses
+---@field positions integer[] every loss up to `last`
+---@field last integer
+---@field start? integer from here on, n loses exactly when n % modulus is among the residues
+---@field modulus? integer
+---@field residues? integer[]
+---@field proved boolean
+
+---@class nimber.Pattern
+---@field name string of the argument that varies
+---@field value nimber.Question
+---@field first integer
+---@field last integer how far it looked
+---@field period? nimber.PatternPeriod start, length, saltus, values, proved and last
+---@field losing? nimber.PatternLosses positions, start, modulus, residues, proved and last
+
+--- Looks along one argument for a period, an arithmetic period, and residue classes of losing
+--- positions. The result prints as what is proved, and what was only seen.
+---   nimber.period "kayles"
+---@param source nimber.Source a game, a catalog name, or a function that gives a position
+---@param ... string|integer|nimber.TableOptions fixed arguments and at most one range, then options
+---@return nimber.Pattern
+function nimber.period(source, ...) end
+
+---@class nimber.GuessOptions: nimber.TableOptions
+---@field losing? boolean true from the guess means a loss
+
+---@class nimber.GuessVerdict
+---@field message string
+---@field tested integer
+---@field arguments? any[] of the first counterexample
+---@field position? nimber.Position
+---@field guessed? any
+---@field actual? any
+
+--- Tests a guess over ranges, and gives the first counterexample. The guess gets the arguments, and
+--- returns whether the player to move wins, or the outcome, or the Grundy value.
+---   nimber.guess("nim", "0..9", "0..9", function(a, b) return a ~ b end)
+---@param source nimber.Source a game, a catalog name, or a function that gives a position
+---@param ... string|integer|function|nimber.GuessOptions ranges, the guess, then options
+---@return boolean holds
+---@return nimber.GuessVerdict
+function nimber.guess(source, ...) end
+
+---@class nimber.DrawOptions: nimber.TableOptions
+---@field title? string
+---@field format? "svg"|"dot" for a game graph
+---@field levels? integer the depth at which a game graph is cut
+
+--- A picture as SVG. One range gives a plot, two a map, and a position its game graph.
+---   nimber.draw("wythoff", "0..40", "0..40")
+---@param source nimber.Source a position, a game, a catalog name, or a function that gives one
+---@param ... string|integer|nimber.DrawOptions ranges, then options
+---@return string
+function nimber.draw(source, ...) end
+
+---@class nimber.PlayOptions
+---@field second? boolean the engine moves first
+---@field limits? nimber.Limits for each of its moves
+
+--- Plays against you, on standard input and output. Returns your outcome, or nil if you quit.
+---@param position nimber.Position|nimber.Game
+---@param options? nimber.PlayOptions
+---@return nimber.Outcome?
+function nimber.play(position, options) end
+
+---@class nimber.CheckOptions
+---@field states? integer how many positions to look at; 3000 by default
+---@field limits? nimber.Limits
+
+---@class nimber.CheckReport
+---@field faults { kind: string, state: any, message: string }[] the smallest of each kind
+---@field tested table<string, boolean> the kinds of fault that were looked for
+---@field states integer
+---@field is_complete boolean those were all that can be reached
+---@field is_partial? boolean some values were too costly to compare
+
+--- Looks for mistakes in a game's rules. On small positions it tests that they are pure, that
+--- labels are distinct, that play ends, and that normalize and split keep values.
+---@param source nimber.Source a position, a game, a catalog name, or a function that gives one
+---@param ... string|integer|nimber.CheckOptions ranges to start from, then options
+---@return boolean passed
+---@return nimber.CheckReport
+function nimber.check(source, ...) end

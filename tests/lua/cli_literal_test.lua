@@ -2,7 +2,7 @@
 
 require "nimber"
 local dkjson = require "dkjson"
-local json = require "nimber.cli.json"
+local json = require "nimber.json"
 local literal = require "nimber.cli.literal"
 local luaunit = require "luaunit"
 local support = require "support"

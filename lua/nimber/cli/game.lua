@@ -1,5 +1,6 @@
 -- Turns GAME and ARGS into positions.
 
+local files = require "nimber.cli.files"
 local flags = require "nimber.cli.flags"
 local nimber = require "nimber"
 local script = require "nimber.cli.script"
@@ -7,6 +8,10 @@ local source = require "nimber.source"
 local status = require "nimber.cli.status"
 
 local game = {}
+
+local GRAPH_GAMES = { node_kayles = true, arc_kayles = true }
+-- By file name: standard input can be read only once.
+local graphs = {}
 
 ---Declares GAME and the flags that change the rules.
 ---@param parser table An argparse command.
@@ -16,31 +21,28 @@ function game.configure(parser)
 end
 
 ---@param name string
----@return boolean
-local function is_file(name)
-  local file <close> = io.open(name)
-  return file ~= nil and select(2, file:read(0)) == nil
-end
-
----@param name string
 ---@return any source A game, a position, or a function from arguments to one of them.
 local function find(name)
   if nimber.games[name] then return nimber.games[name] end
-  local octal = rawget(nimber, "octal")
-  if octal and name:find "^%d?%.%d+$" then return status.blaming_usage(octal, name) end
-  if name == "-" or name:find "/" or name:find "%.lua$" or is_file(name) then
+  if name:find "^%d*%.%d+$" or name:find "^%d%.$" then
+    return status.blaming_usage(nimber.octal, name)
+  end
+  if name == "-" or name:find "/" or name:find "%.lua$" or files.exists(name) then
     return script.call(script.load(name))
   end
   status.wrong_usage("there is no game or file called '%s'\n%s", name, source.suggestion(name))
 end
 
----@param name string
----@param origin any
----@param arguments any[]
----@return nimber.Position
-local function position_of(name, origin, arguments)
-  source.check_count(origin, #arguments, name)
-  return source.position(origin, arguments, name)
+---A graph argument is graph6, which holds no "." or "/", or else the name of a file.
+---@param word any
+---@return any graph
+local function read_graph(word)
+  if type(word) ~= "string" or not (word == "-" or word:find "[./]" or files.exists(word)) then
+    return word
+  end
+  graphs[word] = graphs[word]
+    or status.blaming_usage(require "nimber.graph_file", files.read(word), word)
+  return graphs[word]
 end
 
 ---Loads the game once.
@@ -49,9 +51,16 @@ end
 ---@return any origin What GAME names: a game, a position, or a function that gives one.
 function game.open(options)
   local name = options.game
-  local origin = find(name)
+  local origin, checked_count = find(name), nil
   local function position_at(arguments)
-    local position = status.blaming_usage(script.call, position_of, name, origin, arguments)
+    if GRAPH_GAMES[name] then
+      arguments = { read_graph(arguments[1]), table.unpack(arguments, 2) }
+    end
+    if #arguments ~= checked_count then
+      status.blaming_usage(source.check_count, origin, #arguments, name)
+      checked_count = #arguments
+    end
+    local position = status.blaming_usage(script.call, source.position, origin, arguments, name)
     flags("adopt", position, options)
     return options.misere and position:misere() or position
   end

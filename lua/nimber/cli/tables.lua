@@ -28,9 +28,14 @@ function tables.choice(parser, target, choices)
   parser:mutex(table.unpack(flags))
 end
 
----Declares the flags that set `options.value`.
+---Declares RANGE..., and the flags that set `options.value`.
 ---@param parser table An argparse command.
-function tables.configure_question(parser)
+---@param count "+"|"*"
+function tables.configure_ranges(parser, count)
+  parser
+    :argument("arguments", "A range such as 1..20, or one argument.")
+    :args(count)
+    :argname "RANGE"
   tables.choice(parser, "value", {
     { "outcome", "Win, loss or draw, for the player to move." },
     { "grundy", "Grundy values." },
@@ -43,8 +48,7 @@ end
 ---@param parser table An argparse command.
 function tables.configure(parser)
   game.configure(parser)
-  parser:argument("arguments", "A range such as 1..20, or one argument."):args("+"):argname "RANGE"
-  tables.configure_question(parser)
+  tables.configure_ranges(parser, "+")
   tables.choice(parser, "format", {
     { "csv", "Print a header, then one row for each position." },
     { "json", "Print an array with one object for each position." },
@@ -67,17 +71,28 @@ end
 
 ---Loads GAME and reads the ranges.
 ---@param options table
----@return nimber.Survey
-function tables.survey(options)
+---@return nimber.Survey asked With no `value` unless a flag gave one.
+function tables.open(options)
   local list = tables.ranges(options.arguments)
   local position_at, origin = game.open(options)
   return {
     ranges = list,
     names = source.parameters(origin, #list),
-    value = options.value or "outcome",
+    value = options.value,
+    origin = origin,
+    name = options.game:match("[^/]*$"):gsub("%.lua$", ""),
     position_at = position_at,
     limits = limits.given(options),
   }
+end
+
+---The same for a table, which holds outcomes by default.
+---@param options table
+---@return nimber.Survey
+function tables.survey(options)
+  local asked = tables.open(options)
+  asked.value = asked.value or "outcome"
+  return asked
 end
 
 ---Writes to standard output, and ends the command if that fails.

@@ -1,18 +1,11 @@
 -- Puts a solution into words.
 
-local nimber = require "nimber"
+local prose = require "nimber.prose"
 
 local verdict = {}
 
 local MOST_LISTED = 20
 local POOLS = { can_i_win = true, thirty_one = true, pool = true }
-
----@param choice nimber.cli.Choice
----@return string
-local function name_of(choice)
-  local label = nimber.format(choice.label)
-  return choice.part and ("%s in part %d"):format(label, choice.part) or label
-end
 
 ---"1", "1 or 2", "1, 2 or 5".
 ---@param choices nimber.cli.Choice[]
@@ -20,12 +13,10 @@ end
 ---@return string
 local function alternatives(choices, most)
   local names = {}
-  for index = 1, math.min(#choices, most) do
-    names[index] = name_of(choices[index])
+  for index, choice in ipairs(choices) do
+    names[index] = prose.move(choice)
   end
-  local last = #choices > most and ("%d more (--all lists them)"):format(#choices - most)
-    or table.remove(names)
-  return #names == 0 and last or table.concat(names, ", ") .. " or " .. last
+  return prose.series(names, "or", most) .. (#names > most and " (--all lists them)" or "")
 end
 
 ---@param found nimber.cli.Solution
@@ -49,12 +40,12 @@ end
 ---@param found nimber.cli.Solution
 ---@return string
 local function describe_score(found)
-  local margin = math.abs(found.score)
+  local margin = math.abs(assert(found.score))
   local winner = found.score > 0 and "first" or "second"
   local sentence = margin == 0 and "The game is a draw: the scores end level."
-    or ("The %s player wins by %d point%s."):format(winner, margin, margin == 1 and "" or "s")
+    or ("The %s player wins by %s."):format(winner, prose.count(margin, "point"))
   if not found.best_move then return sentence end
-  return ("%s\nThe best first move is %s."):format(sentence, name_of(found.best_move))
+  return ("%s\nThe best first move is %s."):format(sentence, prose.move(found.best_move))
 end
 
 ---@param found nimber.cli.Solution

@@ -1,16 +1,24 @@
 --- The functions for exploring games. Each loads when it is first called.
-local MODULES = {
-  help = "nimber.help",
-  list = "nimber.help.list",
-  show = "nimber.show",
-  table = "nimber.tables",
+
+--- The module of each, and its field there unless the module is the function.
+local PLACES = {
+  check = { "nimber.check", "call" },
+  draw = { "nimber.draw", "call" },
+  guess = { "nimber.patterns.guess", "call" },
+  help = { "nimber.help" },
+  list = { "nimber.help.list" },
+  period = { "nimber.patterns" },
+  play = { "nimber.play" },
+  show = { "nimber.show" },
+  table = { "nimber.tables" },
 }
 
 ---@param nimber table
 return function(nimber)
-  for name, module in pairs(MODULES) do
+  for name, place in pairs(PLACES) do
     nimber[name] = function(...)
-      return require(module)(...)
+      local module = require(place[1])
+      return (place[2] and module[place[2]] or module)(...)
     end
   end
 end

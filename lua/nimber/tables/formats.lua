@@ -1,7 +1,7 @@
 --- The forms of a table. Each takes its rows in order and writes as it goes, in constant memory.
 local core = require "nimber.core"
 local errors = require "nimber.errors"
-local json = require "nimber.cli.json"
+local json = require "nimber.json"
 local ranges = require "nimber.tables.ranges"
 
 ---@class nimber.TableWriter

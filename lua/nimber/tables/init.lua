@@ -55,6 +55,7 @@ end
 ---@return nimber.Table
 return function(given, ...)
   local asked = survey.read(given, { ... }, {})
+  asked.value = asked.value or "outcome"
   local varying, result = ranges.varying(asked.ranges), {}
   if #varying == 0 then errors.raise("argument", 'a table needs a range, such as "1..20"') end
   if ranges.count(asked.ranges) > MOST_ROWS then

@@ -1,6 +1,6 @@
 local book = require "nimber.book"
 local core = require "nimber.core"
-local json = require "nimber.cli.json"
+local json = require "nimber.json"
 local status = require "nimber.cli.status"
 local tables = require "nimber.cli.tables"
 

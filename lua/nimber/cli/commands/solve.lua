@@ -1,5 +1,5 @@
 local game = require "nimber.cli.game"
-local json = require "nimber.cli.json"
+local json = require "nimber.json"
 local limits = require "nimber.cli.limits"
 local literal = require "nimber.cli.literal"
 local progress = require "nimber.cli.progress"

@@ -1,0 +1,42 @@
+--- A game's rules with nothing that saves work: no normalize, split, compiler or fast path.
+local core = require "nimber.core"
+
+--- A native game shows only its positions' moves and endings.
+---@param game nimber.Game
+---@return nimber.Definition
+local function observed_rules(game)
+  local function moves(state, move)
+    for _, option in ipairs(game(state):moves()) do
+      local states = {}
+      for index, part in ipairs(option.to.parts or { option.to }) do
+        states[index] = part.state
+      end
+      move(
+        states[2] ~= nil and core.sum(table.unpack(states)) or states[1],
+        option.label,
+        option.points
+      )
+    end
+  end
+  local function result(state)
+    return #game(state):moves() == 0 and game(state):outcome() or nil
+  end
+  return { moves = moves, result = not game.has_values and not game.scoring and result or nil }
+end
+
+---@param game nimber.Game
+---@return nimber.Game plain
+---@return nimber.Definition rules the game's own, as far as they can be had
+return function(game)
+  local rules = core.definition(game)
+  if not rules or type(rules.moves) ~= "function" then rules = observed_rules(game) end
+  local plain = core.game {
+    name = game.name,
+    moves = rules.moves,
+    result = rules.result,
+    misere = game.misere,
+    loopy = game.loopy,
+    scoring = game.scoring,
+  }
+  return plain, rules
+end
