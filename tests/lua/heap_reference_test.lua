@@ -81,7 +81,7 @@ end
 function test_the_published_periods()
   for _, row in ipairs(support.reference("octal_periods", "text")) do
     local start, length = math.tointeger(row.preperiod), math.tointeger(row.period)
-    if start + length < 1e4 then
+    if start + length < 1e6 then
       local game, expected = nimber.octal(row.code), numbers(row.values)
       same(game:period(), { start = start, length = length, proved = true }, row.code)
       same(KINDS.grundy(game, 0, #expected), expected, row.code)
@@ -92,7 +92,7 @@ end
 function test_the_published_histograms()
   for _, row in ipairs(support.reference("octal_histograms", "text")) do
     local last, counts = math.tointeger(row.N), {}
-    if last <= 1024 then
+    if last <= 65536 then
       for value = 0, math.tointeger(row.max) do
         counts[value + 1] = 0
       end

@@ -28,6 +28,16 @@ static inline uint32_t nb_load(const void *data, size_t width, size_t index) {
     return width == 2 ? ((const uint16_t *)data)[index] : ((const uint32_t *)data)[index];
 }
 
+/* As nb_load, but by shifts, so that the words can stay in registers. */
+static inline uint32_t nb_unpack(const uint64_t *words, size_t width, size_t index) {
+    size_t shift = index * width % sizeof *words * 8;
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    shift = 64 - 8 * width - shift;
+#endif
+    return (uint32_t)(words[index * width / sizeof *words] >> shift) &
+           UINT32_MAX >> (32 - 8 * width);
+}
+
 static inline void nb_store(void *data, size_t width, size_t index, uint32_t value) {
     if (width == 1) ((uint8_t *)data)[index] = (uint8_t)value;
     if (width == 2) ((uint16_t *)data)[index] = (uint16_t)value;

@@ -64,7 +64,7 @@ static void identify(void *self, nimber_buffer *text) {
 static nimber_status restore(void *self, const nimber_record *record, nimber_call *call) {
     nb_sequence *sequence = self;
     if (sequence->period.proved) return NIMBER_OK;
-    uint32_t largest = sequence->rule.splits ? UINT16_MAX : NIMBER_MAX_MOVES;
+    uint32_t largest = sequence->rule.splits ? NB_LARGEST_SPLITTING_VALUE : NIMBER_MAX_MOVES;
     return nb_archive_restore(&sequence->archive, &sequence->values, largest, record, call);
 }
 

@@ -1,13 +1,14 @@
 #include "games/heap/sequence.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "engine/call.h"
 #include "engine/game.h"
 
 /* Work is counted rather than timed, so that every machine gives up at the same heap. */
-#define PATIENCE (UINT64_C(1) << 34) /* seconds: what a period is worth when nobody says */
-#define HOPELESS 0x1p45              /* hours */
+#define PATIENCE (UINT64_C(1) << 33) /* seconds: what a period is worth when nobody says */
+#define HOPELESS 0x1p42              /* about an hour */
 
 enum {
     WORK_PER_HEAP = 128,      /* beyond its options */
@@ -122,18 +123,16 @@ static double bytes_to_reach(const nb_sequence *sequence, int64_t size) {
 
 static nimber_status give_up(const nb_sequence *sequence, int64_t size, nimber_limit limit,
                              nimber_call *call) {
-    const char *cost =
-        limit == NIMBER_LIMIT_MEMORY ? "would pass the memory limit" : "would take hours or more";
-    if (!has_theorem(&sequence->rule))
-        return nb_fail_limit(call->context, limit,
-                             "heap %" PRId64 " of %s is out of reach: no theorem gives it a "
-                             "period, and computing every value up to it %s",
-                             size, nb_game_title(call->game), cost);
-    return nb_fail_limit(call->context, limit,
-                         "heap %" PRId64 " of %s is out of reach: its first %zu values prove no "
-                         "period, and computing every value up to it %s; ask for the period with "
-                         "more heaps to look further",
-                         size, nb_game_title(call->game), sequence->values.count, cost);
+    char reason[64] = "no theorem gives it a period";
+    if (has_theorem(&sequence->rule))
+        snprintf(reason, sizeof reason, "its first %zu values prove no period",
+                 sequence->values.count);
+    return nb_fail_limit(
+        call->context, limit,
+        "heap %" PRId64 " of %s is out of reach: %s, and computing every value up to it would %s; "
+        "`period` with more `heaps` goes further",
+        size, nb_game_title(call->game), reason,
+        limit == NIMBER_LIMIT_MEMORY ? "pass the memory limit" : "take an hour or more");
 }
 
 nimber_status nb_sequence_reach(nb_sequence *sequence, int64_t size, nimber_call *call) {

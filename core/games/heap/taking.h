@@ -6,19 +6,23 @@
 #include "games/heap/rule.h"
 
 typedef struct nb_taking {
-    nimber_buffer seen; /* a byte for each value */
+    /* A row for each heap of a run, with a byte for each value that one of its options has. */
+    nimber_buffer marks;
+    size_t row_size;
+    size_t first;              /* heap of the run */
+    size_t first_far, end_far; /* the takes that were marked for the whole run at once */
 } nb_taking;
 
 static inline nb_taking nb_taking_new(nimber_context *context) {
-    return (nb_taking){.seen.context = context};
+    return (nb_taking){.marks.context = context};
 }
 
 static inline void nb_taking_clear(nb_taking *taking) {
-    nimber_buffer_free(&taking->seen);
+    nimber_buffer_free(&taking->marks);
 }
 
 static inline size_t nb_taking_bytes(const nb_taking *taking) {
-    return taking->seen.capacity;
+    return taking->marks.capacity;
 }
 
 /* Gives the value of the heap after the column's last, and adds to *work. */
