@@ -77,7 +77,12 @@ function FUNCTIONS.edit(edits)
   for index = 1, #edits, 2 do
     edited[edits[index]] = edits[index + 1] > 0 and edits[index + 1] or nil
   end
-  return edited, nimber.format(edited)
+  local before, visited = nimber.format(edited), 0
+  for key, value in pairs(edited) do
+    visited = visited + 1
+    if value % 3 > 0 then edited[key] = nil end
+  end
+  return before, visited, edited
 end
 
 local interpreted, compiled = compiling.both(function(case, move)
@@ -211,6 +216,7 @@ end
 function TestCompiledLibrary.test_tables_under_random_edits()
   for _ = 1, 300 * SCALE do
     local edits = random_array(2 * math.random(40), -3, math.random(20))
+    edits[2 * math.random(#edits // 2) - 1] = math.random(200)
     luaunit.assertTrue(check { "edit", edits })
   end
 end

@@ -8,8 +8,9 @@ local random_rules = require "support.random_rules"
 local support = require "support"
 
 local RULES = tonumber(os.getenv "NIMBER_RANDOM_RULES") or 4
-local FIRST_SEED = tonumber(os.getenv "NIMBER_RANDOM_SEED") or (support.sanitized and 1000000 or 1)
-local RULES_PER_BUILD = math.min(RULES, 20)
+local FIRST_SEED = tonumber(os.getenv "NIMBER_RANDOM_SEED") or (support.sanitized and 3000 or 0)
+-- Short builds are optimized and long ones are not, so both are made.
+local BUILD_SIZES = { 1, 3, 16 }
 
 local INTEGERS = { 0, 1, -1, 5, 64, 1000, math.maxinteger, math.mininteger }
 local NUMBERS = { 0, 3, -7, 0.5, -0.0, 2.0 ^ 63, math.maxinteger, -math.huge, 0 / 0 }
@@ -29,8 +30,8 @@ local function is_refused(seen)
   return seen.code == "unsupported" and seen.message:find "the length of a table with holes"
 end
 
-local function check_build(seed, tally)
-  local source = random_rules(seed, RULES_PER_BUILD)
+local function check_build(seed, size, tally)
+  local source = random_rules(seed, size)
   local programs = assert(load(source, "=seed " .. seed))(nimber, spell)
   local interpreted, compiled = compiling.both(rule_of(programs))
   for index in ipairs(programs) do
@@ -50,8 +51,11 @@ end
 function test_random_rules_agree_with_the_interpreter()
   compiling.use_sanitizers(compiling.UNDEFINED)
   local tally = { answers = 0, errors = 0, refusals = 0 }
-  for seed = FIRST_SEED, FIRST_SEED + RULES // RULES_PER_BUILD - 1 do
-    check_build(seed, tally)
+  local seed, left = FIRST_SEED, RULES
+  while left > 0 do
+    local size = BUILD_SIZES[seed % #BUILD_SIZES + 1]
+    check_build(seed, size, tally)
+    seed, left = seed + 1, left - size
   end
   print(nimber.format(tally))
   luaunit.assertTrue(tally.answers > tally.errors + tally.refusals)

@@ -11,6 +11,11 @@
 #include <stdint.h>
 
 #define NC_INLINE static inline __attribute__((always_inline, unused))
+#ifdef NC_COMPACT /* for rules so long that inlining everything would take minutes */
+#define NC_BULKY static __attribute__((noinline, unused))
+#else
+#define NC_BULKY NC_INLINE
+#endif
 #define NC_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define NC_RARELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -70,6 +75,7 @@ typedef struct nc_table {
     uint32_t nodes_taken;  /* those whose value has since been set to nil too */
     uint32_t sparse_count; /* positive integer keys in the nodes, with values */
     uint32_t highest_top;  /* before any items were cleared */
+    bool has_had_sparse;
 } nc_table;
 
 typedef struct nc_cell {
@@ -230,13 +236,13 @@ NC_INLINE nc_value nc_power(nc_vm *vm, nc_value a, nc_value b) {
     return vm->runtime.arithmetic(vm, NC_POWER, a, b);
 }
 
-NC_INLINE nc_value nc_floor_divide(nc_vm *vm, nc_value a, nc_value b) {
+NC_BULKY nc_value nc_floor_divide(nc_vm *vm, nc_value a, nc_value b) {
     int64_t x = nc_as_integer(a), y = nc_as_integer(b);
     if (NC_INTEGERS(a, b) && NC_LIKELY(y > 0)) return nc_integer(x / y - (x % y < 0));
     return vm->runtime.arithmetic(vm, NC_FLOOR_DIVIDE, a, b);
 }
 
-NC_INLINE nc_value nc_modulo(nc_vm *vm, nc_value a, nc_value b) {
+NC_BULKY nc_value nc_modulo(nc_vm *vm, nc_value a, nc_value b) {
     int64_t x = nc_as_integer(a), y = nc_as_integer(b);
     if (NC_INTEGERS(a, b) && NC_LIKELY(y > 0)) return nc_integer(x % y + (x % y < 0 ? y : 0));
     return vm->runtime.arithmetic(vm, NC_MODULO, a, b);
@@ -282,7 +288,7 @@ NC_INLINE nc_value nc_not(nc_vm *vm, nc_value a) {
     return nc_boolean(!nc_truth(a));
 }
 
-NC_INLINE bool nc_equal(nc_vm *vm, nc_value a, nc_value b) {
+NC_BULKY bool nc_equal(nc_vm *vm, nc_value a, nc_value b) {
     if (a.tag <= NC_OVER || b.tag <= NC_OVER) return a.tag == b.tag;
     return NC_INTEGERS(a, b) ? a.bits == b.bits : vm->runtime.equal(a, b);
 }
@@ -349,7 +355,7 @@ NC_INLINE void *nc_allocate(nc_vm *vm, size_t size) {
     return block;
 }
 
-NC_INLINE nc_value nc_new_table(nc_vm *vm, uint32_t capacity) {
+NC_BULKY nc_value nc_new_table(nc_vm *vm, uint32_t capacity) {
     nc_table *table = nc_allocate(vm, sizeof *table + capacity * sizeof(nc_value));
     *table = (nc_table){.object.hash = ++vm->serial,
                         .items = (nc_value *)(table + 1),
@@ -358,14 +364,14 @@ NC_INLINE nc_value nc_new_table(nc_vm *vm, uint32_t capacity) {
     return nc_reference(NC_TABLE, table);
 }
 
-NC_INLINE nc_value nc_get(nc_vm *vm, int site, nc_value from, nc_value key) {
+NC_BULKY nc_value nc_get(nc_vm *vm, int site, nc_value from, nc_value key) {
     const nc_table *table = nc_as_object(from);
     if (NC_LIKELY(from.tag == NC_TABLE && key.tag == NC_INTEGER && key.bits - 1 < table->top))
         return table->items[key.bits - 1];
     return vm->runtime.get(vm, site, from, key);
 }
 
-NC_INLINE void nc_set(nc_vm *vm, int site, nc_value into, nc_value key, nc_value value) {
+NC_BULKY void nc_set(nc_vm *vm, int site, nc_value into, nc_value key, nc_value value) {
     nc_table *table = nc_as_object(into);
     uint64_t at = key.bits - 1;
     if (NC_LIKELY(into.tag == NC_TABLE && key.tag == NC_INTEGER && value.tag != NC_NIL &&
@@ -378,13 +384,13 @@ NC_INLINE void nc_set(nc_vm *vm, int site, nc_value into, nc_value key, nc_value
 }
 
 /* Stores the values of a table constructor after the first `offset`. */
-NC_INLINE void nc_fill(nc_vm *vm, nc_value into, int64_t offset, const nc_value *values,
-                       size_t count) {
+NC_BULKY void nc_fill(nc_vm *vm, nc_value into, int64_t offset, const nc_value *values,
+                      size_t count) {
     for (size_t i = 0; i < count; i++)
         nc_set(vm, 0, into, nc_integer(offset + 1 + (int64_t)i), values[i]);
 }
 
-NC_INLINE nc_value nc_new_array(nc_vm *vm, const nc_value *values, size_t count) {
+NC_BULKY nc_value nc_new_array(nc_vm *vm, const nc_value *values, size_t count) {
     nc_value array = nc_new_table(vm, (uint32_t)count);
     nc_table *table = nc_as_object(array);
     bool has_nil = false;
@@ -398,7 +404,7 @@ NC_INLINE nc_value nc_new_array(nc_vm *vm, const nc_value *values, size_t count)
     return array;
 }
 
-NC_INLINE nc_value nc_length(nc_vm *vm, int site, nc_value value) {
+NC_BULKY nc_value nc_length(nc_vm *vm, int site, nc_value value) {
     const nc_table *table = nc_as_object(value);
     if (NC_LIKELY(value.tag == NC_TABLE && (table->holes | table->sparse_count) == 0))
         return nc_integer(table->top);
@@ -515,16 +521,16 @@ NC_INLINE uint64_t nc_short_key(const nc_value *values, size_t count) {
 
 /* These three make what is only ever passed to `move`. A search reads no labels. */
 
-NC_INLINE nc_value nc_next_array(nc_vm *vm, const nc_value *values, size_t count) {
+NC_BULKY nc_value nc_next_array(nc_vm *vm, const nc_value *values, size_t count) {
     uint64_t key = vm->wants_labels ? 0 : nc_short_key(values, count);
     return NC_LIKELY(key) ? nc_tagged(NC_KEY, key) : nc_new_array(vm, values, count);
 }
 
-NC_INLINE nc_value nc_array_label(nc_vm *vm, const nc_value *values, size_t count) {
+NC_BULKY nc_value nc_array_label(nc_vm *vm, const nc_value *values, size_t count) {
     return vm->wants_labels ? nc_new_array(vm, values, count) : nc_nil();
 }
 
-NC_INLINE nc_value nc_text_label(nc_vm *vm, const nc_value *values, size_t count) {
+NC_BULKY nc_value nc_text_label(nc_vm *vm, const nc_value *values, size_t count) {
     bool is_needed = vm->wants_labels;
 #pragma GCC unroll 8
     for (size_t i = 0; i < count; i++) /* anything else may be an error */
@@ -532,7 +538,7 @@ NC_INLINE nc_value nc_text_label(nc_vm *vm, const nc_value *values, size_t count
     return NC_RARELY(is_needed) ? vm->runtime.concat(vm, values, count) : nc_nil();
 }
 
-NC_INLINE nc_value nc_move(nc_vm *vm, nc_value next, nc_value label, nc_value points) {
+NC_BULKY nc_value nc_move(nc_vm *vm, nc_value next, nc_value label, nc_value points) {
     bool is_short =
         next.tag == NC_KEY || (next.tag == NC_INTEGER && next.bits >> 8 * (NC_KEY_BYTES - 1) == 0);
     if (is_short && points.tag == NC_NIL && NC_LIKELY(vm->batch != vm->batch_end)) {

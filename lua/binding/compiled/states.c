@@ -46,7 +46,18 @@ typedef struct encoder {
     int nesting;
 } encoder;
 
-static void encode(encoder *e, nc_value value);
+static void encode_other(encoder *e, nc_value value);
+
+/* The table that holds an integer checks the size. */
+static inline void encode(encoder *e, nc_value value) {
+    if (value.tag != NC_INTEGER) {
+        encode_other(e, value);
+        return;
+    }
+    uint8_t *end = nb_buffer_extend(e->out, NB_INTEGER_BYTES);
+    if (!end) nc_out_of_memory(e->vm);
+    e->out->size -= NB_INTEGER_BYTES - nb_encode_integer(end, nc_as_integer(value));
+}
 
 static nimber_token token_of(nc_value key) {
     if (key.tag == NC_INTEGER) return (nimber_token){NIMBER_INTEGER, nc_as_integer(key), NULL};
@@ -72,7 +83,8 @@ static void sort_entries(nc_node *entries, size_t count) {
 }
 
 static void encode_map(encoder *e, const nc_table *table) {
-    nc_node *entries = nc_allocate(e->vm, (table->top + table->nodes_taken) * sizeof *entries);
+    nc_node *entries =
+        nc_allocate(e->vm, (table->top - table->holes + table->nodes_taken) * sizeof *entries);
     size_t count = 0;
     for (uint32_t i = 0; i < table->top; i++)
         if (nc_is_present(table->items[i]))
@@ -83,7 +95,7 @@ static void encode_map(encoder *e, const nc_table *table) {
         if (node->key.tag != NC_INTEGER && node->key.tag != NC_STRING) nc_fail(e->vm);
         entries[count++] = *node;
     }
-    sort_entries(entries, count);
+    if (table->node_count > 0) sort_entries(entries, count);
     nimber_write_map(e->out, count);
     for (size_t i = 0; i < count; i++) {
         encode(e, entries[i].key);
@@ -103,7 +115,7 @@ static void encode_table(encoder *e, const nc_table *table) {
     e->nesting--;
 }
 
-static void encode(encoder *e, nc_value value) {
+static void encode_other(encoder *e, nc_value value) {
     if (value.tag == NC_TABLE) {
         encode_table(e, nc_as_table(value));
     } else if (value.tag == NC_STRING) {

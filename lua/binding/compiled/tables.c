@@ -7,7 +7,7 @@
    go on from it. One whose key has moved to the items gets a key that equals none. */
 static const nc_value RETIRED = {1, NC_FALSE};
 
-enum { LEAST_ITEMS = 8, LEAST_NODES = 8, MOST_ENTRIES = 1 << 30 };
+enum { LEAST_ITEMS = 8, LEAST_NODES = 8, FEW_HOLES = 64, MOST_ENTRIES = 1 << 30 };
 
 static uint32_t mix(uint64_t bits) {
     return (uint32_t)((bits ^ bits >> 32) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
@@ -107,6 +107,7 @@ static void set_node(nc_vm *vm, nc_table *table, nc_value key, nc_value value) {
     }
     if (is_positive(key)) {
         table->sparse_count += (uint32_t)nc_is_present(value) - nc_is_present(node->value);
+        table->has_had_sparse = true;
         table->quick_limit = 0;
     }
     node->value = value;
@@ -131,7 +132,7 @@ static void set_item(nc_table *table, nc_value *item, nc_value value) {
 
 /* Takes the key top + 1 out of the nodes, and returns its value. */
 static nc_value take_successor(nc_table *table) {
-    nc_node *node = find(table, nc_integer(table->top + 1));
+    nc_node *node = table->has_had_sparse ? find(table, nc_integer(table->top + 1)) : NULL;
     if (!node) return nc_nil();
     nc_value value = node->value;
     table->sparse_count -= nc_is_present(value);
@@ -139,18 +140,33 @@ static nc_value take_successor(nc_table *table) {
     return value;
 }
 
+static void reserve(nc_vm *vm, nc_table *table, uint32_t count) {
+    if (count <= table->capacity) return;
+    while (table->capacity < count) table->capacity = doubled(vm, table->capacity, LEAST_ITEMS);
+    nc_value *items = nc_new_values(vm, table->capacity);
+    if (table->top > 0) memcpy(items, table->items, table->top * sizeof *items);
+    table->items = items;
+    if (!table->has_had_sparse) table->quick_limit = table->capacity;
+}
+
 static void append(nc_vm *vm, nc_table *table, nc_value value) {
     take_successor(table);
     for (; nc_is_present(value); value = take_successor(table)) {
-        if (table->top == table->capacity) {
-            table->capacity = doubled(vm, table->capacity, LEAST_ITEMS);
-            nc_value *items = nc_new_values(vm, table->capacity);
-            if (table->top > 0) memcpy(items, table->items, table->top * sizeof *items);
-            table->items = items;
-            if (table->node_count == 0) table->quick_limit = table->capacity;
-        }
+        reserve(vm, table, table->top + 1);
         table->items[table->top++] = value;
     }
+}
+
+/* A set of small numbers is quicker as items with holes, and needs no sorting to be encoded. */
+static bool is_worth_holes(const nc_table *table, nc_value key) {
+    return is_positive(key) && !table->has_had_sparse &&
+           key.bits <= FEW_HOLES + 2 * (uint64_t)(table->top - table->holes);
+}
+
+static void append_after_holes(nc_vm *vm, nc_table *table, uint32_t key, nc_value value) {
+    reserve(vm, table, key);
+    for (; table->top < key - 1; table->holes++) table->items[table->top++] = nc_nil();
+    table->items[table->top++] = value;
 }
 
 void nc_set_any(nc_vm *vm, int site, nc_value into, nc_value key, nc_value value) {
@@ -164,6 +180,8 @@ void nc_set_any(nc_vm *vm, int site, nc_value into, nc_value key, nc_value value
         set_item(table, &table->items[key.bits - 1], value);
     else if (key.tag == NC_INTEGER && key.bits - 1 == table->top)
         append(vm, table, value);
+    else if (nc_is_present(value) && is_worth_holes(table, key))
+        append_after_holes(vm, table, (uint32_t)key.bits, value);
     else
         set_node(vm, table, key, value);
 }

@@ -17,8 +17,12 @@ local build = {
 
 local COMPILERS = { { "cc" }, { "gcc" }, { "clang" } }
 local FLAGS = { "-std=c11", "-w", "-pipe", "-fPIC", "-shared", "-ffp-contract=off" }
--- Past this, full optimization takes seconds.
-local MANY_INSTRUCTIONS = 250
+-- Longer rules get less optimization, or the wait for it would outlast most searches.
+local EFFORTS = {
+  { most_instructions = 250, "-O2" },
+  { most_instructions = 1500, "-O1" },
+  { most_instructions = math.huge, "-Og", "-DNC_COMPACT" },
+}
 local SHOWN_BYTES = 1000
 local NO_COMPILER = "compile = true needs a C compiler, and none was found (%s); "
   .. "install gcc or clang, or name one in NIMBER_CC"
@@ -89,16 +93,18 @@ local function record_of(source, library)
 end
 
 ---@param compiler string[]
----@param optimization string
+---@param optimization string[]
 ---@param work string
 ---@return string[]
 local function command_of(compiler, optimization, work)
-  local words = { optimization, "-o", work .. "/rules.so", work .. "/rules.c" }
-  local command = table.move(FLAGS, 1, #FLAGS, #compiler + 1, { table.unpack(compiler) })
-  return table.move(words, 1, #words, #command + 1, command)
+  local command, files = {}, { "-o", work .. "/rules.so", work .. "/rules.c" }
+  for _, words in ipairs { compiler, FLAGS, optimization, files } do
+    table.move(words, 1, #words, #command + 1, command)
+  end
+  return command
 end
 
----@param optimization string
+---@param optimization string[]
 ---@param work string The directory that holds rules.c.
 ---@return string library
 local function run_compiler(optimization, work)
@@ -123,7 +129,7 @@ local function run_compiler(optimization, work)
 end
 
 ---@param source string
----@param optimization string
+---@param optimization string[]
 ---@param stem string
 local function build_into(source, optimization, stem)
   local work = stored(system.temporary_directory(stem .. "-"))
@@ -144,7 +150,11 @@ end
 ---@param instructions integer How much Lua it came from.
 ---@return string path Of the library.
 function build.library(source, instructions)
-  local optimization = instructions > MANY_INSTRUCTIONS and "-O1" or "-O2"
+  local level = 1
+  while instructions > EFFORTS[level].most_instructions do
+    level = level + 1
+  end
+  local optimization = EFFORTS[level]
   local command = table.concat(command_of(compilers()[1], optimization, "."), " ")
   source = ("/* For %s. Command %s. */\n%s"):format(
     system.architecture(),
