@@ -100,6 +100,15 @@ SAMPLE(subtraction, 7, nimber_subtraction_new,
 SAMPLE(grundys_game, 6, nimber_grundys_game_new, &game)
 SAMPLE(laskers_nim, 3, nimber_laskers_nim_new, &game)
 
+/* Dominoes on a ring of five cells, and one move that needs less than it removes. */
+static const int64_t ring[] = {1, 2, 3, 4, 5, 1};
+static const nimber_placement_move dominoes[] = {
+    {{ring, 2}, {ring, 2}},         {{ring + 1, 2}, {ring + 1, 2}}, {{ring + 2, 2}, {ring + 2, 2}},
+    {{ring + 3, 2}, {ring + 3, 2}}, {{ring + 4, 2}, {ring + 4, 2}}, {{ring, 1}, {ring, 3}}};
+
+SAMPLE(placement, START, nimber_placement_new,
+       (&(nimber_placement_spec){.cells = 5, .moves = dominoes, .count = 6}), &game)
+
 static nimber_status sum(nimber_context *context, nimber_position **position) {
     nimber_position *left = NULL, *right = NULL;
     nimber_status status = splitting(context, &left);
@@ -128,6 +137,7 @@ const sample_game sample_games[] = {ENTRY(plain),       ENTRY(scoring),
                                     ENTRY(pool),        ENTRY(pool_with_copies),
                                     ENTRY(octal),       ENTRY(misere_octal),
                                     ENTRY(subtraction), ENTRY(grundys_game),
-                                    ENTRY(laskers_nim), {NULL, NULL}};
+                                    ENTRY(laskers_nim), ENTRY(placement),
+                                    {NULL, NULL}};
 
 const sample_game *const first_family = &sample_games[7];
