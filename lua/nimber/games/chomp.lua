@@ -8,27 +8,7 @@ local errors = require "nimber.errors"
 
 local LONGEST_SIDE = 10000
 
-local game = require "nimber.game" {
-  name = "chomp",
-  moves = function(rows, move)
-    for row = 1, #rows do
-      for col = row == 1 and 2 or 1, rows[row] do
-        local bitten = {}
-        for i = 1, col == 1 and row - 1 or #rows do
-          bitten[i] = i >= row and math.min(rows[i], col - 1) or rows[i]
-        end
-        if move(bitten, row .. "," .. col) then return end
-      end
-    end
-  end,
-  show = function(rows)
-    local lines = {}
-    for row, length in ipairs(rows) do
-      lines[row] = (row == 1 and "x" or "o") .. (" o"):rep(length - 1)
-    end
-    return table.concat(lines, "\n")
-  end,
-}
+local game = core.chomp()
 
 ---@param rows integer
 ---@param cols integer
