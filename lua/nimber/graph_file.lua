@@ -7,11 +7,10 @@ local errors = require "nimber.errors"
 ---@field text string
 ---@field words any[] integers and names
 
+local MOST_TITLES = 6
+
 local HEADINGS = {}
-for word in
-  ([[source target src dst dest destination from to u v node vertex id start end head tail
-  weight label type edge edges nodes vertices]]):gmatch "%S+"
-do
+for word in ("source target src dst dest destination from to head tail"):gmatch "%S+" do
   HEADINGS[word] = true
 end
 
@@ -87,11 +86,15 @@ end
 ---@param line nimber.GraphLine
 ---@return boolean
 local function is_heading(line)
-  for index = 1, 2 do
-    local word = tostring(line.words[index]):lower():gsub("[%d_ ]+[ab]?$", "")
-    if not HEADINGS[word] or #word == 1 then return false end
-  end
-  return true
+  return HEADINGS[tostring(line.words[1]):lower()] and HEADINGS[tostring(line.words[2]):lower()]
+end
+
+--- Such a line is never taken for a title, although it may be a faulty edge.
+---@param line nimber.GraphLine
+---@return boolean
+local function looks_like_numbers(line)
+  return (tonumber(line.words[1] or "") or #line.words == 2 and tonumber(line.words[2])) and true
+    or false
 end
 
 --- Leaves out titles and the heading: before edges of numbers all text, else the usual headings.
@@ -100,8 +103,9 @@ end
 local function body_of(lines)
   local first = 1
   for index, line in ipairs(lines) do
-    if is_numeric(line) or is_heading(line) then
-      first = is_numeric(line) and index or index + 1
+    if index > MOST_TITLES then break end
+    if looks_like_numbers(line) or is_heading(line) then
+      first = is_heading(line) and index + 1 or is_numeric(line) and index or 1
       break
     end
   end
@@ -193,6 +197,10 @@ local function read_dimacs(lines, at)
       refuse(line, "expected an edge, as in: e 1 2")
     end
   end
+  local stated = lines[at].words[4]
+  if #graph.edges < stated then
+    refuse(lines[at], "that is %d edges, but there are %d", stated, #graph.edges)
+  end
   return graph
 end
 
@@ -217,7 +225,7 @@ local function read(text)
     line.words = split(line.text)
   end
   for index, line in ipairs(lines) do
-    if line.text:find "^[pP]%s+%a+%s+%d%d?%d?%d?%d?%d?%s+%d+$" then
+    if line.text:find "^[pP]%s+%a+%s+%d%d?%d?%d?%d?%d?%s+%d%d?%d?%d?%d?%d?%d?$" then
       return read_dimacs(lines, index)
     end
   end

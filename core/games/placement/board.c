@@ -130,6 +130,19 @@ static bool moves_are_cells(const nb_board *board) {
     return true;
 }
 
+static void find_strides(nb_board *board) {
+    size_t count = 0;
+    for (unsigned distance = 1; distance < board->cells; distance++) {
+        uint64_t from = 0;
+        for (size_t cell = 0; cell + distance < board->cells; cell++)
+            from |= board->links[cell] >> distance & UINT64_C(1) << cell;
+        if (!from) continue;
+        if (count == NB_MOST_STRIDES) return;
+        board->strides[count++] = (nb_stride){from, distance};
+    }
+    board->stride_count = count;
+}
+
 nimber_status nb_board_describe(nimber_context *context, const nimber_placement_spec *spec,
                                 nb_board *board) {
     size_t cells = spec->cells, count = spec->count;
@@ -154,6 +167,7 @@ nimber_status nb_board_describe(nimber_context *context, const nimber_placement_
     board->kind = moves_are_links(board)   ? NB_MOVES_ARE_LINKS
                   : moves_are_cells(board) ? NB_MOVES_ARE_CELLS
                                            : NB_MOVES_ARE_LISTED;
+    if (words == 1 && board->kind != NB_MOVES_ARE_LISTED) find_strides(board);
     return read_names(board, spec->names);
 }
 

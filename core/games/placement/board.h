@@ -16,12 +16,23 @@ typedef enum nb_board_kind {
     NB_MOVES_ARE_LISTED
 } nb_board_kind;
 
+/* The links from each of some cells to the cell `distance` above it. A board of one word whose
+   links have few lengths, as a grid's have two, can follow them all at once by shifting. */
+typedef struct nb_stride {
+    uint64_t from;
+    unsigned distance;
+} nb_stride;
+
+enum { NB_MOST_STRIDES = 4 };
+
 typedef struct nb_board {
     nimber_context *context;
     size_t cells, words, count;
     nb_board_kind kind;
     uint64_t *moves; /* for each move, the set that it needs and then the set that it removes */
     uint64_t *links; /* for each cell, those linked to it while all are free */
+    nb_stride strides[NB_MOST_STRIDES];
+    size_t stride_count; /* 0 if the links are not to be followed that way */
     /* The moves whose lowest needed cell is c are sorted[first[c]] up to sorted[first[c + 1]]. */
     uint32_t *first, *sorted;
 
