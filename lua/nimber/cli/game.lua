@@ -1,6 +1,5 @@
 -- Turns GAME and ARGS into positions.
 
-local files = require "nimber.cli.files"
 local flags = require "nimber.cli.flags"
 local nimber = require "nimber"
 local script = require "nimber.cli.script"
@@ -21,13 +20,20 @@ function game.configure(parser)
 end
 
 ---@param name string
+---@return boolean
+local function is_file(name)
+  local file <close> = io.open(name)
+  return file ~= nil and select(2, file:read(0)) == nil
+end
+
+---@param name string
 ---@return any source A game, a position, or a function from arguments to one of them.
 local function find(name)
   if nimber.games[name] then return nimber.games[name] end
   if name:find "^%d*%.%d+$" or name:find "^%d%.$" then
     return status.blaming_usage(nimber.octal, name)
   end
-  if name == "-" or name:find "/" or name:find "%.lua$" or files.exists(name) then
+  if name == "-" or name:find "/" or name:find "%.lua$" or is_file(name) then
     return script.call(script.load(name))
   end
   status.wrong_usage("there is no game or file called '%s'\n%s", name, source.suggestion(name))
@@ -37,11 +43,11 @@ end
 ---@param word any
 ---@return any graph
 local function read_graph(word)
-  if type(word) ~= "string" or not (word == "-" or word:find "[./]" or files.exists(word)) then
+  if type(word) ~= "string" or not (word == "-" or word:find "[./]" or is_file(word)) then
     return word
   end
   graphs[word] = graphs[word]
-    or status.blaming_usage(require "nimber.graph_file", files.read(word), word)
+    or status.blaming_usage(require "nimber.graph_file", script.read(word), word)
   return graphs[word]
 end
 

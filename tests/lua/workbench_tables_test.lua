@@ -1,0 +1,186 @@
+-- sanitizers: off
+-- Tables, patterns and guesses, as functions and as commands.
+
+local dkjson = require "dkjson"
+local luaunit = require "luaunit"
+local nimber = require "nimber"
+local support = require "support"
+
+local same, contains, raises = support.assert_same, support.assert_contains, support.assert_error
+local scratch = support.temporary_directory()
+
+local function taking(amounts)
+  return nimber.game(function(n, move)
+    for _, take in ipairs(amounts) do
+      if take <= n then move(n - take, take) end
+    end
+  end)
+end
+
+local function output(...)
+  local result = support.nimber { ... }
+  same({ result.status, result.stderr }, { 0, "" })
+  return result.stdout
+end
+
+TestTables = {}
+
+function TestTables.test_every_cell_is_the_answer_of_its_position()
+  local values = nimber.table("nim", "0..7", { 2, 5 }, 9, { value = "grundy" })
+  for a = 0, 7 do
+    for b = 2, 5 do
+      same(values[a][b], a ~ b ~ 9)
+    end
+  end
+  local strips = nimber.table("treblecross", "3..200", { value = "grundy" })
+  for n = 3, 200 do
+    same(strips[n], nimber.games.treblecross(n):grundy())
+  end
+end
+
+function TestTables.test_the_forms()
+  same(output("table", "nim", "0..1", 1, "--csv"), "n1,n2,outcome\n0,1,win\n1,1,loss\n")
+  same(output("table", "kayles", "3..5", "--grundy", "--bfile"), "3 3\n4 1\n5 4\n")
+  same(output("table", "wythoff", "1..4", "0..5", "--losing"), "1 2\n2 1\n3 5\n")
+  same(output("table", "subtract_a_square", "0..6", "--losing", "--bfile"), "1 0\n2 2\n3 5\n")
+  same(
+    output("table", "nim", "8..12", "--grundy", "--columns", 3),
+    table.concat {
+      " n  +0 +1 +2\n",
+      " 8   8  9 10\n",
+      "11  11 12\n",
+    }
+  )
+  same(dkjson.decode((output("table", "can_i_win", 2, "3..4", "--remoteness", "--json"))), {
+    { arguments = { 2, 3 }, remoteness = 2 },
+    { arguments = { 2, 4 } },
+  })
+end
+
+function TestTables.test_a_grid_is_cut_into_panels_and_blocks_without_loss()
+  local values = nimber.table("nim", "1..70000", { value = "grundy" })
+  for _, style in ipairs { { columns = 30, width = 60 }, { columns = 69000 } } do
+    local seen = 0
+    for line in values:format(style):gmatch "[^\n]+" do
+      luaunit.assertTrue(#line <= (style.width or math.huge))
+      for value in (line:match "^%s*%d+(.*)" or ""):gmatch "%d+" do
+        seen = seen + tonumber(value)
+      end
+    end
+    same(seen, 70000 * 70001 // 2)
+  end
+end
+
+function TestTables.test_text_stays_text_in_csv()
+  local function any()
+    return nimber.games.nim(1)
+  end
+  for text, cell in pairs { ["=1+1"] = "'=1+1", ["@a"] = "'@a", ['a,"b'] = '"a,""b"' } do
+    local rows = nimber.table(function(word, n)
+      return any(word, n)
+    end, text, "-1..-1")
+    same(rows:format "csv", "word,n,outcome\n" .. cell .. ",-1,win\n")
+  end
+end
+
+function TestTables.test_bad_requests_say_why()
+  for fragment, words in pairs {
+    ["is empty"] = { "nim", "5..1" },
+    ["is not a range"] = { "nim", "1...5" },
+    ["limit of 2^53"] = { "nim", "0..9223372036854775807" },
+    ["one or two ranges"] = { "nim", "1..2", "1..2", "1..2" },
+    ["Did you mean 'wythoff'"] = { "withoff", "1..2" },
+    ["Did you mean '--grundy'"] = { "nim", "1..2", "--grudny" },
+  } do
+    local result = support.nimber { "table", table.unpack(words) }
+    same({ result.status, result.stdout }, { 2, "" }, fragment)
+    contains(result.stderr, fragment)
+  end
+  raises("unsupported", "scor", nimber.table, "nim", "1..2", { value = "score" })
+  same(support.nimber({ "table", "nim", "1..99999999999", "--csv", "--seconds", 0.05 }).status, 3)
+end
+
+function TestTables.test_a_closed_pipe_is_quiet_even_where_its_signal_was_ignored()
+  local result =
+    support.run "trap '' PIPE; scripts/nimber table nim 1..99999999999 --bfile | head -1"
+  same({ result.stdout, result.stderr }, { "1 1\n", "" })
+end
+
+function TestTables.test_colour_needs_a_terminal_and_obeys_no_color()
+  for no_color, is_coloured in pairs { [""] = true, ["1"] = false } do
+    local words = { support.command, "table", "nim", "0..3" }
+    local session <close> = support.terminal(words, { environment = { NO_COLOR = no_color } })
+    same(session:wait().screen:find "\27%[" ~= nil, is_coloured)
+  end
+end
+
+function TestTables.test_a_graph_comes_from_a_file()
+  local path = scratch:write("path.txt", "1 2\r\n2 3\r\n3 4\r\n")
+  contains(output("solve", "node_kayles", path), "second player wins")
+  contains(support.nimber({ "solve", "arc_kayles", "absent.txt" }).stderr, "cannot open absent.txt")
+end
+
+TestPatterns = {}
+
+function TestPatterns.test_only_a_theorem_proves()
+  local seen = nimber.period(taking { 1, 2, 9 })
+  same({ seen.period.length, seen.period.proved, seen.losing.proved }, { 10, false, false })
+  luaunit.assertNotStrContains(tostring(seen), "Proved")
+  local proved = nimber.period(nimber.subtraction { 1, 3, 4 })
+  same({ proved.period.values, proved.period.proved }, { { 0, 1, 0, 1, 2, 3, 2 }, true })
+  same({ proved.losing.modulus, proved.losing.residues }, { 7, { 0, 2 } })
+  same(nimber.period("kayles", "0..12", { misere = true }).losing.proved, false)
+  local disguised = nimber.period(function(n)
+    return nimber.games.kayles(n % 50)
+  end)
+  same({ disguised.period.length, disguised.period.proved }, { 50, false })
+end
+
+function TestPatterns.test_published_patterns()
+  local lasker = nimber.period("laskers_nim").period
+  same({ lasker.start, lasker.length, lasker.saltus, lasker.values }, { 1, 4, 4, { 1, 2, 4, 3 } })
+  local dawson = dkjson.decode((output("period", "0.137", "--json")))
+  same({ dawson.period.start, dawson.period.length }, { 52, 34 })
+  same({ dawson.losing.start, dawson.losing.residues }, { 35, { 4, 8, 20, 24, 28 } })
+  local fibonacci = nimber.period("fibonacci_nim", "1..60", { value = "outcome" })
+  same({ fibonacci.period, fibonacci.losing.positions }, { nil, { 1, 2, 3, 5, 8, 13, 21, 34, 55 } })
+end
+
+function TestPatterns.test_proved_residues_hold_far_beyond_the_proof()
+  math.randomseed(5)
+  for _ = 1, 40 do
+    local amounts = { math.random(4), math.random(5, 9), math.random(10, 20) }
+    local losing, plain = nimber.period(nimber.subtraction(amounts)).losing, taking(amounts)
+    local is_residue = {}
+    for _, residue in ipairs(losing.residues) do
+      is_residue[residue] = true
+    end
+    for n = losing.start, losing.last + 300 do
+      same(not plain(n):wins(), is_residue[n % losing.modulus] or false, table.concat(amounts, " "))
+    end
+  end
+end
+
+TestGuesses = {}
+
+function TestGuesses.test_the_first_counterexample()
+  local holds, verdict = nimber.guess(taking { 1, 2, 9 }, "0..50", function(n)
+    return n % 3
+  end)
+  same({ holds, verdict.arguments, verdict.guessed, verdict.actual }, { false, { 9 }, 0, 3 })
+  holds, verdict = nimber.guess("nim", "0..7", "0..7", function(a, b)
+    return a == b
+  end, { losing = true })
+  same({ holds, verdict.tested }, { true, 64 })
+  raises("argument", "at n = 0 the guess gave nil", nimber.guess, "nim", "0..3", function() end)
+end
+
+function TestGuesses.test_the_command_takes_an_expression_a_function_or_a_file()
+  local file = scratch:write("guess.lua", "return function(n) return n end")
+  for _, guess in ipairs { "n > 0", "function(k) return k > 0 and 'win' or 'loss' end", file } do
+    contains(output("guess", "nim", guess, "0..9"), "holds at the 10 positions")
+  end
+  local result = support.nimber { "guess", "wythoff", "a ~= b", "0..3", "0..3" }
+  same(result.status, 1)
+  contains(result.stdout, "Wrong at a = 1, b = 1")
+end
