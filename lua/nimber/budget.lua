@@ -41,7 +41,7 @@ function budget.enforce(limits)
   return function()
     local left = remaining()
     if (left.seconds or math.huge) > LEAST_SECONDS then return left end
-    local problem = core.error("limit", ("the time limit of %g s was reached"):format(seconds))
+    local problem = core.error("limit", ("time limit of %g seconds reached"):format(seconds))
     problem.limit = "seconds"
     error(problem)
   end

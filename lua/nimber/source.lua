@@ -16,7 +16,15 @@ function source.suggestion(name)
     or "The catalog has " .. table.concat(names, ", ") .. "."
 end
 
---- Looks a name up in the catalog, and refuses what can give no position.
+--- A catalog entry, or the game of an octal code.
+---@param name string
+---@return (function|nimber.Game)?
+function source.named(name)
+  if name:find "^%d*%.%d+$" or name:find "^%d%.$" then return core.octal(name) end
+  return require("nimber.catalog")[name]
+end
+
+--- Looks a name up, and refuses what can give no position.
 ---@param given nimber.Source
 ---@return any
 function source.resolve(given)
@@ -27,7 +35,7 @@ function source.resolve(given)
     errors.raise("argument", "expected %s, not %s", expected, core.describe(given))
   end
   local name = tostring(given)
-  return require("nimber.catalog")[name]
+  return source.named(name)
     or errors.raise("argument", "there is no game called '%s'. %s", name, source.suggestion(name))
 end
 

@@ -97,7 +97,9 @@ function TestTables.test_bad_requests_say_why()
     contains(result.stderr, fragment)
   end
   raises("unsupported", "scor", nimber.table, "nim", "1..2", { value = "score" })
-  same(support.nimber({ "table", "nim", "1..99999999999", "--csv", "--seconds", 0.05 }).status, 3)
+  local late = support.nimber { "table", "wythoff", "0..9999", "0..9999", "--seconds", 0.05 }
+  same(late.status, 3)
+  contains(late.stderr, "time limit of 0.05 seconds")
 end
 
 function TestTables.test_a_closed_pipe_is_quiet_even_where_its_signal_was_ignored()
@@ -137,6 +139,7 @@ function TestPatterns.test_only_a_theorem_proves()
 end
 
 function TestPatterns.test_published_patterns()
+  same(nimber.period("0.77").period.start, 71)
   local lasker = nimber.period("laskers_nim").period
   same({ lasker.start, lasker.length, lasker.saltus, lasker.values }, { 1, 4, 4, { 1, 2, 4, 3 } })
   local dawson = dkjson.decode((output("period", "0.137", "--json")))

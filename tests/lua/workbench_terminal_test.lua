@@ -56,9 +56,12 @@ function TestRepl.test_ctrl_c_keeps_the_repl_and_the_memo_every_time()
     session:expect "going"
     contains(enter(session, CTRL_C), "interrupted")
   end
-  session:send "half typed"
-  session:expect "typed"
-  enter(session, CTRL_C)
+  for _ = 1, 20 do
+    session:send "half typed"
+    session:expect "typed"
+    -- The terminal is restored, which ends bracketed paste, before readline's stream is closed.
+    contains(enter(session, CTRL_C), "\27[?2004l")
+  end
   contains(enter(session, "kept > 0 and tree:stats().positions >= kept\r"), "true\n")
 end
 

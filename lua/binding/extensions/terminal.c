@@ -1,6 +1,7 @@
 /* core.terminal: what the command needs of its terminal. Loading the module installs no signal
  * handler; the first call of `interruptible` does. Signals belong to the process, so the state here
  * is global, and only one Lua state may use it. */
+#include <dlfcn.h>
 #include <errno.h>
 #include <lauxlib.h>
 #include <lua.h>
@@ -8,6 +9,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/select.h>
 #include <sys/time.h>
@@ -126,6 +128,23 @@ static int terminal_await_input(lua_State *L) {
     return 1;
 }
 
+/* abandon_line(path): has the readline behind this loaded library drop its line and restore the
+ * terminal. lua-readline's handler_remove would do that only after closing readline's stream. */
+static int terminal_abandon_line(lua_State *L) {
+    static const char *const steps[] = {"rl_free_line_state", "rl_callback_sigcleanup",
+                                        "rl_deprep_terminal"};
+    void *library = dlopen(luaL_checkstring(L, 1), RTLD_LAZY | RTLD_NOLOAD);
+    if (!library) return 0;
+    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
+        void *symbol = dlsym(library, steps[i]);
+        void (*step)(void) = NULL;
+        memcpy((void *)&step, (const void *)&symbol, sizeof step);
+        if (step) step();
+    }
+    dlclose(library);
+    return 0;
+}
+
 /* end_at_closed_pipe(): a parent may have left SIGPIPE ignored, which would turn it into errors. */
 static int terminal_end_at_closed_pipe(lua_State *L) {
     (void)L;
@@ -165,6 +184,7 @@ static int terminal_now(lua_State *L) {
 int nb_open_terminal(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"interruptible", terminal_interruptible},
+        {"abandon_line", terminal_abandon_line},
         {"await_input", terminal_await_input},
         {"end_at_closed_pipe", terminal_end_at_closed_pipe},
         {"is_terminal", terminal_is_terminal},

@@ -1,5 +1,6 @@
 --- Tests that play ends.
 local errors = require "nimber.errors"
+local explore = require "nimber.check.explore"
 local survey = require "nimber.tables.survey"
 
 -- A line of play this long is taken to be endless.
@@ -67,13 +68,11 @@ return function(subject)
   local limits = { depth = LONGEST_LINE, positions = 10 * LONGEST_LINE, seconds = seconds }
   -- Unlike the outcome, these look at every move.
   local question = survey.richest_question(root.position):gsub("outcome", "remoteness")
-  ---@type any
-  local problem = select(2, pcall(survey.ask, root.position, question, limits))
+  local problem = explore.attempt(survey.ask, root.position, question, limits)
   if errors.has_code(problem, "cycle") then return root, tostring(problem) end
   if errors.has_code(problem, "limit") and problem.limit == "depth" then
     local text = "a line of play from %s has not ended after %d moves; if it does end, check a "
       .. "smaller position"
     return root, text:format(root.text, LONGEST_LINE)
   end
-  if errors.has_code(problem, "cancelled") then error(problem, 0) end
 end

@@ -35,6 +35,17 @@ function explore.is_stop(problem)
   return errors.has_code(problem, "limit") or errors.has_code(problem, "cancelled")
 end
 
+--- Runs a query that is allowed to fail, and returns its error. Ctrl-C and the clock still count.
+---@param query function
+---@param ... any
+---@return any problem
+function explore.attempt(query, ...)
+  local ok, problem = pcall(query, ...)
+  local is_late = errors.has_code(problem, "limit") and problem.limit == "seconds"
+  if is_late or errors.has_code(problem, "cancelled") then error(problem, 0) end
+  return not ok and problem or nil
+end
+
 --- A state as a literal. nimber.over prints as itself.
 ---@param state any
 ---@return string

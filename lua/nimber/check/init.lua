@@ -72,11 +72,8 @@ local function purity(subject)
     earlier[states[index]] = opinions(subject.rules, states[index].position)
   end
   local root = subject.walk.roots[1].position
-  pcall(
-    root.outcome,
-    root,
-    { positions = #states + 1, seconds = (subject.remaining() or {}).seconds }
-  )
+  local limits = { positions = #states + 1, seconds = (subject.remaining() or {}).seconds }
+  explore.attempt(root.outcome, root, limits)
   return function(state)
     for _ = 1, state.height < LOOKED_AT_OFTEN and 5 or 1 do
       local options = explore.describe(state.position:moves(subject.remaining()))

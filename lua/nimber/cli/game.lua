@@ -1,7 +1,6 @@
 -- Turns GAME and ARGS into positions.
 
 local flags = require "nimber.cli.flags"
-local nimber = require "nimber"
 local script = require "nimber.cli.script"
 local source = require "nimber.source"
 local status = require "nimber.cli.status"
@@ -29,10 +28,8 @@ end
 ---@param name string
 ---@return any source A game, a position, or a function from arguments to one of them.
 local function find(name)
-  if nimber.games[name] then return nimber.games[name] end
-  if name:find "^%d*%.%d+$" or name:find "^%d%.$" then
-    return status.blaming_usage(nimber.octal, name)
-  end
+  local named = status.blaming_usage(source.named, name)
+  if named then return named end
   if name == "-" or name:find "/" or name:find "%.lua$" or is_file(name) then
     return script.call(script.load(name))
   end

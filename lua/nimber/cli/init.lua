@@ -35,13 +35,16 @@ end
 ---@return integer status
 function cli.main(words)
   terminal.end_at_closed_pipe()
+  local seconds
   local ok, result = pcall(function()
-    return run(parser.parse(words))
+    local command, options = parser.parse(words)
+    seconds = options.game and options.seconds
+    return run(command, options)
   end)
   progress.clear()
   local written, reason = io.stdout:flush()
   if ok and written then return result end
-  local failure = status.of(ok and "cannot write the output: " .. reason or result)
+  local failure = status.of(ok and "cannot write the output: " .. reason or result, seconds)
   io.stderr:write("nimber: ", failure.message, "\n")
   return failure.status
 end

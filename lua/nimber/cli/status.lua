@@ -42,12 +42,17 @@ end
 local LIMIT_FLAGS = { seconds = true, memory = true, positions = true, depth = true }
 
 ---@param problem any Whatever was raised.
+---@param seconds number? What all queries had together, of which the last knew only its share.
 ---@return nimber.cli.Failure
-function status.of(problem)
+function status.of(problem, seconds)
   if getmetatable(problem) == Failure then return problem end
   local failure = { status = status.FAILURE, message = tostring(problem) }
   if status.has_code(problem, "limit") then
     failure.status = status.LIMIT
+    if seconds and problem.limit == "seconds" then
+      failure.message =
+        failure.message:gsub("of [%d.e+-]+ seconds", ("of %g seconds"):format(seconds))
+    end
     if LIMIT_FLAGS[problem.limit] then
       failure.message = ("%s (--%s sets this limit)"):format(failure.message, problem.limit)
     end

@@ -4,6 +4,7 @@
 ---@field is_terminal fun(file: file*): boolean
 ---@field width fun(file: file*): integer?
 ---@field await_input fun(): boolean Waits until standard input can be read. False after Ctrl-C.
+---@field abandon_line fun(library: string) Lets readline, loaded from this file, leave mid-line.
 ---@field end_at_closed_pipe fun() Lets SIGPIPE end the process, whatever its parent had set.
 ---@field now fun(): number Seconds on a monotonic clock.
 ---Calls `action` and tells whether Ctrl-C stopped it; any other error passes through. With `fatal`,

@@ -58,11 +58,15 @@ end
 ---@param stands_out integer?
 local function draw_squares(chart, heights, stands_out)
   local cells, columns, rows = {}, WIDTH // SQUARE, HEIGHT // SQUARE
-  for index = 1, #heights do
+  local count, row_starts = #heights, {}
+  for index = 1, count do
     local height = heights[index]
+    if height and not row_starts[height] then
+      local _, y = chart:place(chart.x.first, height)
+      row_starts[height] = math.min(math.floor(y / SQUARE), rows - 1) * columns
+    end
     if height then
-      local x, y = chart:place(chart.x.first + index - 1, height)
-      local cell = math.min(y // SQUARE, rows - 1) * columns + x // SQUARE
+      local cell = row_starts[height] + (index - 1) * columns // count
       cells[cell] = height == stands_out and palette.accent or cells[cell] or palette.point
     end
   end

@@ -19,7 +19,7 @@ local function cycle(values)
   for index = 1, math.min(#values, MOST_VALUES) do
     words[index] = tostring(values[index] or "-")
   end
-  return table.concat(words, " ") .. (#values > MOST_VALUES and " ..." or "")
+  return table.concat(words, " ") .. (#values > MOST_VALUES and " ..." or ".")
 end
 
 ---@param pattern nimber.Pattern
@@ -34,7 +34,7 @@ local function describe_period(pattern)
   if period.saltus ~= 0 then
     kind, rise = "arithmetic period", ("gain %d with each period, and begin"):format(period.saltus)
   end
-  return ("%sthe %s have %s %d from %s = %d on.\n  They %s %s."):format(
+  return ("%sthe %s have %s %d from %s = %d on.\n  They %s %s"):format(
     standing(pattern, period),
     plural,
     kind,

@@ -13,7 +13,14 @@ return {
   end,
 
   run = function(options)
-    local make = options.game and status.blaming_usage(source.resolve, options.game)
+    local make = options.game and nimber.games[options.game]
+    if options.game and not make then
+      status.wrong_usage(
+        "there is no game called '%s'\n%s",
+        options.game,
+        source.suggestion(options.game)
+      )
+    end
     io.stdout:write(make and nimber.help(make) or tostring(nimber.list()), "\n")
   end,
 }

@@ -72,7 +72,7 @@ local function editing(readline)
     end
     if line then remember(line) end
     if is_done then return line end
-    if readline.sigcleanup then readline.sigcleanup() end
+    terminal.abandon_line(package.searchpath("C-readline", package.cpath) or "")
     readline.handler_remove()
     io.stderr:write "^C"
     return false
