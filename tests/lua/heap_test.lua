@@ -181,8 +181,11 @@ function TestHugeHeaps.test_without_a_period_they_are_out_of_reach()
   for _, position in ipairs { games.grundys_game(10 ^ 15), games.subtract_a_square(10 ^ 15) } do
     raises("limit", "no theorem gives it a period", position.grundy, position)
   end
-  same(games.subtract_a_square(10 ^ 15):play(10 ^ 14).state, 900000000000000)
-  local position = games.laskers_nim(math.maxinteger)
+  local position = games.subtract_a_square(10 ^ 15)
+  same(position:play(10 ^ 14).state, 900000000000000)
+  raises("argument", "the legal moves are 1, 4, 9", position.play, position, 2)
+  raises("limit", "cannot be listed", position.moves, position)
+  position = games.laskers_nim(math.maxinteger)
   raises("limit", "does not fit", position.grundy, position)
 end
 

@@ -58,3 +58,16 @@ bool nb_read_cut(nimber_bytes label, int64_t size, nb_cut *cut) {
 nimber_status nb_require_room_for_moves(nimber_call *call, double count) {
     return nb_require_memory(call->context, count * NB_BYTES_PER_MOVE, "the list of moves");
 }
+
+nimber_status nb_new_named_game(nimber_context *context, const nimber_rules *rules,
+                                const char *name, nimber_game **game) {
+    NB_REQUIRE(context, game);
+    nimber_game *made;
+    NB_TRY(nimber_game_new(context, rules, NULL, &made));
+    nimber_status status = nimber_game_set_name(made, name);
+    if (status == NIMBER_OK)
+        *game = made;
+    else
+        nimber_game_release(made);
+    return status;
+}

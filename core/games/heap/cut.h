@@ -3,7 +3,7 @@
 #define NB_HEAP_CUT_H
 
 #include "engine/codec.h"
-#include "nimber/rules.h"
+#include "nimber/game.h"
 
 /* What a move takes and what it leaves. A heap of 0 is no heap. */
 typedef struct nb_cut {
@@ -32,5 +32,9 @@ bool nb_read_cut(nimber_bytes label, int64_t size, nb_cut *cut);
 
 /* Refuses a list of so many moves if the memory limit has no room for it. */
 nimber_status nb_require_room_for_moves(nimber_call *call, double count);
+
+/* For rules that keep nothing, and so have no `self`. */
+nimber_status nb_new_named_game(nimber_context *context, const nimber_rules *rules,
+                                const char *name, nimber_game **game);
 
 #endif

@@ -118,13 +118,5 @@ static const nimber_rules rules = {.size = sizeof rules,
                                    .identify = identify};
 
 nimber_status nimber_laskers_nim_new(nimber_context *context, nimber_game **game) {
-    NB_REQUIRE(context, game);
-    nimber_game *made;
-    NB_TRY(nimber_game_new(context, &rules, NULL, &made));
-    nimber_status status = nimber_game_set_name(made, "laskers_nim");
-    if (status == NIMBER_OK)
-        *game = made;
-    else
-        nimber_game_release(made);
-    return status;
+    return nb_new_named_game(context, &rules, "laskers_nim", game);
 }

@@ -16,11 +16,26 @@ static bool fits(const nb_heap_rule *rule, size_t index, int64_t size) {
     return index < nb_take_count(rule) && nb_take_at(rule, index).amount <= size;
 }
 
+/* A predicate would have to be asked about every amount up to the heap. Of a heap too large for
+   that, only the first moves are given: they may be all that the caller wants. */
+static nimber_status learn_next_take(nb_heap_rule *rule, int64_t size, nimber_call *call) {
+    enum { FIRST_AMOUNTS = 1 << 20 };
+    if (!rule->allows) return NIMBER_OK;
+    size_t count = nb_take_count(rule);
+    bool is_huge = size > NIMBER_MAX_MOVES;
+    NB_TRY(nb_rule_learn(rule, count + 1, is_huge ? FIRST_AMOUNTS : size, call));
+    if (nb_take_count(rule) > count || rule->asked >= size) return NIMBER_OK;
+    return nimber_fail(
+        call, NIMBER_LIMIT,
+        "the moves of heap %lld cannot be listed: with a predicate, the limit is heap %d",
+        (long long)size, NIMBER_MAX_MOVES);
+}
+
 nimber_status nb_heap_moves(void *self, nimber_bytes key, nimber_call *call) {
     nb_heap_rule *rule = &((nb_sequence *)self)->rule;
     int64_t size = nb_heap_size(key);
     for (size_t i = 0;; i++) {
-        if (i == nb_take_count(rule)) NB_TRY(nb_rule_learn(rule, i + 1, size, call));
+        if (i == nb_take_count(rule)) NB_TRY(learn_next_take(rule, size, call));
         if (!fits(rule, i, size)) return NIMBER_OK;
         nb_take take = nb_take_at(rule, i);
         int64_t rest = size - take.amount, splits = splits_of(rule, take, size);

@@ -132,8 +132,5 @@ static const nimber_rules rules = {.size = sizeof rules,
                                    .identify = identify};
 
 nimber_status nimber_nim_new(nimber_context *context, nimber_game **game) {
-    NB_TRY(nimber_game_new(context, &rules, NULL, game));
-    nimber_status status = nimber_game_set_name(*game, "nim");
-    if (status != NIMBER_OK) nimber_game_release(*game);
-    return status;
+    return nb_new_named_game(context, &rules, "nim", game);
 }
