@@ -28,12 +28,9 @@ typedef struct nc_builtin {
     nc_function function;
 } nc_builtin;
 
-#define NC_BUILTIN(name, run)                                                                      \
-    {                                                                                              \
-        (name), {                                                                                  \
-            .object.fixed = true, .code = (run)                                                    \
-        }                                                                                          \
-    }
+// clang-format off
+#define NC_BUILTIN(name, run) {(name), {.object.fixed = true, .code = (run)}}
+// clang-format on
 
 /* Each list ends with a null name. */
 extern const nc_builtin nc_math_library[], nc_table_library[], nc_string_library[],

@@ -6,10 +6,12 @@
 #include "binding/game.h"
 
 typedef struct nc_program {
+    /* Never run: its heap holds the values. Being first, it keeps what all threads read off the
+       cache lines of whatever lies before. */
+    nc_machine store;
     void *library;
     nb_lua_host *host;
     atomic_bool is_checked; /* its values were still those of the upvalues when it began to run */
-    nc_machine store;       /* never run: its heap holds the values */
     const nc_value *constants;
     nc_value move;
     nc_value sites;               /* an array of "file:line:" */

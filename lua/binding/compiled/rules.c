@@ -93,13 +93,12 @@ static nimber_status interpret(const runner *self, const request *asked) {
     replay again = {nb_call_of(asked->call->game, asked->call->query), self->machine.enough_at};
     again.call.receive = answer_as_before;
     again.call.wants_labels = asked->call->wants_labels;
+    nimber_call *call = &again.call;
+    if (asked->rule == NB_RULE_MOVES) return game->rules.moves(game->self, asked->key, call);
+    if (asked->rule == NB_RULE_SPLIT) return game->rules.split(game->self, asked->key, call);
     if (asked->rule == NB_RULE_RESULT)
-        return game->rules.result(game->self, asked->key, &again.call, asked->ended,
-                                  asked->outcome);
-    return (asked->rule == NB_RULE_MOVES ? game->rules.moves
-            : asked->rule == NB_RULE_NORMALIZE
-                ? game->rules.normalize
-                : game->rules.split)(game->self, asked->key, &again.call);
+        return game->rules.result(game->self, asked->key, call, asked->ended, asked->outcome);
+    return game->rules.normalize(game->self, asked->key, call);
 }
 
 /* For a failure that the interpreter did not share, or could not be asked about. */

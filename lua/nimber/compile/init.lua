@@ -1,8 +1,8 @@
 --- The rule compiler: from the Lua functions of a game to native code.
 ---
----   bytecode   reads a function           lower   gives its instructions one simple form
----   infer      finds their types          emit    writes them as C
----   program    gathers their upvalues     build   runs the C compiler, through a cache
+--- `bytecode` reads a function, `lower` gives its instructions one simple form, `infer` finds their
+--- types, `emit` writes them as C while `program` gathers their upvalues as data, and `build` runs
+--- the C compiler through a cache.
 ---
 --- lua/binding/compiled loads the result, and holds the runtime that it calls.
 local core = require "nimber.core"
