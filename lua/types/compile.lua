@@ -11,4 +11,5 @@
 ---@class nimber.core
 ---@field toolchain nimber.core.Toolchain
 ---@field compiled_prelude fun(): string
+---@field standard_functions fun(): table<string, function>
 ---@field compiled_game fun(interpreted: nimber.Game, definition: table, ...): nimber.Game

@@ -105,7 +105,19 @@ function TestCompileCommand.test_ctrl_c_stops_an_endless_rule()
   same(process:wait(10).status, 130)
 end
 
--- The modules are loaded, because each makes its game then, or at the first position.
+function TestCompileCommand.test_library_functions_that_a_script_has_replaced()
+  local script = home:write(
+    "replaced.lua",
+    [[math.floor = math.ceil
+    function string.twice(text) return text .. text end
+    local function moves(state, move) move(state:twice(), math.floor(0.5)) end
+    local move = require("nimber").game { moves = moves, compile = true }("ab"):moves()[1]
+    print(move.to.state, move.label)]]
+  )
+  same(support.nimber({ "run", script }, environment()).stdout, "abab\t1\n")
+end
+
+-- An entry makes its game when it is loaded, or else for its first position.
 function TestCompileCommand.test_every_game_of_the_catalog_compiles()
   local script = home:write(
     "catalog.lua",

@@ -1,4 +1,6 @@
 /* Makes a game of a build of the rule compiler. Its runtime is in lua/binding/compiled. */
+#include <lualib.h>
+
 #include "binding/compiled/rules.h"
 #include "binding/errors.h"
 
@@ -18,6 +20,54 @@ extern const char prelude[] __asm__("nc_prelude") __attribute__((visibility("hid
 /* core.compiled_prelude() */
 static int compiled_prelude(lua_State *L) {
     lua_pushstring(L, prelude);
+    return 1;
+}
+
+enum { MOST_STANDARD_FUNCTIONS = 200, NAME_BYTES = 32 };
+
+typedef struct standard_list {
+    size_t count;
+    struct {
+        char name[NAME_BYTES];
+        lua_CFunction function;
+    } entries[MOST_STANDARD_FUNCTIONS];
+} standard_list;
+
+/* Runs in a state of its own. */
+static int list_standard_functions(lua_State *L) {
+    static const luaL_Reg libraries[] = {{"", luaopen_base},
+                                         {"math.", luaopen_math},
+                                         {"string.", luaopen_string},
+                                         {"table.", luaopen_table}};
+    standard_list *list = lua_touserdata(L, 1);
+    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {
+        lua_pushcfunction(L, libraries[i].func);
+        lua_call(L, 0, 1);
+        for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+            if (!lua_iscfunction(L, -1) || list->count == MOST_STANDARD_FUNCTIONS) continue;
+            snprintf(list->entries[list->count].name, NAME_BYTES, "%s%s", libraries[i].name,
+                     lua_tostring(L, -2));
+            list->entries[list->count++].function = lua_tocfunction(L, -1);
+        }
+    }
+    return 0;
+}
+
+/* core.standard_functions(): by names such as "math.floor", whatever scripts have put there. */
+static int standard_functions(lua_State *L) {
+    standard_list list = {0};
+    lua_State *fresh = luaL_newstate();
+    if (!fresh) return luaL_error(L, "not enough memory");
+    lua_pushcfunction(fresh, list_standard_functions);
+    lua_pushlightuserdata(fresh, &list);
+    int result = lua_pcall(fresh, 1, 0, 0);
+    lua_close(fresh);
+    if (result != LUA_OK) return luaL_error(L, "not enough memory");
+    lua_createtable(L, 0, (int)list.count);
+    for (size_t i = 0; i < list.count; i++) {
+        lua_pushcfunction(L, list.entries[i].function);
+        lua_setfield(L, -2, list.entries[i].name);
+    }
     return 1;
 }
 
@@ -45,8 +95,10 @@ static int compiled_game(lua_State *L) {
 }
 
 int nb_open_compiled(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"compiled_prelude", compiled_prelude}, {"compiled_game", compiled_game}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"compiled_prelude", compiled_prelude},
+                                         {"standard_functions", standard_functions},
+                                         {"compiled_game", compiled_game},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     return 0;
 }

@@ -35,37 +35,25 @@ local SEVERAL = {
   [types.FUNCTION] = "pairs ipairs",
 }
 
+-- A builtin is known by what it is, not by its name, which a script may have given to another.
+local functions = core.standard_functions()
+functions.move = function() end
+functions.next_index = functions.ipairs {}
+functions["nimber.sum"], functions["nimber.format"] = core.sum, core.format
+
 local library = {
   --- Stands for the second argument of a `moves` rule.
-  move = function() end,
-  next_index = ipairs {},
+  move = functions.move,
+  next_index = functions.next_index,
 }
-
-local ELSEWHERE = {
-  move = library.move,
-  next_index = library.next_index,
-  ["nimber.sum"] = core.sum,
-  ["nimber.format"] = core.format,
-}
-
---- A script may have put a Lua function in the library. That is compiled like any other.
----@param name string
----@return function?
-local function standard_function(name)
-  local module, field = name:match "^(.*)%.(.*)$"
-  local found = (module and _G[module] or _G)[field or name]
-  return type(found) == "function" and debug.getinfo(found, "S").what == "C" and found or nil
-end
 
 ---@type table<any, nimber.compile.Builtin>
 library.builtins = {}
 for _, group in ipairs { SINGLE, SEVERAL } do
   for result, names in pairs(group) do
     for name in names:gmatch "%S+" do
-      local value = ELSEWHERE[name] or standard_function(name)
-      if value then
-        library.builtins[value] = { name = name, type = result, is_single = group == SINGLE }
-      end
+      local builtin = { name = name, type = result, is_single = group == SINGLE }
+      library.builtins[functions[name]] = builtin
     end
   end
 end
