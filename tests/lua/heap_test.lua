@@ -260,6 +260,18 @@ function TestLimits.test_each_stops_the_sequence_and_loses_nothing()
   same(game:stats(), { positions = 0, bytes = 0 })
 end
 
+function TestLimits.test_work_goes_on_wherever_memory_ran_out()
+  local game, memory, failures = nimber.octal "0.16", 1000, 0
+  while true do
+    local done, problem = pcall(game.period, game, { heaps = 9000, memory = memory })
+    if done then break end
+    same(problem.limit, "memory")
+    memory, failures = memory + 1000 + memory // 50, failures + 1
+  end
+  assert(failures > 10)
+  same(game:values(0, 9000), nimber.octal("0.16"):values(0, 9000))
+end
+
 function TestLimits.test_a_search_pauses_and_goes_on()
   local search, steps, outcome = nimber.octal "0.127"(10 ^ 15):search(), 0, nil
   while not outcome do
