@@ -93,7 +93,8 @@ bool nb_book_add_game(nb_book *book, nb_title title, int64_t *id);
 bool nb_book_add_fact(nb_book *book, nb_title title, int64_t id, const nimber_record *record);
 
 /* Gives `take` the game's records that have the topic and key of `wanted`; the key, or both, may
-   be null. A failure of `take` ends the reading and is returned. */
+   be null, which leaves out NIMBER_MEMO_TOPIC. A failure of `take` ends the reading and is
+   returned. */
 nimber_status nb_book_read(nb_book *book, nimber_bytes rules, const nimber_record *wanted,
                            nimber_record_taker take, void *taker);
 

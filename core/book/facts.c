@@ -19,7 +19,7 @@ static const char *const sources[NB_STATEMENTS] = {
                      "checksum, game) VALUES (?, ?, ?, ?, ?, ?, ?)"),
     [NB_FIND_FACT] = (SELECT_FACTS " AND topic = ?2 AND key = ?3"),
     [NB_FACTS_ON_TOPIC] = (SELECT_FACTS " AND topic = ?2"),
-    [NB_ALL_FACTS] = (SELECT_FACTS)};
+    [NB_ALL_FACTS] = (SELECT_FACTS " AND topic != '" NIMBER_MEMO_TOPIC "'")};
 
 static int64_t checksum(nimber_bytes rules, const nimber_bytes *fields) {
     uint64_t digest = nb_digest_field(NB_DIGEST_START, rules);

@@ -15,15 +15,18 @@ typedef struct nb_run {
     nimber_buffer values; /* encoded */
 } nb_run;
 
-/* Only `paid_until` is touched by other threads than the querying one. */
+typedef struct nb_journal nb_journal;
+
+/* Only `paid_until` and `journal` are touched by other threads than the querying one. */
 typedef struct nb_ledger {
-    bool loaded;
+    bool loaded, journal_loaded;
     double loaded_at;
     _Atomic double paid_until; /* each saved fact takes up some of the search's time */
     uint64_t frames, answers;  /* counted to choose the positions for spot checks */
     unsigned side_answers;     /* saved by the running query */
     nb_run run;
-    nb_table held[NB_KINDS]; /* facts about keys that the store is known to have */
+    _Atomic(nb_journal *) journal; /* null until a search has run long */
+    nb_table held[NB_KINDS];       /* facts about keys that the store is known to have */
 } nb_ledger;
 
 #endif

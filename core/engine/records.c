@@ -178,7 +178,7 @@ static bool read_topic(const char *topic, subject *about) {
 bool nb_is_engine_topic(const char *topic) {
     subject about;
     return read_topic(topic, &about) || about.is_sum || about.misere ||
-           strcmp(topic, NB_PROBE_TOPIC) == 0;
+           strcmp(topic, NB_PROBE_TOPIC) == 0 || strcmp(topic, NIMBER_MEMO_TOPIC) == 0;
 }
 
 typedef struct reading {
@@ -246,8 +246,8 @@ static nimber_status read_sum(reading *r, nimber_bytes states) {
     return r->sum.status;
 }
 
-/* False if both cannot be true. Only Grundy facts under normal play can be partial. */
-static bool join(nb_kind kind, uint64_t known, uint64_t *fact) {
+/* Only Grundy facts under normal play can be partial. */
+bool nb_join_facts(nb_kind kind, uint64_t known, uint64_t *fact) {
     if (kind != NB_GRUNDY || (nb_is_exact(known) && nb_is_exact(*fact))) return known == *fact;
     if (!nb_is_exact(known) && !nb_is_exact(*fact)) {
         *fact |= known;
@@ -261,7 +261,7 @@ static bool join(nb_kind kind, uint64_t known, uint64_t *fact) {
 static nimber_status add_to(reading *r, nb_table *tables, nb_kind kind, uint64_t fact) {
     nimber_bytes key = nb_buffer_bytes(r->subject.is_sum ? &r->sum : &r->key);
     uint64_t known;
-    if (nb_table_get(&tables[kind], key, &known) && !join(kind, known, &fact))
+    if (nb_table_get(&tables[kind], key, &known) && !nb_join_facts(kind, known, &fact))
         return refuse(r, "contradicts another fact about that position");
     return nb_table_put(&tables[kind], r->game->context, key, fact);
 }

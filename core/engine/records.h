@@ -23,6 +23,9 @@ nimber_status nb_save_sum_fact(nb_kind kind, const nb_members *members, nimber_b
                                uint64_t fact);
 nimber_status nb_save_run(const nimber_game *game, const nb_run *run);
 
+/* Adds what was known to a new fact. False if they cannot both be true. */
+bool nb_join_facts(nb_kind kind, uint64_t known, uint64_t *fact);
+
 bool nb_is_engine_topic(const char *topic);
 
 /* Puts a record on one of the engine's topics into the memo. */

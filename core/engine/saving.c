@@ -1,5 +1,6 @@
-/* Which facts a store gets: every answer, and as many of a search's costliest facts as can be
-   written in about a hundredth of its time. */
+/* Which facts a store gets: every answer; as many of a search's costliest facts as can be
+   written in about a hundredth of its time; and the rest of a long search's facts in bulk. */
+#include "engine/journal.h"
 #include "engine/probe.h"
 #include "engine/records.h"
 #include "engine/store.h"
@@ -12,6 +13,7 @@
 
 #define RUN_SECONDS 1.0
 enum { SHORTEST_RUN = 16, LONGEST_RUN = 4096, MOST_SIDE_ANSWERS = 1024 };
+enum { LONG_SEARCH_POSITIONS = 4000 };
 
 /* Rules are probed at the 1st, 2nd, 4th, 8th... frame, which are near the game's end, and at as
    many of the answers, which are near its start. */
@@ -83,10 +85,15 @@ nimber_status nb_store_offer(nb_search *search, uint64_t fact) {
     nb_part part = {frame->game, nb_frame_key(search, frame)};
     nb_ledger *ledger = &frame->game->ledger;
     bool covered = frame->form == NB_FORM_LIST;
+    bool is_long_search = query->positions >= LONG_SEARCH_POSITIONS;
     if (frame->form == NB_FORM_KEY && query == query->context->query) {
+        if (is_long_search && !ledger->journal_loaded)
+            NB_TRY(nb_store_load_journal(query, part.game));
         NB_TRY(probe_some(query, part, &ledger->frames));
         NB_TRY(extend_run(search, part, fact, &covered));
     }
+    if (frame->form == NB_FORM_KEY && is_long_search && !covered)
+        NB_TRY(nb_journal_add(query, search->kind, part, fact));
     uint32_t positions = (uint32_t)query->positions - frame->opened_at;
     if (covered || !can_afford(ledger, query->checked_at, positions)) return NIMBER_OK;
     if (frame->form == NB_FORM_KEY) return nb_save_fact(search->kind, part, fact);
@@ -160,5 +167,6 @@ nimber_status nb_store_end(nimber_game *game, nimber_status status) {
                                       : nb_fail(context, status, "%s", message);
     }
     NB_TRY(save_run(game));
+    NB_TRY(nb_journal_flush(game));
     return store->settle ? nb_store_failure(game, store->settle(store->data)) : NIMBER_OK;
 }

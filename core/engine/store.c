@@ -1,6 +1,7 @@
 /* Attaching a store, and taking back what it holds. saving.c chooses what it gets. */
 #include "engine/store.h"
 
+#include "engine/journal.h"
 #include "engine/probe.h"
 #include "engine/records.h"
 
@@ -41,6 +42,7 @@ nimber_status nimber_save(const nimber_call *call, const nimber_record *record) 
 void nb_store_forget(nimber_game *game) {
     for (int kind = 0; kind < NB_KINDS; kind++)
         nb_table_clear(&game->ledger.held[kind], game->context);
+    nb_journal_free(game);
     nimber_buffer_free(&game->ledger.run.values);
     game->ledger = (nb_ledger){.run.values.context = game->context};
 }
@@ -108,6 +110,18 @@ static nimber_status load_all(nb_query *query, nimber_game *game) {
     NB_TRY(status);
     l.use = restore;
     return load(&l, NULL);
+}
+
+static nimber_status restore_block(loader *l, const nimber_record *record) {
+    bool has_room = l->game->context->bytes < l->query->limits.memory / 2;
+    return has_room ? nb_journal_restore(l->game, record) : NIMBER_OK;
+}
+
+nimber_status nb_store_load_journal(nb_query *query, nimber_game *game) {
+    loader l = {.query = query, .game = game, .use = restore_block};
+    if (game->store.load) NB_TRY(load(&l, NIMBER_MEMO_TOPIC));
+    game->ledger.journal_loaded = true;
+    return NIMBER_OK;
 }
 
 nimber_status nb_store_begin(nb_query *query, nimber_game *game) {

@@ -11,6 +11,9 @@ void nb_store_forget(nimber_game *game);
 nimber_status nb_store_begin(nb_query *query, nimber_game *game);
 nimber_status nb_store_end(nimber_game *game, nimber_status status);
 
+/* Loads the blocks of engine/journal.h, as far as they fit in half the memory. */
+nimber_status nb_store_load_journal(nb_query *query, nimber_game *game);
+
 /* The top frame, whose game has a store, is about to close with this fact. */
 nimber_status nb_store_offer(nb_search *search, uint64_t fact);
 

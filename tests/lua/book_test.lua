@@ -104,6 +104,22 @@ function TestBook.test_a_search_cut_short_leaves_only_true_facts()
   end
 end
 
+function TestBook.test_a_long_search_resumes_where_it_stopped()
+  local function pool()
+    return nimber.pool { items = 15, target = 100 }
+  end
+  for _, query in ipairs { "grundy", "remoteness" } do
+    local plain = pool()
+    local expected = plain()[query](plain(), { threads = 1 })
+    local most = { positions = plain:stats().positions * 3 // 4 }
+    local first = pool():book(path)
+    raises("limit", "positions", first()[query], first(), most)
+    first:book(false)
+    local second = pool():book(path)()
+    same(second[query](second, most), expected)
+  end
+end
+
 function TestBook.test_a_scripted_sequence_resumes_where_it_stopped()
   local game = subtraction({ 1, 4, 9 }):book(path)
   raises("limit", "positions", game.values, game, 0, 9999, { positions = 9000 })

@@ -7,6 +7,9 @@
 
 #include "game.h"
 
+/* The bulk of a long search's facts, which are loaded only for another long search. */
+#define NIMBER_MEMO_TOPIC "memo"
+
 typedef nimber_status (*nimber_record_taker)(void *taker, const nimber_record *record);
 
 /* The records of one game. Only `save` is required. A function fails with NIMBER_STORAGE. */
@@ -14,8 +17,8 @@ typedef struct nimber_store {
     void *data;
     /* Copies the record. It may be called from several threads at once. */
     nimber_status (*save)(void *data, const nimber_record *record);
-    /* Gives `take` the records on the topic, or all if that is null, and passes on its failure.
-       They must be exactly as they were saved. */
+    /* Gives `take` the records on the topic, exactly as they were saved, and passes on its
+       failure. A null topic means all, where those on NIMBER_MEMO_TOPIC may be left out. */
     nimber_status (*load)(void *data, const char *topic, nimber_record_taker take, void *taker);
     /* A query has ended: a good moment to write, and the last to fail that query. */
     nimber_status (*settle)(void *data);

@@ -10,6 +10,7 @@ local subject = require "nimber.cli.sweep.subject"
 local terminal = require "nimber.cli.terminal"
 
 local FAILURE_SECONDS, MOST_WAITING_FAILURES = 0.5, 1000
+local MOST_SENT_MEMO_BYTES = 1 << 28
 local BY_ARGUMENTS, BY_POSITIONS = "sweep of arguments of ", "sweep of positions of "
 local BY_FILE = "sweep of the file "
 
@@ -178,6 +179,13 @@ end
 ---@return string records
 function Results:load(rules)
   local fields, records = self.file:read(rules), {}
+  local query = [[
+    SELECT coalesce(sum(length(value)), 0) AS bytes FROM facts
+    WHERE game = (SELECT id FROM games WHERE rules = ?) AND topic = 'memo']]
+  if self.file:sql(query, rules)[1].bytes <= MOST_SENT_MEMO_BYTES then
+    local blocks = self.file:read(rules, "memo")
+    table.move(blocks, 1, #blocks, #fields + 1, fields)
+  end
   for index = 1, #fields, 3 do
     records[#records + 1] = protocol.RECORD:pack(table.unpack(fields, index, index + 2))
   end
