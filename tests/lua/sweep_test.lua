@@ -260,6 +260,7 @@ function TestSweep.test_lists_as_people_type_or_export_them()
   end
   local file = directory:write("heaps.txt", "1 2 3\n5\n")
   same(sweep(0, "nim --csv --cases " .. file).stdout, "n1,n2,n3,outcome\n1,2,3,loss\n5,,,win\n")
+  same(sweep(0, "nim heaps.txt").stdout, "1 2 3 loss\n5 win\n")
   same(sweep(0, "node_kayles - --grundy", '"{{1,2}, {2,3}}"\n').stdout, "{{1, 2}, {2, 3}} 2\n")
 end
 

@@ -89,12 +89,21 @@ local function from_list(about, path)
   return { count = spool.count, width = width, next = spool:each() }
 end
 
+--- No range and no graph6 has a slash, or a point before a letter.
+---@param word string
+---@return boolean
+local function names_a_list(word)
+  if word == "-" then return true end
+  local file <close> = (word:find "/" or word:find "%.%a") and io.open(word)
+  return file and true or false
+end
+
 ---@param about nimber.Subject
 ---@param options table
 ---@return nimber.Cases
 return function(about, options)
   local words, path = options.arguments, options.cases
-  if #words == 1 and words[1] == "-" and not path then return from_list(about, "-") end
+  if #words == 1 and not path and names_a_list(words[1]) then return from_list(about, words[1]) end
   if #words > 0 and path then status.wrong_usage "give either ranges or --cases, not both" end
   if #words > 0 then return from_ranges(about, words) end
   if not path and terminal.is_terminal(io.stdin) then

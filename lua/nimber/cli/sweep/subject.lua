@@ -42,7 +42,7 @@ end
 ---@param name string
 ---@return boolean
 function subject.is_file(name)
-  return not (FAMILIES[name] or nimber.games[name] or name:find "^%d?%.%d+$")
+  return not (FAMILIES[name] or nimber.games[name] or name:find "^%d*%.%d+$" or name:find "^%d%.$")
 end
 
 --- A period belongs to a game. Its position without moves stands for it.
