@@ -88,6 +88,7 @@ nimber_status nb_check_path(nb_search *search) {
 void nb_blame_path(nb_search *search) {
     nimber_context *context = search->query->context;
     nimber_limit limit = context->limit;
+    if (search->top->outermost) return; /* a shortcut failed, and there is no path */
     if (limit != NIMBER_LIMIT_DEPTH && nb_search_depth(search) < SUSPICIOUS_DEPTH) return;
     /* The memory limit may be the one that was hit, and must not eat its own message. */
     size_t budget = context->budget;

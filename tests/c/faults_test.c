@@ -196,7 +196,35 @@ static void each_poll_may_cancel(void) {
     try_every_fault(true);
 }
 
+static nimber_status fail_at_depth(void *self, const nimber_question *question, nimber_call *call,
+                                   uint64_t *value) {
+    (void)question;
+    (void)call;
+    *value = 0;
+    return nb_fail_limit(self, NIMBER_LIMIT_DEPTH, "too deep for the shortcut");
+}
+
+static nimber_status no_moves(void *self, nimber_bytes key, nimber_call *call) {
+    (void)self;
+    (void)key;
+    (void)call;
+    return NIMBER_OK;
+}
+
+static void a_shortcut_may_hit_the_depth_limit(void) {
+    nimber_context *context = nimber_context_new(NULL, NULL);
+    nimber_rules rules = {.size = sizeof rules, .moves = no_moves, .evaluate = fail_at_depth};
+    nimber_game *game = NULL;
+    nimber_buffer out = {.context = context};
+    CHECK_EQUAL(nimber_game_new(context, &rules, context, &game), NIMBER_OK);
+    CHECK_EQUAL(nimber_values(game, 1, 1, NULL, &out), NIMBER_LIMIT);
+    CHECK_CONTAINS(nimber_message(context), "too deep for the shortcut");
+    nimber_game_release(game);
+    nimber_context_release(context);
+}
+
 int main(void) {
+    RUN(a_shortcut_may_hit_the_depth_limit);
     RUN(each_allocation_may_fail);
     RUN(each_poll_may_cancel);
     return check_report();

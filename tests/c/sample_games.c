@@ -109,6 +109,15 @@ static const nimber_placement_move dominoes[] = {
 SAMPLE(placement, START, nimber_placement_new,
        (&(nimber_placement_spec){.cells = 5, .moves = dominoes, .count = 6}), &game)
 
+static nimber_status chomp(nimber_context *context, nimber_position **position) {
+    static const uint8_t rows[] = {NB_TAG_SHORT_ARRAY + 2, 3, 2};
+    nimber_game *game = NULL;
+    NB_TRY(nimber_chomp_new(context, &game));
+    nimber_status status = nimber_position_new(game, (nimber_bytes){rows, sizeof rows}, position);
+    nimber_game_release(game);
+    return status;
+}
+
 static nimber_status sum(nimber_context *context, nimber_position **position) {
     nimber_position *left = NULL, *right = NULL;
     nimber_status status = splitting(context, &left);
@@ -138,6 +147,6 @@ const sample_game sample_games[] = {ENTRY(plain),       ENTRY(scoring),
                                     ENTRY(octal),       ENTRY(misere_octal),
                                     ENTRY(subtraction), ENTRY(grundys_game),
                                     ENTRY(laskers_nim), ENTRY(placement),
-                                    {NULL, NULL}};
+                                    ENTRY(chomp),       {NULL, NULL}};
 
 const sample_game *const first_family = &sample_games[7];
