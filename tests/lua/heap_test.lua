@@ -39,13 +39,7 @@ local function describe(moves)
   return texts
 end
 
-local function labels(moves)
-  local list = {}
-  for i, move in ipairs(moves) do
-    list[i] = move.label
-  end
-  return list
-end
+local labels = support.labels
 
 TestShortcuts = {}
 

@@ -6,13 +6,7 @@ local support = require "support"
 
 local same = support.assert_same
 
-local function labels(moves)
-  local list = {}
-  for i, move in ipairs(moves) do
-    list[i] = move.label
-  end
-  return list
-end
+local labels = support.labels
 
 TestReference = {}
 

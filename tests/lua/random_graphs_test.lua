@@ -87,13 +87,7 @@ local function game_of(graph, kind)
   end
 end
 
-local function labels(moves)
-  local list = {}
-  for i, move in ipairs(moves) do
-    list[i] = move.label
-  end
-  return list
-end
+local labels = support.labels
 
 local function labels_where(options, test)
   local list = {}

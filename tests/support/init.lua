@@ -5,7 +5,17 @@ local files = require "support.files"
 local process = require "support.process"
 local system = require "support.system"
 
+local function labels(moves)
+  local list = {}
+  for index, move in ipairs(moves) do
+    list[index] = move.label
+  end
+  return list
+end
+
 return {
+  labels = labels,
+
   root = files.root,
   read_file = files.read,
   write_file = files.write,
