@@ -66,8 +66,8 @@ bench.at_most("cached compile, with the start of Lua", 1000 * warm, 20, "ms")
 local SEARCH = CHOMP .. "print(chomp { %s }:grundy { threads = %d })"
 local runs = {}
 for threads = 1, 2 do
-  runs[threads] = bench.lua(SEARCH:format(("13, "):rep(11), threads), options())
+  runs[threads] = bench.lua(SEARCH:format(("12, "):rep(11), threads), options())
 end
 assert(runs[1].stdout == runs[2].stdout, "the threads' answers differ")
-bench.note("Grundy value of 11 x 13 Chomp on one thread", runs[1].seconds, "s")
+bench.note("Grundy value of 11 x 12 Chomp on one thread", runs[1].seconds, "s")
 bench.at_least("the same on two threads, times as fast", runs[1].seconds / runs[2].seconds, 1.5)

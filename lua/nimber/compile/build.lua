@@ -19,7 +19,8 @@ local COMPILERS = { { "cc" }, { "gcc" }, { "clang" } }
 local FLAGS = { "-std=c11", "-w", "-pipe", "-fPIC", "-shared", "-ffp-contract=off" }
 -- Longer rules get less optimization, or the wait for it would outlast most searches.
 local EFFORTS = {
-  { most_instructions = 250, "-O2" },
+  -- Vectors only slow down the copying of values.
+  { most_instructions = 250, "-O2", "-fno-tree-vectorize", "-fno-tree-slp-vectorize" },
   { most_instructions = 1500, "-O1" },
   { most_instructions = math.huge, "-Og", "-DNC_COMPACT" },
 }

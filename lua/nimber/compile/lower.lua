@@ -51,7 +51,7 @@ end
 
 -- Signed arguments are stored with these added.
 local BYTE_BIAS, BX_BIAS, JUMP_BIAS = 127, 0xFFFF, 0xFFFFFF
-local GUESSED_CAPACITY = 8
+local GUESSED_CAPACITY = 16
 
 ---@param first integer
 ---@param count integer
