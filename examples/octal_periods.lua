@@ -36,4 +36,4 @@ for line in io.lines(published_path) do
 end
 print(("%d published periods found"):format(agreed))
 print(("%d not reached: %s"):format(#beyond, table.concat(beyond, " ")))
-print(("%d different %s"):format(#differ, table.concat(differ, " ")))
+print(table.concat({ #differ .. " different", table.unpack(differ) }, " "))
