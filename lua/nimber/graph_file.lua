@@ -36,7 +36,8 @@ end
 ---@param word string
 ---@return string|integer
 local function vertex_of(word)
-  return math.tointeger(tonumber(word:match "^%+?(%d+)%.?0*$" or "")) or word
+  return math.tointeger(tonumber(word:match "^%+?%d[%d.]*$" or word:match "^[%d.]+E%+%d+$" or ""))
+    or word
 end
 
 --- Quotes keep a name whole. Where a line has commas, semicolons or tabs, so do spaces inside it.
@@ -71,7 +72,12 @@ local function lines_of(text)
     number = number + 1
     local line = { number = number, text = raw:match "%S.*%S" or raw:match "%S" or "" }
     if line.text:find "[\0-\8\14-\31]" then refuse(line, "this is not a text file") end
-    local is_comment = line.text:find '^"?[#%%]' or line.text:find "^//" or line.text:find "^sep=.$"
+    if line.text:find "^#[%u/0]+[!?]?[,;\t]" then
+      refuse(line, "a spreadsheet left an error here")
+    end
+    local is_comment = line.text:find '^"?[#%%`]'
+      or line.text:find "^//"
+      or line.text:find "^sep=.$"
     if not is_comment and line.text:find '[^,;"%s]' then table.insert(lines, line) end
   end
   return lines
@@ -98,6 +104,7 @@ local function looks_like_numbers(line)
 end
 
 --- Leaves out titles and the heading: before edges of numbers all text, else the usual headings.
+--- Only those show that further columns are not further vertices.
 ---@param lines nimber.GraphLine[]
 ---@return nimber.GraphLine[]
 local function body_of(lines)
@@ -109,7 +116,11 @@ local function body_of(lines)
       break
     end
   end
-  return table.move(lines, first, #lines, 1, {})
+  local body = table.move(lines, first, #lines, 1, {})
+  for _, line in ipairs(first > 1 and is_heading(lines[first - 1]) and body or {}) do
+    if #line.words <= #lines[first - 1].words then line.words = { line.words[1], line.words[2] } end
+  end
+  return body
 end
 
 --- Many lists open with the numbers of vertices and edges, which look like an edge or a vertex.
@@ -147,6 +158,8 @@ end
 ---@param line nimber.GraphLine
 ---@param numeric boolean whether the first line is of numbers
 local function check_line(line, numeric)
+  if line.text:find "^[,;]" then refuse(line, "its first entry is empty") end
+  if select(2, line.text:gsub('"', "")) % 2 == 1 then refuse(line, "a quote is not closed") end
   if #line.words == 0 or #line.words > 2 then
     refuse(line, "expected the two ends of an edge, but there are %d entries", #line.words)
   end

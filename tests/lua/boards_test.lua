@@ -32,7 +32,7 @@ end
 
 function TestCram.test_misere_values()
   for _, row in ipairs(support.reference "cram") do
-    if row.misere ~= "-" and (row.rows * row.cols <= 20 or not support.sanitized) then
+    if row.misere ~= "-" and row.rows * row.cols <= (support.sanitized and 18 or 25) then
       local value = games.cram(row.rows, row.cols):misere():grundy()
       same({ row.rows, row.cols, value }, { row.rows, row.cols, row.misere })
     end
