@@ -77,11 +77,17 @@ static inline unsigned size_of(cells set) {
     return size;
 }
 
-/* The set may not be empty. */
+/* For this and the next, the set may not be empty. */
 static inline size_t lowest(cells set) {
     size_t i = 0;
     while (i + 1 < WORDS && set.word[i] == 0) i++;
     return 64 * i + (size_t)__builtin_ctzll(set.word[i]);
+}
+
+static inline size_t highest(cells set) {
+    size_t i = WORDS - 1;
+    while (i > 0 && set.word[i] == 0) i--;
+    return 64 * i + 63 - (size_t)__builtin_clzll(set.word[i]);
 }
 
 /* Only the high bits depend on all of the argument's. */

@@ -38,11 +38,16 @@ typedef struct search {
 } search;
 
 enum { SMALL_REGION = 12 }; /* larger ones seldom come again in the very same place */
-enum { FEWEST_RECENT = 64, MOST_RECENT_BYTES = 1 << 20 };
+enum { FEWEST_RECENT = 64, MOST_RECENT_BYTES = 1 << 18 };
 
 static inline note *recent_slot(const search *s, cells region) {
     size_t slots = NB_COUNT(note, s->prover->recent);
     return NB_ITEMS(note, s->prover->recent) + (hash_of_cells(region) & (slots - 1));
+}
+
+static inline void take_note(const search *s, const part *piece) {
+    if (size_of(piece->region) <= SMALL_REGION)
+        *recent_slot(s, piece->region) = (note){piece->region, piece->fact};
 }
 
 /* The cache grows with the search, so that a small question pays little for it. */
@@ -68,11 +73,12 @@ static shape look_up(search *s, part *piece) {
     shape found = recognise(s->game, s->eye, piece->region, piece->hash);
     if (found.is_new) enter_shape(s, &found, 0);
     piece->fact = found.fact = nb_facts_joined(found.fact, piece->fact);
-    *recent_slot(s, piece->region) = (note){piece->region, piece->fact};
+    take_note(s, piece);
     return found;
 }
 
 static inline nb_fact recent_fact(const search *s, cells region) {
+    if (size_of(region) > SMALL_REGION) return 0;
     const note *slot = recent_slot(s, region);
     return are_equal(slot->region, region) ? slot->fact : 0;
 }
@@ -85,7 +91,7 @@ static inline option *begin_option(search *s) {
 
 /* False when out of memory. The part is left to be painted. */
 static ALWAYS_INLINE bool add_part(search *s, option *added, cells region) {
-    nb_fact fact = size_of(region) <= SMALL_REGION ? recent_fact(s, region) : 0;
+    nb_fact fact = recent_fact(s, region);
     if (fact & NB_KNOWN) {
         added->value ^= fact & ~NB_KNOWN;
         return true;

@@ -50,7 +50,7 @@ static void pass_over(const search *s, frame *top) {
     option *options = options_of(s, top);
     for (size_t i = 1; i < top->count; i++)
         if (options[i].count > 0)
-            __builtin_prefetch(recent_slot(s, last_part(s, &options[i])->region));
+            __builtin_prefetch(nb_memo_bucket(&s->game->memo, last_part(s, &options[i])->hash) + NB_WAYS);
     sort_options(options + 1, top->count - 1);
 }
 
@@ -60,7 +60,7 @@ static void deliver(const search *s, nb_fact fact) {
     option *choice = options_of(s, top) + top->next;
     part *piece = last_part(s, choice);
     piece->fact = nb_facts_joined(fact, piece->fact);
-    *recent_slot(s, piece->region) = (note){piece->region, piece->fact};
+    take_note(s, piece);
     if (fact & NB_KNOWN) {
         choice->value ^= fact & ~NB_KNOWN;
         choice->count--;

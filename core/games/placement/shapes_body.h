@@ -8,13 +8,14 @@
 #include "games/placement/colours_body.h"
 #include "games/placement/placement.h"
 
-enum { MOST_ROUNDS = 128, TRIES_PER_CELL = 32, ROUGH_TRIES_PER_CELL = 4 };
+enum { COLOUR_CLASSES = 64, MOST_ROUNDS = 128, TRIES_PER_CELL = 32, ROUGH_TRIES_PER_CELL = 4 };
 
 typedef struct lens {
     palette paint;
     view position, region, other;
     uint16_t colour[2][CELLS]; /* of `region` and of `other` */
-    uint16_t order[CELLS], parent[CELLS], image[CELLS], source[CELLS];
+    cells coloured[COLOUR_CLASSES]; /* of the region mapped to, by their colours' low bits */
+    uint16_t order[CELLS], image[CELLS], source[CELLS];
     cells storage[]; /* the links of the three views, for listed moves; then the palette's rows */
 } lens;
 
@@ -95,25 +96,21 @@ static bool carries_moves(const nb_board *board, cells from, cells to, const uin
 static inline size_t rare_cell(cells live, const uint16_t *colour) {
     uint64_t once = 0, twice = 0;
     EACH_CELL(cell, live) {
-        twice |= once & UINT64_C(1) << colour[cell] % 64;
-        once |= UINT64_C(1) << colour[cell] % 64;
+        twice |= once & UINT64_C(1) << colour[cell] % COLOUR_CLASSES;
+        once |= UINT64_C(1) << colour[cell] % COLOUR_CLASSES;
     }
-    EACH_CELL(cell, live) if (!(twice >> colour[cell] % 64 & 1)) return cell;
+    EACH_CELL(cell, live) if (!(twice >> colour[cell] % COLOUR_CLASSES & 1)) return cell;
     return lowest(live);
 }
 
-/* Breadth first, so that each cell but the first is linked to a parent that comes before it. */
-static size_t order_cells(lens *eye, const view *graph) {
-    size_t count = 1;
-    eye->order[0] = (uint16_t)rare_cell(graph->live, eye->colour[0]);
-    cells rest = without(graph->live, only(eye->order[0]));
-    for (size_t at = 0; at < count && !is_empty(rest); at++) {
-        cells fresh = both(graph->links[eye->order[at]], rest);
-        rest = without(rest, fresh);
-        EACH_CELL(cell, fresh) {
-            eye->parent[count] = eye->order[at];
-            eye->order[count++] = (uint16_t)cell;
-        }
+/* Each cell but the first is linked to one that comes before it. */
+static inline size_t order_cells(lens *eye, const view *graph) {
+    size_t count = 0;
+    cells rest = graph->live;
+    for (cells next = only(rare_cell(rest, eye->colour[0])); !is_empty(next);) {
+        size_t cell = eye->order[count++] = (uint16_t)lowest(next);
+        rest = without(rest, only(cell));
+        next = both(either(next, graph->links[cell]), rest);
     }
     return count;
 }
@@ -133,12 +130,17 @@ static inline bool may_mirror(const lens *eye, const matching *map, size_t cell,
 /* The lowest possible image, from `least` up, of the cell at this place in the order, or CELLS. */
 static inline size_t next_image(const lens *eye, const matching *map, size_t at, size_t least) {
     size_t cell = eye->order[at];
-    cells open = without(map->to->live, map->used);
-    if (at > 0) open = both(open, map->to->links[eye->image[eye->parent[at]]]);
-    cells linked = mapped(both(map->from->links[cell], map->placed), eye->image);
+    cells open = without(eye->coloured[eye->colour[0][cell] % COLOUR_CLASSES], map->used);
+    cells placed = both(map->from->links[cell], map->placed), linked = {{0}};
+    if (at > 0) {
+        /* Most cells have one or two links to those before them, and this takes no branch. */
+        size_t first = lowest(placed), last = highest(placed);
+        linked = either(only(eye->image[first]), only(eye->image[last]));
+        linked = either(linked, mapped(without(placed, either(only(first), only(last))), eye->image));
+        open = both(open, both(map->to->links[eye->image[first]], map->to->links[eye->image[last]]));
+    }
     EACH_CELL(image, open) {
-        if (eye->colour[map->from != map->to][image] == eye->colour[0][cell] && image >= least &&
-            are_equal(both(map->to->links[image], map->used), linked) &&
+        if (image >= least && are_equal(both(map->to->links[image], map->used), linked) &&
             (map->from != map->to || may_mirror(eye, map, cell, image)))
             return image;
     }
@@ -155,10 +157,15 @@ static bool keeps_moves(const nb_board *board, const lens *eye, const matching *
 static bool find_map(const nb_board *board, lens *eye, const view *to, size_t tries_per_cell) {
     const view *from = &eye->region;
     if (size_of(from->live) != size_of(to->live)) return false;
+    for (size_t i = 0; i < COLOUR_CLASSES; i++) eye->coloured[i] = (cells){{0}};
+    EACH_CELL(cell, to->live) {
+        cells *alike = &eye->coloured[eye->colour[from != to][cell] % COLOUR_CLASSES];
+        *alike = either(*alike, only(cell));
+    }
     matching map = {.from = from, .to = to};
     size_t count = order_cells(eye, from), at = 0, least = 0;
     for (size_t tries = tries_per_cell * count; tries > 0; tries--) {
-        if (at == count && keeps_moves(board, eye, &map)) return true;
+        if (at == count && are_equal(map.used, to->live) && keeps_moves(board, eye, &map)) return true;
         size_t image = at < count ? next_image(eye, &map, at, least) : CELLS;
         if (image < CELLS) {
             size_t cell = eye->order[at++];

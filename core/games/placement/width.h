@@ -26,7 +26,7 @@ typedef struct nb_inquiry {
 typedef struct nb_prover {
     void *lens;
     nimber_buffer frames, options, parts;
-    nimber_buffer recent; /* a cache of the regions met lately, by their cells */
+    nimber_buffer recent; /* a cache of the small regions met lately, by their cells */
     uint64_t positions;
 } nb_prover;
 
