@@ -213,3 +213,25 @@ function TestChomp.test_looks()
     { { 3, 1 }, "chomp\nx o o\no", { "1,2", "1,3", "2,1" } }
   )
 end
+
+TestBook = {}
+
+-- The second run may examine too few positions to do the work again.
+function TestBook.test_winning_moves_come_back()
+  support.skip_if_sanitized()
+  local script = support.temporary_directory()
+  script:write(
+    "ask.lua",
+    [[
+    local nimber = require "nimber"
+    for _, position in ipairs { nimber.games.cram(4, 7), nimber.games.chomp(10, 16) } do
+      position.game:book "boards.book"
+      local moves = position:winning_moves { positions = tonumber(arg[1]) }
+      print(#moves, moves[1].label)
+    end
+    ]]
+  )
+  local first = support.nimber({ "run", "ask.lua", "100000000" }, { directory = script.path })
+  local second = support.nimber({ "run", "ask.lua", "1000" }, { directory = script.path })
+  same({ first.stderr, second.stderr, second.stdout }, { "", "", first.stdout })
+end

@@ -4,14 +4,14 @@
 
 #include "engine/codec.h"
 
-bool nb_bar_read(nimber_bytes state, nb_bar *bar) {
+bool nb_bar_read(nimber_bytes *rest, nb_bar *bar) {
     nimber_token array;
-    if (!nimber_read(&state, &array) || array.type != NIMBER_ARRAY ||
+    if (!nimber_read(rest, &array) || array.type != NIMBER_ARRAY ||
         array.number > NIMBER_CHOMP_MAX_SIDE)
         return false;
     bar->rows = 0;
     for (int64_t row = 0, longest = NIMBER_CHOMP_MAX_SIDE, length; row < array.number; row++) {
-        if (!nb_read_integer(&state, &length) || length < 0 || length > longest) return false;
+        if (!nb_read_integer(rest, &length) || length < 0 || length > longest) return false;
         if (length > 0) bar->length[bar->rows++] = (uint16_t)length;
         longest = length;
     }

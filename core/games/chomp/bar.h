@@ -15,8 +15,8 @@ typedef struct nb_bite {
     uint16_t row, col;
 } nb_bite;
 
-/* False if the state is no bar. Empty rows at the end are left out. */
-bool nb_bar_read(nimber_bytes state, nb_bar *bar);
+/* Takes a bar off the front of `rest`, or returns false. Empty rows at its end are left out. */
+bool nb_bar_read(nimber_bytes *rest, nb_bar *bar);
 
 void nb_bar_transpose(const nb_bar *bar, nb_bar *turned);
 

@@ -2,19 +2,23 @@
 #include <stdlib.h>
 
 #include "engine/call.h"
+#include "games/chomp/records.h"
 #include "games/chomp/sweep.h"
 #include "nimber/state.h"
 
-/* The latest sweep's question and answer: asking who wins and then how takes one sweep. */
+enum { TAILS_WORTH_SAVING = 1 << 20 };
+
 typedef struct chomp {
     nimber_context *context;
+    /* The latest sweep's question and answer: asking who wins and then how takes one sweep. */
     nimber_buffer key, bites;
     uint64_t wanted, value;
+    nimber_buffer restored;
 } chomp;
 
 static nb_bar *bar_of(nimber_bytes key, nb_bar *bar) {
     bar->rows = bar->length[0] = 0;
-    nb_bar_read(key, bar);
+    nb_bar_read(&key, bar);
     return bar;
 }
 
@@ -46,7 +50,8 @@ static nimber_status key_of_state(void *self, nimber_bytes state, nimber_call *c
                                   nimber_buffer *key) {
     (void)self;
     nb_bar bar;
-    if (nb_bar_read(state, &bar)) {
+    nimber_bytes rest = state;
+    if (nb_bar_read(&rest, &bar)) {
         nb_bar_write(&bar, (nb_bite){(uint16_t)bar.rows, 0}, key);
         return NIMBER_OK;
     }
@@ -88,16 +93,21 @@ static nimber_status keep_answer(chomp *game, const nimber_question *question,
 
 /* A paused sweep waits in the question's task, where the engine frees it. */
 static nimber_status answer(chomp *game, const nimber_question *question, const nb_bar *bar,
-                            nb_query *query) {
+                            nimber_call *call) {
+    nb_query *query = call->query;
     if (game->wanted == question->value &&
         nb_bytes_equal(nb_buffer_bytes(&game->key), question->parts[0]))
         return NIMBER_OK;
     nb_chomp_sweep *sweep = question->task->state;
     if (!sweep) NB_TRY(nb_chomp_sweep_new(game->context, bar, question->value, &sweep));
     *question->task = (nimber_task){sweep, nb_chomp_sweep_free};
+    uint64_t before = query->positions;
     NB_TRY(nb_chomp_sweep_run(sweep, query));
     query->fraction = -1;
-    return keep_answer(game, question, sweep);
+    NB_TRY(keep_answer(game, question, sweep));
+    if (question->value == NIMBER_ANY_VALUE || query->positions - before < TAILS_WORTH_SAVING)
+        return NIMBER_OK;
+    return nb_save_bites(call, question, &game->bites);
 }
 
 static bool is_full(const nb_bar *bar) {
@@ -113,31 +123,42 @@ static nimber_status evaluate(void *self, const nimber_question *question, nimbe
     if (is_full(bar_of(question->parts[0], &bar)) && question->value == 0 &&
         bar.rows * bar.length[0] > 1)
         return NIMBER_OK;
-    NB_TRY(answer(self, question, &bar, call->query));
+    NB_TRY(answer(self, question, &bar, call));
     *value = ((chomp *)self)->value;
     return NIMBER_OK;
 }
 
 /* A square is won by leaving two equal arms and mirroring. Any other bite either lets the opponent
-   leave those, or is a full bar. */
+   leave those, or leaves a full bar. */
+static nimber_status find_bites(chomp *game, const nimber_question *question, const nb_bar *bar,
+                                nimber_call *call, nimber_buffer *bites) {
+    if (is_full(bar) && question->value == 0 && bar->rows > 1 && bar->rows == bar->length[0]) {
+        nimber_buffer_append(bites, &(nb_bite){1, 1}, sizeof(nb_bite));
+    } else if (!nb_recall_bites(&game->restored, question, bites)) {
+        nimber_status status;
+        do status = answer(game, question, bar, call);
+        while (status == NIMBER_PAUSED);
+        NB_TRY(status);
+        nimber_buffer_append(bites, game->bites.data, game->bites.size);
+    }
+    return bites->status;
+}
+
 static nimber_status moves_to_value(void *self, const nimber_question *question,
                                     nimber_call *call) {
     if (question->misere) return NIMBER_DECLINED;
     chomp *game = self;
     nb_bar bar;
-    nimber_buffer scratch = {.context = game->context};
-    if (is_full(bar_of(question->parts[0], &bar)) && question->value == 0 && bar.rows > 1 &&
-        bar.rows == bar.length[0]) {
-        nb_emit_bite(&bar, (nb_bite){1, 1}, &scratch, call);
-        return finish_with(&scratch);
-    }
-    nimber_status status;
-    do status = answer(game, question, &bar, call->query);
-    while (status == NIMBER_PAUSED);
-    NB_TRY(status);
-    for (size_t i = 0; i < NB_COUNT(nb_bite, game->bites); i++)
-        if (nb_emit_bite(&bar, NB_ITEMS(nb_bite, game->bites)[i], &scratch, call)) break;
-    return finish_with(&scratch);
+    nimber_buffer bites = {.context = game->context}, scratch = bites;
+    nimber_status status = find_bites(game, question, bar_of(question->parts[0], &bar), call, &bites);
+    for (size_t i = 0; status == NIMBER_OK && i < NB_COUNT(nb_bite, bites); i++)
+        if (nb_emit_bite(&bar, NB_ITEMS(nb_bite, bites)[i], &scratch, call)) break;
+    nimber_buffer_free(&bites);
+    return status == NIMBER_OK ? finish_with(&scratch) : status;
+}
+
+static nimber_status restore(void *self, const nimber_record *record, nimber_call *call) {
+    return nb_keep_bites(&((chomp *)self)->restored, record, call);
 }
 
 static void identify(void *self, nimber_buffer *text) {
@@ -149,6 +170,7 @@ static void clear(void *self) {
     chomp *game = self;
     nimber_buffer_free(&game->key);
     nimber_buffer_free(&game->bites);
+    nimber_buffer_free(&game->restored);
 }
 
 static void release(void *self) {
@@ -166,14 +188,15 @@ static const nimber_rules rules = {.size = sizeof rules,
                                    .moves_to_value = moves_to_value,
                                    .least_moves = least_moves,
                                    .clear = clear,
-                                   .identify = identify,
+                                   .identify = identify, .restore = restore,
                                    .release = release};
 
 nimber_status nimber_chomp_new(nimber_context *context, nimber_game **game) {
     NB_REQUIRE(context, game);
     chomp *self = nb_allocate(context, sizeof *self);
     if (!self) return NIMBER_LIMIT;
-    *self = (chomp){.context = context, .key.context = context, .bites.context = context};
+    nimber_buffer empty = {.context = context};
+    *self = (chomp){.context = context, .key = empty, .bites = empty, .restored = empty};
     nimber_status status = nimber_game_new(context, &rules, self, game);
     if (status != NIMBER_OK) {
         release(self);

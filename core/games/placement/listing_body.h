@@ -52,6 +52,7 @@ static inline void lay_out_region(search *s, cells region) {
 typedef struct listing {
     cells region;
     unsigned wanted;
+    nb_fact ruled_out;
     size_t painted, ranked; /* parts and options, counted from the bottom of the stacks */
     bool is_laid_out, is_refuted;
 } listing;
@@ -87,16 +88,21 @@ static inline void confirm(search *s, option *choice) {
     }
 }
 
+/* Each value that is ruled out on the way may spare a later question the whole listing. */
 static inline void rank_painted(search *s, listing *list) {
     option *options = NB_ITEMS(option, s->prover->options);
     for (; list->ranked < NB_COUNT(option, s->prover->options); list->ranked++) {
         option *choice = &options[list->ranked];
         if (choice->first + choice->count > list->painted) return;
         choice->rank = rank_of(s, choice, list->wanted);
-        if (choice->rank > 0) continue;
+        unsigned seems = choice->rank == 0 ? list->wanted : choice->rank - HOPELESS;
+        if (choice->rank != 0 && choice->rank < HOPELESS) continue;
+        if (nb_fact_answers(list->ruled_out, seems) || seems >= NB_COUPLES) continue;
         confirm(s, choice);
         list->is_laid_out = false;
-        list->is_refuted = choice->count == 0 && choice->value == list->wanted;
+        if (choice->count > 0 || choice->value >= NB_COUPLES) continue;
+        list->ruled_out |= 1U << choice->value;
+        list->is_refuted = choice->value == list->wanted;
         if (list->is_refuted) return;
     }
 }

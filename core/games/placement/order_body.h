@@ -17,22 +17,25 @@ static inline uint32_t difficulty(const part *piece, nb_fact hint) {
     return 1 + (guess < MOST_GUESS ? guess * guess : MOST_GUESS * MOST_GUESS + guess);
 }
 
-/* 0 if the option seems to have the value, the most if it seems not to, and else a guess at how
-   hard it will be to tell. */
+/* The ranks from here up are of options that seem not to have the value asked about. The rank less
+   this is the value that they seem to have, or NB_WHICH_VALUE. */
+#define HOPELESS (UINT32_MAX - NB_WHICH_VALUE)
+
+/* 0 if the option seems to have the value, and else a guess at how hard it will be to tell. */
 static ALWAYS_INLINE uint32_t rank_of(const search *s, const option *choice, unsigned asking) {
     const part *parts = NB_ITEMS(part, s->prover->parts) + choice->first;
-    unsigned wanted = asking ^ choice->value;
+    unsigned value = choice->value;
     uint32_t rank = 0;
     for (size_t i = choice->count; i-- > 0;) {
         nb_fact hint = nb_memo_peek(&s->game->memo, parts[i].hash & HASH_MASK);
         if (hint & NB_KNOWN)
-            wanted ^= hint & ~NB_KNOWN;
-        else if (i == 0 && rank == 0 && nb_fact_answers(hint | parts[i].fact, wanted))
-            return UINT32_MAX;
+            value ^= hint & ~NB_KNOWN;
+        else if (i == 0 && rank == 0 && nb_fact_answers(hint | parts[i].fact, asking ^ value))
+            return HOPELESS + NB_WHICH_VALUE;
         else
             rank += difficulty(&parts[i], hint);
     }
-    return rank > 0 || wanted == 0 ? rank : UINT32_MAX;
+    return rank > 0 || value == asking ? rank : HOPELESS + value;
 }
 
 /* The first option tried settles most questions, so the rest are sorted only when needed. */

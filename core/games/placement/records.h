@@ -7,7 +7,7 @@
 
 #include "games/placement/placement.h"
 
-enum { NB_POSITIONS_WORTH_SAVING = 4096 };
+enum { NB_POSITIONS_WORTH_SAVING = 4096, NB_OPTION_WORTH_SAVING = 64 };
 
 /* Does nothing for a game without a store. */
 nimber_status nb_save_region(const nimber_call *call, const nb_board *board, const uint64_t *region,

@@ -84,7 +84,9 @@ static nimber_status close_frame(search *s, const frame *top) {
     enter_shape(s, &found, positions);
     pop(s);
     deliver(s, found.fact);
-    if (positions < NB_POSITIONS_WORTH_SAVING) return NIMBER_OK;
+    /* The position's own options are saved more readily, since they say which moves win. */
+    if (positions < (depth_of(s) <= 1 ? NB_OPTION_WORTH_SAVING : NB_POSITIONS_WORTH_SAVING))
+        return NIMBER_OK;
     return nb_save_region(s->inquiry->call, &s->game->board, found.region.word, found.fact);
 }
 
@@ -127,7 +129,7 @@ static nimber_status open_frame(search *s, shape found, unsigned wanted) {
     query->depth = depth_of(s);
     s->prover->positions++;
     NB_TRY(nb_examine(query, 1));
-    listing list = {found.region, wanted, top->first_part, top->first_option, false, false};
+    listing list = {.region = found.region, .wanted = wanted, .ruled_out = found.fact, .painted = top->first_part, .ranked = top->first_option};
     NB_TRY(list_options(s, &list));
     top->count = NB_COUNT(option, s->prover->options) - top->first_option;
     top->most = list.is_refuted ? NB_WHICH_VALUE : (unsigned)top->count;
@@ -141,9 +143,9 @@ static bool defer(const search *s, frame *top) {
     if (options[top->next].deferred || top->next == 0) return false;
     option moved = options[top->next];
     moved.deferred = true;
-    moved.rank = UINT32_MAX - 1;
+    moved.rank = HOPELESS - 1;
     size_t at = top->next;
-    for (; at + 1 < top->count && options[at + 1].rank < UINT32_MAX; at++)
+    for (; at + 1 < top->count && options[at + 1].rank < HOPELESS; at++)
         options[at] = options[at + 1];
     options[at] = moved;
     return true;
