@@ -26,7 +26,8 @@ nimber_status nb_save_bites(const nimber_call *call, const nimber_question *ques
     }
     nimber_status status = out.status;
     if (status == NIMBER_OK)
-        status = nimber_save(call, &(nimber_record){TOPIC, {out.data, key_size},
+        status = nimber_save(call, &(nimber_record){TOPIC,
+                                                    {out.data, key_size},
                                                     {out.data + key_size, out.size - key_size}});
     nimber_buffer_free(&out);
     return status;
@@ -67,9 +68,10 @@ static bool read_record(const nimber_record *record, nimber_buffer *kept) {
 nimber_status nb_keep_bites(nimber_buffer *kept, const nimber_record *record, nimber_call *call) {
     if (strcmp(record->topic, TOPIC) != 0) return NIMBER_OK;
     size_t before = kept->size;
-    nimber_status status = read_record(record, kept)
-                               ? kept->status
-                               : nimber_fail(call, NIMBER_STORAGE, "a stored \"bites\" record is malformed");
+    nimber_status status =
+        read_record(record, kept)
+            ? kept->status
+            : nimber_fail(call, NIMBER_STORAGE, "a stored \"bites\" record is malformed");
     if (status != NIMBER_OK) kept->size = before;
     kept->status = NIMBER_OK;
     return status;

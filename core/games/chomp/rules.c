@@ -150,7 +150,8 @@ static nimber_status moves_to_value(void *self, const nimber_question *question,
     chomp *game = self;
     nb_bar bar;
     nimber_buffer bites = {.context = game->context}, scratch = bites;
-    nimber_status status = find_bites(game, question, bar_of(question->parts[0], &bar), call, &bites);
+    nimber_status status =
+        find_bites(game, question, bar_of(question->parts[0], &bar), call, &bites);
     for (size_t i = 0; status == NIMBER_OK && i < NB_COUNT(nb_bite, bites); i++)
         if (nb_emit_bite(&bar, NB_ITEMS(nb_bite, bites)[i], &scratch, call)) break;
     nimber_buffer_free(&bites);
@@ -188,7 +189,8 @@ static const nimber_rules rules = {.size = sizeof rules,
                                    .moves_to_value = moves_to_value,
                                    .least_moves = least_moves,
                                    .clear = clear,
-                                   .identify = identify, .restore = restore,
+                                   .identify = identify,
+                                   .restore = restore,
                                    .release = release};
 
 nimber_status nimber_chomp_new(nimber_context *context, nimber_game **game) {

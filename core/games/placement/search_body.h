@@ -50,7 +50,8 @@ static void pass_over(const search *s, frame *top) {
     option *options = options_of(s, top);
     for (size_t i = 1; i < top->count; i++)
         if (options[i].count > 0)
-            __builtin_prefetch(nb_memo_bucket(&s->game->memo, last_part(s, &options[i])->hash) + NB_WAYS);
+            __builtin_prefetch(nb_memo_bucket(&s->game->memo, last_part(s, &options[i])->hash) +
+                               NB_WAYS);
     sort_options(options + 1, top->count - 1);
 }
 
@@ -129,7 +130,11 @@ static nimber_status open_frame(search *s, shape found, unsigned wanted) {
     query->depth = depth_of(s);
     s->prover->positions++;
     NB_TRY(nb_examine(query, 1));
-    listing list = {.region = found.region, .wanted = wanted, .ruled_out = found.fact, .painted = top->first_part, .ranked = top->first_option};
+    listing list = {.region = found.region,
+                    .wanted = wanted,
+                    .ruled_out = found.fact,
+                    .painted = top->first_part,
+                    .ranked = top->first_option};
     NB_TRY(list_options(s, &list));
     top->count = NB_COUNT(option, s->prover->options) - top->first_option;
     top->most = list.is_refuted ? NB_WHICH_VALUE : (unsigned)top->count;

@@ -13,7 +13,7 @@ enum { COLOUR_CLASSES = 64, MOST_ROUNDS = 128, TRIES_PER_CELL = 32, ROUGH_TRIES_
 typedef struct lens {
     palette paint;
     view position, region, other;
-    uint16_t colour[2][CELLS]; /* of `region` and of `other` */
+    uint16_t colour[2][CELLS];      /* of `region` and of `other` */
     cells coloured[COLOUR_CLASSES]; /* of the region mapped to, by their colours' low bits */
     uint16_t order[CELLS], image[CELLS], source[CELLS];
     cells storage[]; /* the links of the three views, for listed moves; then the palette's rows */
@@ -103,14 +103,14 @@ static inline size_t rare_cell(cells live, const uint16_t *colour) {
     return lowest(live);
 }
 
-/* Each cell but the first is linked to one that comes before it. */
+/* Breadth first, so that a wrong image soon meets a link that it lacks. */
 static inline size_t order_cells(lens *eye, const view *graph) {
     size_t count = 0;
-    cells rest = graph->live;
-    for (cells next = only(rare_cell(rest, eye->colour[0])); !is_empty(next);) {
-        size_t cell = eye->order[count++] = (uint16_t)lowest(next);
-        rest = without(rest, only(cell));
-        next = both(either(next, graph->links[cell]), rest);
+    cells rest = graph->live, layer = only(rare_cell(rest, eye->colour[0]));
+    while (!is_empty(layer)) {
+        rest = without(rest, layer);
+        EACH_CELL(cell, layer) eye->order[count++] = (uint16_t)cell;
+        layer = both(linked_to(graph, layer), rest);
     }
     return count;
 }
@@ -136,8 +136,10 @@ static inline size_t next_image(const lens *eye, const matching *map, size_t at,
         /* Most cells have one or two links to those before them, and this takes no branch. */
         size_t first = lowest(placed), last = highest(placed);
         linked = either(only(eye->image[first]), only(eye->image[last]));
-        linked = either(linked, mapped(without(placed, either(only(first), only(last))), eye->image));
-        open = both(open, both(map->to->links[eye->image[first]], map->to->links[eye->image[last]]));
+        linked =
+            either(linked, mapped(without(placed, either(only(first), only(last))), eye->image));
+        open =
+            both(open, both(map->to->links[eye->image[first]], map->to->links[eye->image[last]]));
     }
     EACH_CELL(image, open) {
         if (image >= least && are_equal(both(map->to->links[image], map->used), linked) &&
@@ -165,7 +167,8 @@ static bool find_map(const nb_board *board, lens *eye, const view *to, size_t tr
     matching map = {.from = from, .to = to};
     size_t count = order_cells(eye, from), at = 0, least = 0;
     for (size_t tries = tries_per_cell * count; tries > 0; tries--) {
-        if (at == count && are_equal(map.used, to->live) && keeps_moves(board, eye, &map)) return true;
+        if (at == count && are_equal(map.used, to->live) && keeps_moves(board, eye, &map))
+            return true;
         size_t image = at < count ? next_image(eye, &map, at, least) : CELLS;
         if (image < CELLS) {
             size_t cell = eye->order[at++];
