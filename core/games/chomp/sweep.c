@@ -52,6 +52,9 @@ static nimber_status count_shapes(nb_chomp_sweep *sweep) {
         shorter[0] = 0;
         for (size_t length = 0; length <= bar->length[row]; length++)
             shorter[length + 1] = capped_sum(shorter[length], shapes_up_to(sweep, row + 1, length));
+        if (shapes_up_to(sweep, row, SIZE_MAX) == SIZE_MAX)
+            return nb_fail_limit(sweep->context, NIMBER_LIMIT_MEMORY,
+                                 "this bar needs more memory than any machine has");
     }
     sweep->tails = shapes_up_to(sweep, 1, SIZE_MAX);
     return NIMBER_OK;
@@ -62,8 +65,7 @@ static nimber_status allocate_sets(nb_chomp_sweep *sweep) {
     for (size_t row = 1; row < sweep->bar.rows; row++)
         count = capped_sum(count, shapes_up_to(sweep, row + 1, SIZE_MAX));
     double bytes = (double)count * (double)sweep->words * sizeof *sweep->sets;
-    NB_TRY(nb_require_memory(sweep->context, bytes,
-                             count == SIZE_MAX ? "a small part of this bar" : "this bar"));
+    NB_TRY(nb_require_memory(sweep->context, bytes, "this bar"));
     sweep->set_bytes = count * sweep->words * sizeof *sweep->sets;
     uint64_t *sets = sweep->sets = nb_allocate(sweep->context, sweep->set_bytes);
     if (!sets) return NIMBER_LIMIT;
