@@ -127,4 +127,18 @@ function graphs.name(graph, vertex)
   return graph.names and graph.names[vertex] or vertex
 end
 
+--- Returns a function from a graph in any form to its game, which equal graphs share.
+---@param name string
+---@param moves_of fun(graph: nimber.Graph): nimber.PlacementMove[]
+---@return fun(form: nimber.GraphForm): nimber.Game
+function graphs.games(name, moves_of)
+  local game_of = require "nimber.shared_games"(function(graph)
+    local cells, names = graph.vertices, graph.names
+    return core.placement { name = name, cells = cells, names = names, moves = moves_of(graph) }
+  end)
+  return function(form)
+    return game_of(graphs.check(form))
+  end
+end
+
 return graphs

@@ -3,25 +3,19 @@
 --- Ending: whoever deletes the last edge wins.
 --- State: the vertices that are left.
 --- Labels: the edge `{ u, v }` as it was given, in the order given.
-local core = require "nimber.core"
 local graphs = require "nimber.graph"
 
-local game_of = require "nimber.shared_games"(function(graph)
+local game_on = graphs.games("arc_kayles", function(graph)
   local moves = {}
   for index, edge in ipairs(graph.edges) do
     local u, v = edge[1], edge[2]
     moves[index] = { u, v, label = { graphs.name(graph, u), graphs.name(graph, v) } }
   end
-  return core.placement {
-    name = "arc_kayles",
-    cells = graph.vertices,
-    names = graph.names,
-    moves = moves,
-  }
+  return moves
 end)
 
 ---@param graph nimber.GraphForm
 ---@return nimber.Position
 return function(graph)
-  return game_of(graphs.check(graph))()
+  return game_on(graph)()
 end

@@ -3,10 +3,9 @@
 --- Ending: whoever deletes the last vertex wins.
 --- State: the vertices that are left.
 --- Labels: the vertex chosen, from 1 up.
-local core = require "nimber.core"
 local graphs = require "nimber.graph"
 
-local game_of = require "nimber.shared_games"(function(graph)
+local game_on = graphs.games("node_kayles", function(graph)
   local moves = {}
   for vertex = 1, graph.vertices do
     moves[vertex] = { needs = { vertex }, removes = { vertex }, label = graphs.name(graph, vertex) }
@@ -15,16 +14,11 @@ local game_of = require "nimber.shared_games"(function(graph)
     table.insert(moves[edge[1]].removes, edge[2])
     table.insert(moves[edge[2]].removes, edge[1])
   end
-  return core.placement {
-    name = "node_kayles",
-    cells = graph.vertices,
-    names = graph.names,
-    moves = moves,
-  }
+  return moves
 end)
 
 ---@param graph nimber.GraphForm
 ---@return nimber.Position
 return function(graph)
-  return game_of(graphs.check(graph))()
+  return game_on(graph)()
 end
