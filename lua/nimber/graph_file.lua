@@ -1,13 +1,15 @@
 --- The text of a graph file: one graph in graph6, or a list of edges, one to a line.
 local core = require "nimber.core"
 local errors = require "nimber.errors"
+local saved_text = require "nimber.saved_text"
 
 ---@class nimber.GraphLine
 ---@field number integer
 ---@field text string
 ---@field words any[] integers and names
+---@field is_delimited boolean whether it has a separator other than spaces
 
-local MOST_TITLES = 6
+local MOST_TITLES, MOST_LINES, LONGEST_LINE = 6, 2000000, 1 << 20
 
 local HEADINGS = {}
 for word in ("source target src dst dest destination from to head tail"):gmatch "%S+" do
@@ -22,17 +24,6 @@ local function refuse(line, format, ...)
   errors.raise("argument", "line %d, %s: %s", line.number, core.format(text), format:format(...))
 end
 
---- Windows saves UTF-16 with a byte order mark, and often UTF-8 with one too.
----@param bytes string
----@return string
-local function decode(bytes)
-  local unit = ({ ["\xFF\xFE"] = "<I2", ["\xFE\xFF"] = ">I2" })[bytes:sub(1, 2)]
-  if not unit then return (bytes:gsub("^\xEF\xBB\xBF", "")) end
-  return (bytes:sub(3):gsub("..", function(pair)
-    return utf8.char((unit:unpack(pair)))
-  end))
-end
-
 ---@param word string
 ---@return string|integer
 local function vertex_of(word)
@@ -42,7 +33,8 @@ end
 
 --- Quotes keep a name whole. Where a line has commas, semicolons or tabs, so do spaces inside it.
 ---@param text string
----@return any[]
+---@return any[] words
+---@return boolean is_delimited
 local function split(text)
   local quoted, words = {}, {}
   local function set_aside(name)
@@ -50,35 +42,57 @@ local function split(text)
     return "\0" .. #quoted .. "\0"
   end
   text = text:gsub('"([^"]*)"', set_aside):gsub("%f[%w']'([^']*)'", set_aside)
-  text = text:gsub(" {}$", ""):gsub("%f[%S]#.*", ""):gsub("[][(){}]", " "):gsub("[,; ]+$", "")
+  text = text:gsub(" {}$", ""):gsub("%f[%S]#.*", ""):gsub("[][(){}]", " ")
+  local ends_in_comma = text:sub(-1) == ","
+  text = saved_text.trim_end(text, "[^,; ]")
   text = text:gsub("<?%-[->]>?", ","):gsub(" %- ", ","):gsub("^(%d+)%-(%d+)$", "%1,%2")
   local is_delimited = text:find "[,;|\t]" and not text:find "%d +%d"
   for word in text:gmatch(is_delimited and "[^,;|\t]+" or "[^,;|%s]+") do
     word = word:gsub("%z(%d+)%z", function(index)
       return quoted[tonumber(index)]
     end)
-    word = word:match "%S.*%S" or word:match "%S"
-    if word then table.insert(words, vertex_of(word)) end
+    word = saved_text.trim(word)
+    if word ~= "" then table.insert(words, vertex_of(word)) end
   end
-  return words
+  return words, is_delimited or ends_in_comma
 end
 
+--- Whether the line holds more than a comment or separators.
+---@param line nimber.GraphLine
+---@return boolean
+local function has_content(line)
+  local text = line.text
+  if #text > LONGEST_LINE then refuse(line, "it is longer than the limit of 1 MiB") end
+  if text:find "[\0-\8\14-\31]" then refuse(line, "this is not a text file") end
+  if saved_text.has_spreadsheet_error(text) then
+    refuse(line, "a spreadsheet left an error here")
+  end
+  local is_comment = text:find '^"?[#%%`]' or text:find "^//" or text:find "^sep=.$"
+  return not is_comment and text:find '[^,;"%s]' ~= nil
+end
+
+--- Stops once there are far too many vertices, since the lines so far are enough to refuse.
 ---@param text string
 ---@return nimber.GraphLine[]
 local function lines_of(text)
-  local lines, number = {}, 0
-  text = text:gsub("\r\n?", "\n"):gsub("\xC2\xA0", " "):gsub("\x1A$", "")
+  local breaks
+  text, breaks = saved_text.narrow(text):gsub("\r\n?", "\n"):gsub("\x1A$", ""):gsub("\n", "\n")
+  if breaks > MOST_LINES then
+    errors.raise("argument", "it has more than the limit of %d lines", MOST_LINES)
+  end
+  local lines, number, seen, distinct = {}, 0, {}, 0
   for raw in text:gmatch "[^\n]*" do
     number = number + 1
-    local line = { number = number, text = raw:match "%S.*%S" or raw:match "%S" or "" }
-    if line.text:find "[\0-\8\14-\31]" then refuse(line, "this is not a text file") end
-    if line.text:find "^#[%u/0]+[!?]?[,;\t]" then
-      refuse(line, "a spreadsheet left an error here")
+    local line = { number = number, text = saved_text.trim(raw) }
+    if has_content(line) then
+      line.words, line.is_delimited = split(line.text)
+      table.insert(lines, line)
+      for index = 1, line.words[1] == "c" and 0 or math.min(#line.words, 2) do
+        local word = line.words[index]
+        distinct, seen[word] = distinct + (seen[word] and 0 or 1), true
+      end
+      if distinct > 2 * core.most_cells then break end
     end
-    local is_comment = line.text:find '^"?[#%%`]'
-      or line.text:find "^//"
-      or line.text:find "^sep=.$"
-    if not is_comment and line.text:find '[^,;"%s]' then table.insert(lines, line) end
   end
   return lines
 end
@@ -118,6 +132,8 @@ local function body_of(lines)
   end
   local body = table.move(lines, first, #lines, 1, {})
   for _, line in ipairs(first > 1 and is_heading(lines[first - 1]) and body or {}) do
+    local has_gap = #lines[first - 1].words > 2 and line.text:find "^[^,;\t]*([,;\t]) *%1"
+    if has_gap and #line.words > 1 then refuse(line, "its second entry is empty") end
     if #line.words <= #lines[first - 1].words then line.words = { line.words[1], line.words[2] } end
   end
   return body
@@ -170,6 +186,37 @@ local function check_line(line, numeric)
   end
 end
 
+--- Refuses names that may have been meant as one: OSLO beside Oslo, or New York among commas.
+---@param lines nimber.GraphLine[]
+local function check_names(lines)
+  local spellings, has_delimiters, has_composed, has_combining = {}, false, nil, nil
+  for _, line in ipairs(lines) do
+    has_composed = has_composed or line.text:find "[\xC3-\xC5]"
+    has_combining = has_combining or line.text:find "%a\xCC"
+    if has_composed and has_combining then
+      refuse(line, "accents are written in two ways in this file; convert it to Unicode NFC")
+    end
+    has_delimiters = has_delimiters or line.is_delimited
+  end
+  for _, line in ipairs(lines) do
+    if #line.words == 2 and has_delimiters and not line.text:find '[,;|\t">-].' then
+      refuse(line, "this may be one name or two; put it in quotes, or a comma between them")
+    end
+    for _, name in ipairs(line.words) do
+      local key = #name > 2 and name:lower():gsub("%.$", "") or name
+      spellings[key] = spellings[key] or name
+      if spellings[key] ~= name then
+        refuse(
+          line,
+          "%s and %s may be one vertex; spell them alike, or rename one",
+          spellings[key],
+          name
+        )
+      end
+    end
+  end
+end
+
 ---@param lines nimber.GraphLine[]
 ---@return nimber.Graph
 local function read_edges(lines)
@@ -186,7 +233,11 @@ local function read_edges(lines)
     end
     if #line.words == 2 then table.insert(edges, line.words) end
   end
-  if numeric then refuse_counts(lines) end
+  if numeric then
+    refuse_counts(lines)
+  else
+    check_names(lines)
+  end
   return number_vertices(names, edges)
 end
 
@@ -195,7 +246,11 @@ end
 ---@param at integer the place of the `p` line
 ---@return nimber.Graph
 local function read_dimacs(lines, at)
-  local graph = { vertices = lines[at].words[3], edges = {} }
+  local vertices, stated = lines[at].text:match "(%d+)%s+(%d+)$"
+  local graph = { vertices = tonumber(vertices), edges = {} }
+  if graph.vertices > core.most_cells then
+    refuse(lines[at], "past the limit of %d vertices", core.most_cells)
+  end
   for index = at + 1, #lines do
     local line = lines[index]
     local kind = is_numeric(line) and "e" or tostring(table.remove(line.words, 1)):lower()
@@ -210,9 +265,8 @@ local function read_dimacs(lines, at)
       refuse(line, "expected an edge, as in: e 1 2")
     end
   end
-  local stated = lines[at].words[4]
-  if #graph.edges < stated then
-    refuse(lines[at], "that is %d edges, but there are %d", stated, #graph.edges)
+  if #graph.edges < tonumber(stated) then
+    refuse(lines[at], "that is %s edges, but there are %d", stated, #graph.edges)
   end
   return graph
 end
@@ -229,13 +283,10 @@ end
 ---@param text string
 ---@return nimber.Graph
 local function read(text)
-  local lines = lines_of(decode(text))
+  local lines = lines_of(saved_text.decoder()(text))
   if is_graph6(lines) then
-    if #lines > 1 then refuse(lines[2], "a file of graph6 must hold one graph, not %d", #lines) end
+    if #lines > 1 then refuse(lines[2], "a file of graph6 must hold one graph") end
     return require "nimber.graph6"(lines[1].text)
-  end
-  for _, line in ipairs(lines) do
-    line.words = split(line.text)
   end
   for index, line in ipairs(lines) do
     if line.text:find "^[pP]%s+%a+%s+%d%d?%d?%d?%d?%d?%s+%d%d?%d?%d?%d?%d?%d?$" then

@@ -39,16 +39,21 @@ function source.resolve(given)
     or errors.raise("argument", "there is no game called '%s'. %s", name, source.suggestion(name))
 end
 
+--- The most arguments that it takes.
+---@param origin any
+---@return integer
+function source.arity(origin)
+  if core.type(origin) == "position" then return 0 end
+  local info = type(origin) == "function" and debug.getinfo(origin, "u")
+  return info and not info.isvararg and info.nparams or math.maxinteger
+end
+
 --- Lua would drop extra arguments silently, and so answer another question than the one asked.
 ---@param origin any
 ---@param count integer
 ---@param name string
 function source.check_count(origin, count, name)
-  local most = core.type(origin) == "position" and 0 or math.maxinteger
-  if type(origin) == "function" then
-    local info = debug.getinfo(origin, "u")
-    most = info.isvararg and most or info.nparams
-  end
+  local most = source.arity(origin)
   if count > most then
     local amount = most == 1 and "1 argument" or (most == 0 and "no" or most) .. " arguments"
     errors.raise("argument", "%s takes %s, but got %d", name, amount, count)

@@ -273,6 +273,8 @@ function TestSweep.test_a_doubtful_list_is_refused_before_any_work()
     ["n/a,11\n4,6\n5,7\n"] = "line 1: n/a is not like",
     ["max,target\n10,\n"] = "line 2: a cell is empty",
     ["10,1.23E+05\n"] = "not an integer written in plain digits",
+    ["total,max\n11,10\n"] = "line 1: the column max may be out of order",
+    ["max,target\n#DIV/0!,11\n4,6\n"] = "line 2: a spreadsheet left an error",
     ["1,000\n"] = "may be one number",
     ['10,"11\n'] = "not closed",
     ["\n\n"] = "there are no cases",

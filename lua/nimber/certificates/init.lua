@@ -4,6 +4,7 @@ local checker = require "nimber.certificates.checker"
 local core = require "nimber.core"
 local errors = require "nimber.errors"
 local prove = require "nimber.certificates.prover"
+local saved_text = require "nimber.saved_text"
 
 local certificates = {}
 
@@ -105,12 +106,12 @@ end
 local function read_text(path, check_memory)
   local file, reason = io.open(path == "-" and "/dev/stdin" or path, "rb")
   local _ <close> = file
-  local chunks = {}
+  local chunks, decode = {}, saved_text.decoder()
   while file and not reason do
     local chunk
     chunk, reason = file:read(CHUNK_BYTES)
     if not chunk and not reason then return table.concat(chunks) end
-    chunks[#chunks + 1] = chunk
+    chunks[#chunks + 1] = chunk and decode(chunk)
     check_memory()
   end
   error(failure("read", path, reason))
@@ -122,7 +123,7 @@ end
 ---@return string[]
 local function lines_of(text, check_memory)
   local lines = {}
-  for line in text:gsub("^\u{FEFF}", ""):gmatch "[^%s][^\r\n]*" do
+  for line in text:gmatch "[^%s][^\r\n]*" do
     lines[#lines + 1] = line:match "^.*%S"
     check_memory()
   end

@@ -30,7 +30,7 @@ end
 local function find(name)
   local named = status.blaming_usage(source.named, name)
   if named then return named end
-  if name == "-" or name:find "/" or name:find "%.lua$" or is_file(name) then
+  if name == "-" or name:find "/" or script.has_extension(name) or is_file(name) then
     return script.call(script.load(name))
   end
   status.wrong_usage("there is no game or file called '%s'\n%s", name, source.suggestion(name))

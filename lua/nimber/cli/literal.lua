@@ -4,7 +4,7 @@ local status = require "nimber.cli.status"
 
 local literal = {}
 
-local DEEPEST = 100
+local DEEPEST, MOST_SHOWN = 100, 200
 local BOOLEANS = { ["true"] = true, ["false"] = false }
 -- The graph6 string of a graph with 60 vertices begins with a brace, and has this length.
 local BRACED_GRAPH6_LENGTH = 296
@@ -19,7 +19,8 @@ Reader.__index = Reader
 function Reader:fail(expected)
   local rest = self.text:match("^%s*(.*)", self.at)
   local place = rest == "" and "at the end" or ("at '%s'"):format(rest:sub(1, 20))
-  status.wrong_usage("cannot read the table %s: expected %s %s", self.text, expected, place)
+  local shown = #self.text > MOST_SHOWN and self.text:sub(1, MOST_SHOWN) .. "..." or self.text
+  status.wrong_usage("cannot read the table %s: expected %s %s", shown, expected, place)
 end
 
 ---Skips spaces and consumes the pattern, if it is next.
@@ -114,11 +115,20 @@ function literal.read(word)
   return value
 end
 
+---Puzzle sites write an array as [2,7,9]. It stays a string, which a rule may really want.
+---@param word string
+function literal.note_brackets(word)
+  if not (word:find "^%[[][%d%s,+-]*%]$" and word:find "%d") then return end
+  local braced = word:gsub("[][]", { ["["] = "{", ["]"] = "}" })
+  io.stderr:write(("nimber: %s is read as a string; an array is written %s\n"):format(word, braced))
+end
+
 ---@param words string[]
 ---@return any[]
 function literal.read_all(words)
   local values = {}
   for index, word in ipairs(words) do
+    literal.note_brackets(word)
     values[index] = literal.read(word)
   end
   return values

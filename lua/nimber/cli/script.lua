@@ -5,6 +5,14 @@ local status = require "nimber.cli.status"
 
 local script = { is_sandboxed = false }
 
+local CHUNK_BYTES, MOST_MIB = 1 << 16, 64
+
+---@param path string
+---@return boolean
+function script.has_extension(path)
+  return path:sub(-4):lower() == ".lua"
+end
+
 ---@param path string
 ---@return string
 function script.read(path)
@@ -13,10 +21,17 @@ function script.read(path)
     file, reason = io.open(path, "rb") --[[@as file*]]
   end
   if not file then status.wrong_usage("cannot open %s", reason) end
-  local text, failure = file:read "a"
-  if file ~= io.stdin then file:close() end
-  if not text then status.wrong_usage("cannot read %s: %s", path, failure) end
-  return text
+  local _ <close> = path ~= "-" and file or nil
+  local chunks = {}
+  repeat
+    local chunk, failure = file:read(CHUNK_BYTES)
+    if failure then status.wrong_usage("cannot read %s: %s", path, failure) end
+    chunks[#chunks + 1] = chunk
+    if #chunks * CHUNK_BYTES > MOST_MIB << 20 then
+      status.wrong_usage("%s is longer than the limit of %d MiB", path, MOST_MIB)
+    end
+  until not chunk
+  return table.concat(chunks)
 end
 
 ---Accepts a byte-order mark, CRLF and a #! line. The path "-" is standard input.
@@ -34,6 +49,7 @@ function script.load(path, text)
     status.fail(status.FAILURE, "%s is saved as UTF-16; save it as UTF-8", path)
   end
   text = text:gsub("^\xEF\xBB\xBF", ""):gsub("^#[^\r\n]*", "")
+  if text:find "^\27" then status.fail(status.FAILURE, "%s is not Lua source text", path) end
   local chunk, problem = load(text, path == "-" and "=stdin" or "@" .. path, "t")
   if not chunk then status.fail(status.FAILURE, "%s", problem) end
   return chunk --[[@as function]]

@@ -63,6 +63,7 @@ end
 function tables.ranges(words)
   local list = {}
   for index, word in ipairs(words) do
+    literal.note_brackets(word)
     list[index] = status.blaming_usage(ranges.parse, word) or { fixed = literal.read(word) }
   end
   status.blaming_usage(ranges.count, list)
@@ -80,7 +81,7 @@ function tables.open(options)
     names = source.parameters(origin, #list),
     value = options.value,
     origin = origin,
-    name = options.game:match("[^/]*$"):gsub("%.lua$", ""),
+    name = options.game:match("[^/]*$"):gsub("%.[Ll][Uu][Aa]$", ""),
     position_at = position_at,
     limits = limits.given(options),
   }

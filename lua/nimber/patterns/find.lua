@@ -183,6 +183,11 @@ local function line_of(asked)
   line.index, line.first, line.last = varying[1], range and range.first, range and range.last
   if range then return setmetatable(line, Line) end
   line.index = #asked.ranges + 1
+  if line.index > source.arity(asked.origin) then
+    local remedy = line.index > 1 and ": leave one out, or make one a range" or ""
+    local message = "%s has no free argument for a period to run along%s"
+    errors.raise("argument", message, asked.name or "the game", remedy)
+  end
   asked.ranges[line.index] = { fixed = 0 }
   line.first = pcall(Line.at, line, 0) and 0 or 1
   return setmetatable(line, Line)

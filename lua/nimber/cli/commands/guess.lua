@@ -4,18 +4,34 @@ local script = require "nimber.cli.script"
 local status = require "nimber.cli.status"
 local tables = require "nimber.cli.tables"
 
+--- The text is first compiled alone, so that a complaint is about what the user typed.
+---@param text string
+---@param names string[]
+---@return function? chunk
+---@return string? problem
+local function load_expression(text, names)
+  local chunk, problem = load("return " .. text, "=guess", "t")
+  if not chunk then
+    problem = tostring(problem):gsub("^guess:1: ", ""):gsub("^<eof> expected", "unexpected text")
+    return nil,
+      (problem
+        :gsub("^unexpected symbol near <eof>", "it is unfinished")
+        :gsub("near <eof>", "after it"))
+  end
+  if text:find "^%s*function%s*%(" then return chunk end
+  local source = ("return function(%s) return %s\nend"):format(table.concat(names, ", "), text)
+  return load(source, "=guess", "t")
+end
+
 ---@param text string A Lua file, a function, or an expression in the arguments.
 ---@param names string[] Of the arguments.
 ---@return function
 local function read_guess(text, names)
   local chunk, problem
-  if text:find "%.lua$" then
+  if script.has_extension(text) then
     chunk = script.load(text)
-  elseif text:find "^%s*function%s*%(" then
-    chunk, problem = load("return " .. text, "=guess", "t")
   else
-    local source = ("return function(%s) return %s\nend"):format(table.concat(names, ", "), text)
-    chunk, problem = load(source, "=guess", "t")
+    chunk, problem = load_expression(text, names)
   end
   if not chunk then status.wrong_usage("cannot read the guess: %s", problem) end
   local rule = script.call(assert(chunk))

@@ -3,7 +3,6 @@ local core = require "nimber.core"
 local ranges = require "nimber.tables.ranges"
 local source = require "nimber.source"
 local status = require "nimber.cli.status"
-local subject = require "nimber.cli.sweep.subject"
 local tables = require "nimber.cli.tables"
 local terminal = require "nimber.cli.terminal"
 
@@ -28,13 +27,9 @@ end
 local function code_range(word)
   local whole, first, other, last = word:match "^([04]?)%.([0-7]+)%.%.([04]?)%.([0-7]+)$"
   if not word:find("..", 1, true) then return { fixed = word } end
-  if
-    not first
-    or whole ~= other
-    or #first ~= #last
-    or #first > MOST_CODE_DIGITS
-    or first > last
-  then
+  if first and #first > MOST_CODE_DIGITS then
+    status.wrong_usage("a range of codes is past the limit of %d digits", MOST_CODE_DIGITS)
+  elseif not first or whole ~= other or #first ~= #last or first > last then
     status.wrong_usage("'%s' is not a range of codes of one length, such as 0.000..0.777", word)
   end
   local form = (whole == "" and "0" or whole) .. ".%0" .. #first .. "o"
@@ -77,7 +72,7 @@ end
 ---@return nimber.Cases
 local function from_list(about, path)
   local spool, width = require "nimber.cli.sweep.spool"(), 0
-  local arity = subject.arity(about)
+  local arity = source.arity(about.origin)
   require "nimber.cli.sweep.list"(path, about, function(arguments)
     if #arguments > arity then check_count(about, #arguments) end
     spool:add(core.encode(arguments))

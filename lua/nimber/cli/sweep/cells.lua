@@ -1,5 +1,6 @@
 --- One line of a list of cases, as its cells.
 local literal = require "nimber.cli.literal"
+local saved_text = require "nimber.saved_text"
 local status = require "nimber.cli.status"
 
 local cells = {}
@@ -8,11 +9,7 @@ local DELIMITERS = "[,;|\t]"
 local LEAST_ROUNDED = 1000
 local NO_CASES = { '^"?#', "^%-%-", "^//", "^```", '^"?sep=.?"?$' }
 
----@param text string
----@return string
-local function trim(text)
-  return text:match "^%s*(.*%S)" or ""
-end
+local trim = saved_text.trim
 
 --- Whether the text is a graph in graph6, with the length that its first character calls for.
 ---@param text string
@@ -79,19 +76,19 @@ end
 ---@param line string
 ---@return string[]
 function cells.split(line)
-  local text = line:gsub("\xC2\xA0", " "):gsub("^%s*>>graph6<<", "")
-  text = text:gsub("\xEF\xBC([\x90-\x99])", function(wide_digit)
-    return wide_digit:byte() - 0x90
-  end)
+  local text = saved_text.narrow(line):gsub("^%s*>>graph6<<", "")
   local word = trim(text)
   if word:find "^%w+$" or cells.is_graph6(word) then return { word } end
+  if saved_text.has_spreadsheet_error(word) then
+    status.wrong_usage "a spreadsheet left an error here"
+  end
   for _, pattern in ipairs(NO_CASES) do
     if word:find(pattern) then return {} end
   end
   local marked, kept = set_aside(text)
   marked = marked:gsub("%s#.*", "")
   marked = marked:match "^%s*[[(](.*)[])][%s,;]*$" or marked
-  local is_delimited = trim(marked):gsub("[,;|\t ]+$", ""):find(DELIMITERS)
+  local is_delimited = saved_text.trim_end(trim(marked), "[^,;|\t ]"):find(DELIMITERS)
   local list, filled = {}, 0
   for cell in marked:gmatch(is_delimited and "[^,;|\t]*" or "[^,;|%s]+") do
     cell = cell:gsub("%z(%d+)%z", function(index)
@@ -120,7 +117,8 @@ end
 ---@param cell string
 ---@return boolean
 function cells.is_datum(cell)
-  return plain_number(cell):find "^[+-]?[%d.,' ]*%d[%dEe+]*$" ~= nil or cell:find "^{" ~= nil
+  local digits, rest = plain_number(cell):match "^[+-]?([%d.,' ]*)(.*)"
+  return digits:sub(-1):find "%d" ~= nil and not rest:find "[^%dEe+]" or cell:find "^{" ~= nil
 end
 
 --- The argument that a cell stands for.

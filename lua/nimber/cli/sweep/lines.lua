@@ -1,26 +1,19 @@
 --- The lines of a text file, however it was saved, in constant memory.
+local saved_text = require "nimber.saved_text"
 local status = require "nimber.cli.status"
 
 local CHUNK_BYTES, LONGEST_LINE = 1 << 16, 1 << 22
-local UTF16_UNITS = { ["\xFF\xFE"] = "<I2", ["\xFE\xFF"] = ">I2" }
 
 --- Gives the text piece by piece, as UTF-8 without a byte order mark.
 ---@param file file*
 ---@param name string
 ---@return fun(): string?
 local function pieces_of(file, name)
-  local is_first, unit = true, nil
+  local decode = saved_text.decoder()
   return function()
     local bytes, reason = file:read(CHUNK_BYTES)
     if reason then status.wrong_usage("cannot read %s: %s", name, reason) end
-    if bytes and is_first then
-      is_first, unit = false, UTF16_UNITS[bytes:sub(1, 2)]
-      bytes = unit and bytes:sub(3) or bytes:gsub("^\xEF\xBB\xBF", "")
-    end
-    if not bytes or not unit then return bytes end
-    return (bytes:gsub("..", function(pair)
-      return utf8.char((unit:unpack(pair)))
-    end))
+    return bytes and decode(bytes)
   end
 end
 
@@ -39,8 +32,9 @@ return function(file, name, visit)
     if piece:find "%z" then status.wrong_usage("%s is not a text file", name) end
     -- A carriage return at the very end may yet be followed by a line feed.
     local text = rest .. piece
-    local last_break = text:reverse():find("[\r\n]", text:sub(-1) == "\r" and 2 or 1)
-    local whole = last_break and #text - last_break + 1 or 0
+    local from, to = math.max(#rest, 1), text:sub(-1) == "\r" and -2 or -1
+    local complete = #saved_text.trim_end(text:sub(from, to), "[\r\n]")
+    local whole = complete > 0 and from + complete - 1 or 0
     visit_lines(text:sub(1, whole))
     rest = text:sub(whole + 1)
     if #rest > LONGEST_LINE then

@@ -1,6 +1,7 @@
 --- A list of cases, one to a line, as people type or export it.
 local cells = require "nimber.cli.sweep.cells"
 local each_line = require "nimber.cli.sweep.lines"
+local source = require "nimber.source"
 local status = require "nimber.cli.status"
 local subject = require "nimber.cli.sweep.subject"
 
@@ -66,7 +67,8 @@ local function has_datum(row)
   return false
 end
 
---- Columns are taken by name where the header has the game's own names for its arguments.
+--- Columns are taken by name where the header has the game's own names for its arguments. Where
+--- it has only some, they must agree with the order.
 ---@param header string[]
 ---@return integer[]
 function List:columns_of(header)
@@ -75,12 +77,19 @@ function List:columns_of(header)
     places[cell:lower()] = index
     if cell ~= "" and not ANSWERS[cell:lower()] then table.insert(others, index) end
   end
-  local count = math.min(subject.arity(self.subject), MOST_NAMED)
-  for index, name in ipairs(subject.parameters(self.subject, count)) do
-    if not places[name:lower()] then return others end
-    named[index] = places[name:lower()]
+  local arity, misplaced = source.arity(self.subject.origin), nil
+  local names = subject.parameters(self.subject, math.min(arity, MOST_NAMED))
+  for index, name in ipairs(names) do
+    local place = places[name:lower()]
+    named[#named + 1] = place
+    if place and place ~= others[index] then misplaced = name end
   end
-  return named
+  if #named == #names then return named end
+  if misplaced then
+    local example = table.concat(names, ",", 1, math.min(#names, math.max(#others, 2)))
+    status.wrong_usage("the column %s may be out of order; name them all: %s", misplaced, example)
+  end
+  return others
 end
 
 ---@param line nimber.ListLine
@@ -95,7 +104,7 @@ function List:read_case(line)
     for index, column in ipairs(self.columns) do
       row[index] = line.cells[column] or ""
     end
-    while row[#row] == "" and subject.arity(self.subject) > MOST_NAMED do
+    while row[#row] == "" and source.arity(self.subject.origin) > MOST_NAMED do
       table.remove(row)
     end
   end
@@ -148,7 +157,7 @@ function List:read_sample(sample)
   local header, first = sample[heading], sample[heading + 1]
   if header and first and #header.cells >= #first.cells and not has_datum(header.cells) then
     self.header, self.width = table.concat(header.cells, "\n"):lower(), #header.cells
-    self.columns = self:columns_of(header.cells)
+    self.columns = self:at(header, self.columns_of, self, header.cells)
   end
   if header and not self:is_named(header.cells) then
     local note = "nimber: %s: the cases are taken to start after line %d\n"

@@ -91,17 +91,6 @@ function subject.open(options, text)
   }
 end
 
---- The most arguments that a case may have.
----@param self nimber.Subject
----@return integer
-function subject.arity(self)
-  if type(self.origin) ~= "function" then
-    return core.type(self.origin) == "position" and 0 or math.maxinteger
-  end
-  local info = debug.getinfo(self.origin, "u")
-  return info.isvararg and math.maxinteger or info.nparams
-end
-
 --- What to call the arguments.
 ---@param self nimber.Subject
 ---@param count integer
