@@ -1,5 +1,6 @@
 -- Certificates: true ones verify, and no change makes one prove something false.
 
+local fuzz = require "support.fuzz"
 local luaunit = require "luaunit"
 local nimber = require "nimber"
 local support = require "support"
@@ -101,25 +102,23 @@ end
 
 function TestCertificates:test_no_mutation_proves_the_wrong_outcome_or_breaks_the_checker()
   local won, lost = games.can_i_win(5, 9), games.can_i_win(5, 12)
-  local rounds = tonumber(os.getenv "NIMBER_FUZZ_ROUNDS") or 1500
-  local pieces =
-    { "\t", "\n", "0", "1", "2", "5", "win", "loss", "", "#2", "%", "\0", ("9"):rep(30) }
-  math.randomseed(1)
-  for _, proved in ipairs { won, lost } do
+  local samples = {}
+  for index, proved in ipairs { won, lost } do
     proved:certificate(self.path)
-    local original = self.directory:read "proof"
-    for _ = 1, rounds // 2 do
-      local text, position = original, math.random(2) == 1 and won or lost
-      for _ = 1, math.random(3) do
-        local at = math.random(#text)
-        text = text:sub(1, at - 1)
-          .. pieces[math.random(#pieces)]
-          .. text:sub(at + math.random(0, 4))
-      end
-      local ok, result = pcall(self.verify, self, position, text)
-      same(ok and result or result.code, ok and position:outcome() or "storage", text)
-    end
+    samples[index] = self.directory:read "proof"
   end
+  fuzz {
+    name = "certificates",
+    rounds = 1500,
+    samples = samples,
+    pieces = { "\t", "\n", "2", "5", "win", "loss", "#2", "end" },
+    try = function(text)
+      local position = math.random(2) == 1 and won or lost
+      local ok, result = pcall(self.verify, self, position, text)
+      same(ok and result or result.code, ok and position:outcome() or "storage")
+      return ok
+    end,
+  }
 end
 
 function TestCertificates:test_line_ends_and_blank_lines_do_not_matter()
