@@ -49,6 +49,19 @@ int nb_lua_push_registered(lua_State *L, const void *pointer) {
     return type;
 }
 
+void nb_lua_set_finalized_type(lua_State *L, const char *name) {
+    luaL_setmetatable(L, name);
+    nb_lua_register(L, lua_touserdata(L, -1), -1);
+}
+
+/* Lua takes an object out of weak values as soon as it is due to be finalized. No finalizer runs
+   inside another, where lua_gc gives -1. */
+bool nb_lua_awaits_finalizer(lua_State *L, const void *userdata) {
+    bool is_due = nb_lua_push_registered(L, userdata) == LUA_TNIL;
+    lua_pop(L, 1);
+    return is_due && lua_gc(L, LUA_GCISRUNNING) != -1;
+}
+
 /* On Ctrl-C the stock interpreter sets this hook on the main thread, to raise at its next
    instruction. The query raises in its place, so the hook is spent. */
 static bool interrupted(void *data) {

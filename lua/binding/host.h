@@ -22,7 +22,7 @@ typedef struct nb_lua_host {
 
 /* The host's user values. */
 enum {
-    NB_HOST_OBJECTS = 1, /* weak: from a C pointer to the game or progress function it stands for */
+    NB_HOST_OBJECTS = 1, /* weak: from a C pointer to the Lua value that it stands for */
     NB_HOST_CAUSE,
     NB_HOST_OVER,
     NB_HOST_PROGRESS, /* keeps the default progress function alive */
@@ -45,6 +45,14 @@ void nb_lua_host_set(lua_State *L, int which);
 /* The core cannot hold Lua values, so it holds pointers that these map to them, weakly. */
 void nb_lua_register(lua_State *L, const void *pointer, int index);
 int nb_lua_push_registered(lua_State *L, const void *pointer);
+
+/* Gives the new userdata on top of the stack a type whose finalizer frees something of the core's.
+ */
+void nb_lua_set_finalized_type(lua_State *L, const char *name);
+
+/* Whether the finalizer of such a userdata may run at the next allocation, although it is on the
+   stack. Scripts get hold of those through weak keys, and through finalizers of their own. */
+bool nb_lua_awaits_finalizer(lua_State *L, const void *userdata);
 
 /* Runs a job that may call back into Lua, with the limits at `limits_index` (0 for none), and
    raises its failure. It may run twice, so what it makes must belong to a userdata. */

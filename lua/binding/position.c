@@ -8,7 +8,7 @@ nimber_position **nb_lua_push_empty_position(lua_State *L, int like) {
     like = lua_absindex(L, like);
     nimber_position **position = lua_newuserdatauv(L, sizeof(nimber_position *), 1);
     *position = NULL;
-    luaL_setmetatable(L, NB_POSITION_TYPE);
+    nb_lua_set_finalized_type(L, NB_POSITION_TYPE);
     if (luaL_testudata(L, like, NB_POSITION_TYPE))
         lua_getiuservalue(L, like, 1);
     else
@@ -19,7 +19,8 @@ nimber_position **nb_lua_push_empty_position(lua_State *L, int like) {
 
 nimber_position *nb_lua_to_position(lua_State *L, int index) {
     nimber_position **position = luaL_testudata(L, index, NB_POSITION_TYPE);
-    if (position && !*position) nb_lua_raise(L, NIMBER_ARGUMENT, "the position has been collected");
+    if (position && (!*position || nb_lua_awaits_finalizer(L, position)))
+        nb_lua_raise(L, NIMBER_ARGUMENT, "the position has been collected");
     return position ? *position : NULL;
 }
 
