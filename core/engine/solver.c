@@ -121,6 +121,9 @@ void nb_solver_leave(nb_solver *solver) {
 
 nimber_status nb_solve(const nimber_position *position, const nimber_limits *limits,
                        nimber_status (*job)(nb_solver *solver, void *data), void *data) {
+    /* A callback may release the caller's reference while other threads search, as Lua's
+       os.exit(code, true) does. */
+    nimber_position *kept = nimber_position_retain((nimber_position *)position);
     nb_solver solver;
     nimber_status status = nb_solver_open(&solver, position);
     if (status == NIMBER_OK) status = nb_solver_enter(&solver, limits);
@@ -133,6 +136,7 @@ nimber_status nb_solve(const nimber_position *position, const nimber_limits *lim
     if (status == NIMBER_PAUSED)
         status = nb_fail(solver.context, NIMBER_RULE, "a shortcut paused outside a stepped search");
     nb_solver_close(&solver);
+    nimber_position_release(kept);
     return status;
 }
 

@@ -148,3 +148,15 @@ function TestCompileCommand.test_every_example_with_rules_compiles()
   end
   luaunit.assertTrue(#support.list_files(cache, "%.so$") >= 7)
 end
+
+function TestCompileCommand.test_lua_may_be_closed_while_other_threads_search()
+  local script = [[
+    local game = require("nimber").game { compile = true, moves = function(set, move)
+      for item = 1, 40 do
+        if set & 1 << item == 0 then move(set | 1 << item) end
+      end
+    end }
+    game(0):grundy { threads = 2, progress = function() os.exit(7, true) end }]]
+  local words = { support.command, "run", home:write("exit.lua", script) }
+  same(support.start(words, environment()):wait().status, 7)
+end
