@@ -131,6 +131,13 @@ function TestSweep.test_failures_and_limits_are_recorded_and_the_rest_goes_on()
   same(books.count(path, "failures"), 0)
 end
 
+function TestSweep.test_a_memory_limit_is_one_when_earlier_games_have_been_collected()
+  local game = 'return function(n) return require("nimber").octal "0.6"(n == 3 and 1e8 or n) end'
+  directory:write("game.lua", game)
+  local result = sweep(3, "game.lua 1..3 --csv --workers 1 --memory 2M")
+  same(result.stdout, "n,outcome\n1,loss\n2,win\n3,limit\n")
+end
+
 function TestSweep.test_a_rule_that_never_returns_is_stopped_by_the_limit()
   local rule = "function(n) while n == 2 do end end"
   directory:write(

@@ -20,6 +20,8 @@ local SAVE_SECONDS, MOST_WAITING_BYTES = 1, 1 << 22
 ---@field limits nimber.Limits
 ---@field in_book table<string, boolean> the rules that the book has facts on
 ---@field rules table<nimber.Game, string> of the games that have a relay
+--- The same games. Weak keys would still list one that has been finalized.
+---@field connected table<string, nimber.Game>
 ---@field games nimber.Game[] of the running case
 ---@field batch_ends number
 ---@field has_waiting boolean whether cases wait behind the running one
@@ -46,7 +48,7 @@ function Worker:connect(game)
     records = select(2, protocol.read(assert(self.line.receive())))[1]
   end
   core.set_store(game, core.relay(records), is_declared)
-  self.rules[game] = rules
+  self.rules[game], self.connected[("%p"):format(game)] = rules, game
 end
 
 ---@param least integer bytes
@@ -87,7 +89,7 @@ function Worker:answer(arguments)
   then
     error(result, 0)
   end
-  for game in pairs(self.rules) do
+  for _, game in pairs(self.connected) do
     game:clear()
   end
   if not had_memo then error(result, 0) end
@@ -122,6 +124,7 @@ return function(line, options)
   local _, fields = protocol.read(welcome)
   local self = setmetatable({ line = line, limits = limits.given(options), in_book = {} }, Worker)
   self.rules = setmetatable({}, { __mode = "k" })
+  self.connected = setmetatable({}, { __mode = "v" })
   for index = 2, #fields do
     self.in_book[fields[index]] = true
   end
