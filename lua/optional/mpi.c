@@ -19,6 +19,8 @@ static int start(lua_State *L) {
     int provided, rank, size, neighbours;
     MPI_Comm machine;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    if (provided < MPI_THREAD_FUNNELED)
+        return luaL_error(L, "this MPI allows no threads, and a sweep needs them");
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
