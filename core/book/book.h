@@ -88,6 +88,9 @@ void nb_book_explain(nb_book *book, char *text, size_t size);
 /* Lets SQL compute nimber_checksum(rules, topic, key, value, key_text, value_text). */
 bool nb_book_define_checksum(nb_book *book);
 
+/* A column of the current row. SQLite gives a null pointer both for no bytes and for no memory. */
+bool nb_book_column(nb_book *book, sqlite3_stmt *row, int column, nimber_bytes *bytes);
+
 /* Inside a transaction. Fails if the book has another value for the record's topic and key. */
 bool nb_book_add_game(nb_book *book, nb_title title, int64_t *id);
 bool nb_book_add_fact(nb_book *book, nb_title title, int64_t id, const nimber_record *record);

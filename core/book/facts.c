@@ -31,37 +31,53 @@ static void checksum_in_sql(sqlite3_context *call, int count, sqlite3_value **ar
     nimber_bytes fields[1 + FIELDS] = {0};
     for (int i = 0; i < count; i++) {
         fields[i].data = sqlite3_value_blob(arguments[i]);
-        fields[i].size = (size_t)sqlite3_value_bytes(arguments[i]);
+        if (!fields[i].data && sqlite3_errcode(sqlite3_context_db_handle(call)) == SQLITE_NOMEM) {
+            sqlite3_result_error_nomem(call);
+            return;
+        }
+        fields[i].size = fields[i].data ? (size_t)sqlite3_value_bytes(arguments[i]) : 0;
     }
     sqlite3_result_int64(call, checksum(fields[0], fields + 1));
 }
 
 bool nb_book_define_checksum(nb_book *book) {
-    return sqlite3_create_function(book->db, "nimber_checksum", 1 + FIELDS, SQLITE_UTF8, NULL,
-                                   checksum_in_sql, NULL, NULL) == SQLITE_OK ||
+    return sqlite3_create_function(book->db, "nimber_checksum", 1 + FIELDS,
+                                   SQLITE_UTF8 | SQLITE_DIRECTONLY, NULL, checksum_in_sql, NULL,
+                                   NULL) == SQLITE_OK ||
            nb_book_failed(book);
 }
 
-/* Null on failure. */
+/* Null on failure. A second use of a running statement would make the first skip or repeat rows. */
 static sqlite3_stmt *statement(nb_book *book, nb_statement which) {
     sqlite3_stmt **kept = &book->statements[which];
     if (!*kept && book->db) sqlite3_prepare_v2(book->db, sources[which], -1, kept, NULL);
-    if (!*kept) nb_book_failed(book);
-    return *kept;
+    bool is_ready = *kept ? !sqlite3_stmt_busy(*kept) ||
+                                nb_book_fail(book, "cannot be read while it is being read")
+                          : nb_book_failed(book);
+    return is_ready ? *kept : NULL;
 }
 
-static void bind_text(sqlite3_stmt *target, int index, nimber_bytes text) {
-    sqlite3_bind_text64(target, index, text.size ? (const char *)text.data : "", text.size,
-                        SQLITE_STATIC, SQLITE_UTF8);
+/* A parameter that could not be bound, or was given a null pointer, is NULL. Such a statement would
+   succeed, and find or add nothing. */
+static bool bind_text(sqlite3_stmt *target, int index, nimber_bytes text) {
+    return sqlite3_bind_text64(target, index, text.size ? (const char *)text.data : "", text.size,
+                               SQLITE_STATIC, SQLITE_UTF8) == SQLITE_OK;
 }
 
-static void bind_blob(sqlite3_stmt *target, int index, nimber_bytes bytes) {
-    sqlite3_bind_blob64(target, index, bytes.data, bytes.size, SQLITE_STATIC);
+static bool bind_blob(sqlite3_stmt *target, int index, nimber_bytes bytes) {
+    return sqlite3_bind_blob64(target, index, bytes.size ? (const char *)bytes.data : "",
+                               bytes.size, SQLITE_STATIC) == SQLITE_OK;
 }
 
+static int first_step(sqlite3_stmt *target, bool is_bound) {
+    return is_bound ? sqlite3_step(target) : SQLITE_TOOBIG;
+}
+
+/* What was bound is only borrowed, and SQLite may look at it for as long as it stays bound. */
 static bool finish(nb_book *book, sqlite3_stmt *running, int code) {
     bool done = code == SQLITE_DONE || code == SQLITE_ROW || nb_book_failed(book);
     sqlite3_reset(running);
+    sqlite3_clear_bindings(running);
     return done;
 }
 
@@ -71,14 +87,23 @@ static nimber_bytes bytes_of(const char *text) {
 
 /* --- Reading -------------------------------------------------------------------------------- */
 
+bool nb_book_column(nb_book *book, sqlite3_stmt *row, int column, nimber_bytes *bytes) {
+    bytes->data = sqlite3_column_blob(row, column);
+    if (!bytes->data && sqlite3_errcode(book->db) == SQLITE_NOMEM) return nb_book_failed(book);
+    bytes->size = (size_t)sqlite3_column_bytes(row, column);
+    return true;
+}
+
 static nimber_status take_row(nb_book *book, nimber_bytes rules, sqlite3_stmt *row,
                               nimber_record_taker take, void *taker) {
     const char *topic = (const char *)sqlite3_column_text(row, TOPIC);
-    nimber_bytes fields[FIELDS] = {bytes_of(topic ? topic : "")};
-    for (int i = KEY; i < FIELDS; i++) {
-        fields[i].data = sqlite3_column_blob(row, i);
-        fields[i].size = (size_t)sqlite3_column_bytes(row, i);
+    if (!topic && sqlite3_errcode(book->db) == SQLITE_NOMEM) {
+        nb_book_failed(book);
+        return NIMBER_STORAGE;
     }
+    nimber_bytes fields[FIELDS] = {bytes_of(topic ? topic : "")};
+    for (int i = KEY; i < FIELDS; i++)
+        if (!nb_book_column(book, row, i, &fields[i])) return NIMBER_STORAGE;
     if (topic && checksum(rules, fields) == sqlite3_column_int64(row, CHECKSUM))
         return take(taker, &(nimber_record){topic, fields[KEY], fields[VALUE]});
     nb_book_fail(book, "is damaged: a fact about %.*s does not match its checksum",
@@ -92,13 +117,13 @@ static nimber_status read_rows(nb_book *book, nimber_bytes rules, const nimber_r
                                          : wanted->topic  ? NB_FACTS_ON_TOPIC
                                                           : NB_ALL_FACTS);
     if (!rows) return NIMBER_STORAGE;
-    bind_text(rows, 1, rules);
-    if (wanted->topic) bind_text(rows, 2, bytes_of(wanted->topic));
-    if (wanted->key.data) bind_blob(rows, 3, wanted->key);
+    bool is_bound = bind_text(rows, 1, rules) &&
+                    (!wanted->topic || bind_text(rows, 2, bytes_of(wanted->topic))) &&
+                    (!wanted->key.data || bind_blob(rows, 3, wanted->key));
     nimber_status status = NIMBER_OK;
-    int code = SQLITE_DONE;
-    while (status == NIMBER_OK && (code = sqlite3_step(rows)) == SQLITE_ROW)
-        status = take_row(book, rules, rows, take, taker);
+    int code = first_step(rows, is_bound);
+    while (code == SQLITE_ROW && (status = take_row(book, rules, rows, take, taker)) == NIMBER_OK)
+        code = sqlite3_step(rows);
     return finish(book, rows, code) ? status : NIMBER_STORAGE;
 }
 
@@ -115,14 +140,12 @@ nimber_status nb_book_read(nb_book *book, nimber_bytes rules, const nimber_recor
 bool nb_book_add_game(nb_book *book, nb_title title, int64_t *id) {
     sqlite3_stmt *find = statement(book, NB_FIND_GAME), *add = statement(book, NB_ADD_GAME);
     if (!find || !add) return false;
-    bind_text(find, 1, title.rules);
-    int code = sqlite3_step(find);
+    int code = first_step(find, bind_text(find, 1, title.rules));
     if (code == SQLITE_ROW) *id = sqlite3_column_int64(find, 0);
     if (!finish(book, find, code)) return false;
     if (code == SQLITE_ROW) return true;
-    bind_text(add, 1, title.rules);
-    bind_text(add, 2, title.name);
-    if (!finish(book, add, sqlite3_step(add))) return false;
+    bool is_bound = bind_text(add, 1, title.rules) && bind_text(add, 2, title.name);
+    if (!finish(book, add, first_step(add, is_bound))) return false;
     *id = sqlite3_last_insert_rowid(book->db);
     return true;
 }
@@ -182,11 +205,12 @@ bool nb_book_add_fact(nb_book *book, nb_title title, int64_t id, const nimber_re
     if (book->key_text.status != NIMBER_OK || book->value_text.status != NIMBER_OK) return false;
     sqlite3_stmt *add = statement(book, NB_ADD_FACT);
     if (!add) return false;
-    for (int i = 0; i < FIELDS; i++)
-        (i == KEY || i == VALUE ? bind_blob : bind_text)(add, 1 + i, fields[i]);
     sqlite3_bind_int64(add, 1 + CHECKSUM, checksum(title.rules, fields));
     sqlite3_bind_int64(add, 2 + CHECKSUM, id);
-    if (!finish(book, add, sqlite3_step(add))) return false;
+    bool is_bound = true;
+    for (int i = 0; i < FIELDS && is_bound; i++)
+        is_bound = (i == KEY || i == VALUE ? bind_blob : bind_text)(add, 1 + i, fields[i]);
+    if (!finish(book, add, first_step(add, is_bound))) return false;
     return sqlite3_changes(book->db) > 0 ||
            read_rows(book, title.rules, record, compare, &(comparison){book, title, fields}) ==
                NIMBER_OK;

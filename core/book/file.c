@@ -116,6 +116,7 @@ bool nb_book_check(nb_book *book) {
     const char *verdict = row ? (const char *)sqlite3_column_text(row, 0) : NULL;
     const char *last_line = verdict ? strrchr(verdict, '\n') : NULL;
     bool sound = book->checked = verdict && strcmp(verdict, "ok") == 0;
+    if (row && !verdict) nb_book_failed(book);
     if (verdict && !sound)
         nb_book_fail(book, "is damaged: %s", last_line ? last_line + 1 : verdict);
     sqlite3_finalize(row);
@@ -171,17 +172,21 @@ static bool create(nb_book *book, void *data) {
 
 /* To SQLite, some names are no files: "", ":memory:" and those that start with "file:". */
 static bool connect_to(nb_book *book, const char *path, bool creates) {
+    if (!sqlite3_threadsafe())
+        return nb_book_fail(book, "cannot be opened: this SQLite was built without threads");
     char *name = sqlite3_mprintf("%s%s", path[0] == '/' ? "" : "./", path);
     if (!name) return nb_book_fail(book, "cannot be opened: out of memory");
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creates ? SQLITE_OPEN_CREATE : 0);
     int code = sqlite3_open_v2(name, &book->db, flags, NULL);
     sqlite3_free(name);
+    if (!book->db) return nb_book_fail(book, "cannot be opened: out of memory");
     if (code != SQLITE_OK) return nb_book_failed(book);
     sqlite3_busy_timeout(book->db, BUSY_MILLISECONDS);
     /* Books come from other people, and none has a reason to run SQL of its own. */
     sqlite3_db_config(book->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(book->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-    return nb_book_define_checksum(book);
+    return run(book, "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON") &&
+           nb_book_define_checksum(book);
 }
 
 /* What a crash leaves before the first transaction is a book with nothing in it. */

@@ -114,38 +114,52 @@ static int book_read(lua_State *L) {
     return status == NIMBER_RULE ? lua_error(L) : conclude(L, status == NIMBER_OK, 1);
 }
 
-static void push_row(lua_State *L, sqlite3_stmt *row) {
+static void push_row(lua_State *L, nb_book *book, sqlite3_stmt *row) {
     lua_createtable(L, 0, sqlite3_column_count(row));
     for (int i = 0; i < sqlite3_column_count(row); i++) {
-        if (sqlite3_column_type(row, i) == SQLITE_INTEGER) {
+        nimber_bytes bytes;
+        if (sqlite3_column_type(row, i) == SQLITE_INTEGER)
             lua_pushinteger(L, sqlite3_column_int64(row, i));
-        } else {
-            const char *bytes = sqlite3_column_blob(row, i);
-            lua_pushlstring(L, bytes, (size_t)sqlite3_column_bytes(row, i));
-        }
-        lua_setfield(L, -2, sqlite3_column_name(row, i));
+        else if (nb_book_column(book, row, i, &bytes))
+            lua_pushlstring(L, (const char *)bytes.data, bytes.size);
+        else
+            raise_failure(L, book);
+        const char *name = sqlite3_column_name(row, i);
+        if (!name) luaL_error(L, "not enough memory");
+        lua_setfield(L, -2, name);
     }
 }
 
-/* Takes the book, the statement and its parameters. */
-static int run_statement(lua_State *L) {
-    sqlite3_stmt *statement = lua_touserdata(L, 2);
-    for (int i = 3; i <= lua_gettop(L); i++) {
-        if (lua_isinteger(L, i)) {
-            sqlite3_bind_int64(statement, i - 2, lua_tointeger(L, i));
-        } else if (!lua_isnil(L, i)) {
-            nimber_bytes text = nb_lua_check_bytes(L, i);
-            sqlite3_bind_text64(statement, i - 2, (const char *)text.data, text.size, SQLITE_STATIC,
-                                SQLITE_UTF8);
-        }
+/* SQLite defines nothing for text that holds a zero byte, so bytes come in a table of their own. */
+static int bind_argument(lua_State *L, int index, sqlite3_stmt *statement, int place) {
+    if (lua_isinteger(L, index))
+        return sqlite3_bind_int64(statement, place, lua_tointeger(L, index));
+    bool is_blob = lua_istable(L, index);
+    if (is_blob) {
+        lua_getfield(L, index, "blob");
+        lua_replace(L, index);
     }
+    nimber_bytes bytes = nb_lua_check_bytes(L, index);
+    return is_blob ? sqlite3_bind_blob64(statement, place, bytes.data, bytes.size, SQLITE_TRANSIENT)
+                   : sqlite3_bind_text64(statement, place, (const char *)bytes.data, bytes.size,
+                                         SQLITE_TRANSIENT, SQLITE_UTF8);
+}
+
+/* Takes the book, the statement and its parameters. Those are copied, since the statement outlives
+   this call. */
+static int run_statement(lua_State *L) {
+    nb_book *book = check_book(L);
+    sqlite3_stmt *statement = lua_touserdata(L, 2);
+    for (int i = 3; i <= lua_gettop(L); i++)
+        if (!lua_isnil(L, i) && bind_argument(L, i, statement, i - 2) != SQLITE_OK)
+            return conclude(L, nb_book_failed(book), 0);
     lua_newtable(L);
     int code;
     for (lua_Integer count = 1; (code = sqlite3_step(statement)) == SQLITE_ROW; count++) {
-        push_row(L, statement);
+        push_row(L, book, statement);
         lua_rawseti(L, -2, count);
     }
-    return conclude(L, code == SQLITE_DONE || nb_book_failed(check_book(L)), 1);
+    return conclude(L, code == SQLITE_DONE || nb_book_failed(book), 1);
 }
 
 static int book_sql(lua_State *L) {

@@ -20,8 +20,8 @@ function Game:book(path) end
 ---@field save fun(self: nimber.BookFile, rules: string, name: string, ...: string)
 --- The topic, key and value of each record that fits, in one flat array.
 ---@field read fun(self: nimber.BookFile, rules: string, topic?: string, key?: string): string[]
---- Runs one statement and gives its rows. Strings are bound as text.
----@field sql fun(self: nimber.BookFile, statement: string, ...: string|integer): table[]
+--- Runs one statement and gives its rows. Strings are bound as text, `{ blob = ... }` as bytes.
+---@field sql fun(self: nimber.BookFile, statement: string, ...: string|integer|table): table[]
 ---@field write fun(self: nimber.BookFile, work: function) calls `work` inside one transaction
 ---@field flush fun(self: nimber.BookFile) writes the saved records
 ---@field settle fun(self: nimber.BookFile) the same, unless that has lately taken much time

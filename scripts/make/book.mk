@@ -3,11 +3,10 @@
 
 SETUP_PACKAGES += libsqlite3-dev sqlite3 libopenmpi-dev openmpi-bin
 
-# $(call package_with,NAMES): the first of these that pkg-config knows.
-package_with = $(shell for name in $1; do \
-                 pkg-config --exists $$name 2>/dev/null && echo $$name && break; done)
-SQLITE_PACKAGE := $(if $(filter no,$(SQLITE)),,$(call package_with,sqlite3))
-MPI_PACKAGE := $(if $(filter no,$(MPI)),,$(call package_with,ompi-c))
+# $(call package_with,NAME,VERSION): the name, if pkg-config knows that version or a later one.
+package_with = $(shell pkg-config --atleast-version=$2 $1 2>/dev/null && echo $1)
+SQLITE_PACKAGE := $(if $(filter no,$(SQLITE)),,$(call package_with,sqlite3,3.30))
+MPI_PACKAGE := $(if $(filter no,$(MPI)),,$(call package_with,ompi-c,3))
 
 # A module has its own copy of the few parts of the core that it uses.
 BOOK_SOURCES := $(call files,core/book,%.c) lua/optional/sqlite.c \

@@ -246,3 +246,29 @@ function TestBook.test_clearing_a_game_keeps_its_book()
   game:book(false):book(path):clear()
   same(game(3000):wins(AT_ONCE), false)
 end
+
+function TestBook.test_a_parameter_that_cannot_be_bound_is_an_error()
+  local file <close> = require("nimber.book").open(path, true)
+  same(file:sql("SELECT hex(?) AS bytes", { blob = "a\0\xFF" })[1].bytes, "6100FF")
+  raises("storage", "out of range", file.sql, file, "SELECT ?", 1, 2)
+end
+
+function TestBook.test_a_finalizer_cannot_disturb_a_reading()
+  local file <close> = require("nimber.book").open(path, true)
+  local encode, count, refusals = require("nimber.core").encode, 5000, 0
+  for key = 1, count do
+    file:save("rules", "name", "topic", encode(key), encode(("%50d"):format(key)))
+  end
+  file:flush()
+  local meddler = {}
+  function meddler.__gc()
+    refusals = refusals + (pcall(file.read, file, "other rules") and 0 or 1)
+    if refusals == 0 then setmetatable({}, meddler) end
+  end
+  setmetatable({}, meddler)
+  for _ = 1, 100 do
+    same(#file:read "rules", 3 * count)
+    if refusals > 0 then break end
+  end
+  same(refusals, 1)
+end

@@ -101,8 +101,8 @@ end
 function Results:failure(case)
   local query = [[
     SELECT kind, message, limits FROM failures
-    WHERE game = (SELECT id FROM games WHERE rules = ?) AND topic = ? AND key = CAST(? AS BLOB)]]
-  return self.file:sql(query, case.rules, case.topic, case.key)[1]
+    WHERE game = (SELECT id FROM games WHERE rules = ?) AND topic = ? AND key = ?]]
+  return self.file:sql(query, case.rules, case.topic, { blob = case.key })[1]
 end
 
 ---@param case nimber.Case
@@ -135,9 +135,9 @@ function Results:write_failures()
       )
       file:sql(
         [[REPLACE INTO failures (game, topic, key, key_text, kind, message, limits)
-          SELECT id, ?, CAST(? AS BLOB), ?, ?, ?, ? FROM games WHERE rules = ?]],
+          SELECT id, ?, ?, ?, ?, ?, ? FROM games WHERE rules = ?]],
         case.topic,
-        case.key,
+        { blob = case.key },
         book.printable(core.format(core.decode(case.key))),
         failure.kind,
         book.printable(failure.message),
