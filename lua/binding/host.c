@@ -96,6 +96,8 @@ static nimber_status run_once(lua_State *L, nb_lua_host *host, const nimber_limi
     host->has_cause = host->progress_failed = false;
     nimber_status status = job(data, limits);
     host->thread = outer;
+    /* A spot check passes over a rule's error, which must not become the cause of a later one. */
+    if (status == NIMBER_OK) host->has_cause = false;
     if (!was_timed) nb_lua_stop_timing(L);
     return status;
 }

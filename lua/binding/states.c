@@ -13,6 +13,7 @@ typedef enum problem {
     CONTAINS_ITSELF,
     TOO_DEEP,
     TOO_LARGE,
+    NO_STACK,
     NO_MEMORY
 } problem;
 
@@ -121,7 +122,7 @@ static problem encode_any_table(encoder *e, int index) {
 
 static problem encode_table(encoder *e, int index) {
     lua_State *L = e->L;
-    if (!lua_checkstack(L, NB_ENCODE_SLOTS)) return TOO_DEEP;
+    if (!lua_checkstack(L, NB_ENCODE_SLOTS)) return NO_STACK;
     if (lua_getmetatable(L, index)) {
         lua_pop(L, 1);
         return HAS_METATABLE;
@@ -175,6 +176,10 @@ static const char *push_path(lua_State *L, int first, int last) {
 
 static _Noreturn void refuse(lua_State *L, int index, int base, const char *what, problem found) {
     int top = lua_gettop(L), value = top > base ? top : index;
+    if (found == NO_STACK) {
+        lua_settop(L, base);
+        luaL_error(L, "not enough memory");
+    }
     luaL_checkstack(L, 8, NULL);
     if (found == NO_MEMORY) nb_lua_check(L, NIMBER_LIMIT);
     if (found == TOO_LARGE)

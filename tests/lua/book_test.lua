@@ -272,3 +272,18 @@ function TestBook.test_a_finalizer_cannot_disturb_a_reading()
   end
   same(refusals, 1)
 end
+
+function TestBook.test_an_error_in_a_spot_check_is_the_cause_of_no_other()
+  local game = subtraction({}, {
+    moves = function(heap, move)
+      assert(heap ~= 1, "broken")
+      if heap == 2 and not move(nimber.over) then move(1) end
+    end,
+  })
+  local position = game:book(path)(2)
+  luaunit.assertTrue(position:wins())
+  local _, problem = pcall(function()
+    return position + position:misere()
+  end)
+  luaunit.assertNil(problem.cause)
+end

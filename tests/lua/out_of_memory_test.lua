@@ -39,6 +39,13 @@ local JOBS = {
   search = function(game)
     return game():search():step(10)
   end,
+  deep_state = function()
+    local state = "core"
+    for _ = 1, 30 do
+      state = { state }
+    end
+    return coroutine.wrap(nimber.format)(state)
+  end,
   failure = function(game)
     local _, problem = pcall(game({ pins = "many" }).wins, game { pins = "many" })
     return type(problem) == "table" and problem.code == "rule" or error(problem, 0)
