@@ -54,7 +54,8 @@ local JOBS = {
     local heap = nimber.subtraction(function(amount)
       return amount % 3 ~= 0
     end)
-    return (heap(7) + nimber.pool { items = { 2, 3, 5 }, target = 7 }() + nimber.octal "0.77"(4)):grundy()
+    local pool = nimber.pool { items = { 2, 3, 5 }, target = 7 }
+    return (heap(7) + pool() + nimber.octal "0.77"(4)):grundy()
   end,
 }
 
