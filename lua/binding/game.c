@@ -34,7 +34,7 @@ nimber_game **nb_lua_push_empty_game(lua_State *L) {
     nb_lua_pace_collector(L);
     nimber_game **game = lua_newuserdatauv(L, sizeof(nimber_game *), NB_GAME_VALUES);
     *game = NULL;
-    luaL_setmetatable(L, NB_GAME_TYPE);
+    nb_lua_set_finalized_type(L, NB_GAME_TYPE);
     return game;
 }
 
@@ -60,7 +60,8 @@ void nb_lua_finish_game(lua_State *L, nimber_status status, int definition) {
 nimber_game *nb_lua_check_game(lua_State *L, int index) {
     nimber_game **game = luaL_testudata(L, index, NB_GAME_TYPE);
     if (!game) nb_lua_refuse(L, index, "self", "a game (call methods with a colon)");
-    if (!*game) nb_lua_raise(L, NIMBER_ARGUMENT, "the game has been collected");
+    if (!*game || nb_lua_awaits_finalizer(L, game))
+        nb_lua_raise(L, NIMBER_ARGUMENT, "the game has been collected");
     return *game;
 }
 

@@ -62,6 +62,14 @@ function TestFinalizers.test_a_position_that_awaits_its_finalizer_is_refused()
   end
 end
 
+function TestFinalizers.test_a_game_that_awaits_its_finalizer_is_refused()
+  local values = sticks().values
+  local game = awaiting_its_finalizer(function()
+    return nimber.octal "0.6"
+  end)
+  raises("argument", "the game has been collected", values, game, 0, 100)
+end
+
 function TestFinalizers.test_a_finalizer_may_use_the_older_objects_that_it_holds()
   local grundy
   setmetatable({ nimber.octal "0.77"(7) }, {
