@@ -45,18 +45,36 @@ void nb_table_clear(nb_table *table, nimber_context *context) {
     memset(table, 0, sizeof *table);
 }
 
-static uint64_t hash_key(nimber_bytes key) {
-    if (key.size <= NB_SHORT_KEY_BYTES) return nb_mix(nb_short_code(key));
-    const uint8_t *last = key.data + key.size - 4;
-    uint64_t hash = key.size, word;
-    if (key.size < sizeof word) return nb_mix(nb_load32(key.data) ^ nb_load32(last) << 32);
-    for (size_t at = 0; at + sizeof word < key.size; at += sizeof word) {
-        memcpy(&word, key.data + at, sizeof word);
-        hash = nb_mix(hash ^ word);
+static inline uint64_t load64(const uint8_t *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* Long keys are read as words, the last of which overlaps the one before. */
+static inline uint64_t last_word(nimber_bytes key) {
+    if (key.size >= sizeof(uint64_t)) return load64(key.data + key.size - sizeof(uint64_t));
+    return nb_load32(key.data) | nb_load32(key.data + key.size - 4) << 32;
+}
+
+static inline uint64_t hash_long(nimber_bytes key) {
+    uint64_t hash = key.size;
+    for (size_t at = 0; at + sizeof hash < key.size; at += sizeof hash) {
+        hash = nb_mix(hash ^ load64(key.data + at));
         hash ^= hash >> 29;
     }
-    memcpy(&word, key.data + key.size - sizeof word, sizeof word);
-    return nb_mix(hash ^ word);
+    return nb_mix(hash ^ last_word(key));
+}
+
+static inline bool equals_long(nimber_bytes stored, nimber_bytes key) {
+    if (stored.size != key.size) return false;
+    for (size_t at = 0; at + sizeof(uint64_t) < key.size; at += sizeof(uint64_t))
+        if (load64(stored.data + at) != load64(key.data + at)) return false;
+    return last_word(stored) == last_word(key);
+}
+
+static inline uint64_t hash_key(nimber_bytes key) {
+    return key.size <= NB_SHORT_KEY_BYTES ? nb_mix(nb_short_code(key)) : hash_long(key);
 }
 
 static record *record_of(const nb_table *table, uint64_t slot) {
@@ -93,10 +111,18 @@ static inline _Atomic uint64_t *find(const nb_table *table, const nb_directory *
 
 bool nb_table_get_long(const nb_table *table, nimber_bytes key, uint64_t *fact) {
     const nb_directory *directory = LOAD(table->directory);
-    uint64_t slot = 0;
-    if (directory) find(table, directory, key, hash_key(key), &slot);
-    if (slot) *fact = LOAD(record_of(table, slot)->fact);
-    return slot != 0;
+    if (!directory) return false;
+    uint64_t hash = hash_long(key), mark = nb_record_mark(hash);
+    const nb_segment *segment = nb_segment_of(directory, hash);
+    for (unsigned at = nb_first_slot(hash), mask = directory->slot_mask;; at++) {
+        uint64_t slot = LOAD(segment->slots[at & mask]);
+        if (slot == 0) return false;
+        if (slot >> NB_SLOT_SIZE_SHIFT != mark) continue;
+        const record *stored = record_of(table, slot);
+        if (!equals_long(key_of(stored), key)) continue;
+        *fact = LOAD(stored->fact);
+        return true;
+    }
 }
 
 static inline uint64_t code_of(uint64_t key) {
@@ -236,11 +262,17 @@ static bool split_segment(nb_table *table, nimber_context *context, uint64_t has
     return true;
 }
 
+/* Short probes are worth more than memory until a table has outgrown the processor's caches. */
+static bool is_crowded(const nb_segment *segment, unsigned slots) {
+    enum { ROOMY_DEPTH = 6 };
+    return segment->used >= slots / 8 * (segment->depth < ROOMY_DEPTH ? 3 : 5);
+}
+
 static bool make_room(nb_table *table, nimber_context *context, uint64_t hash) {
     for (;;) {
         const nb_directory *directory = LOAD(table->directory);
         unsigned slots = directory ? directory->slot_mask + 1 : 0;
-        if (directory && nb_segment_of(directory, hash)->used < slots / 8 * 5) return true;
+        if (directory && !is_crowded(nb_segment_of(directory, hash), slots)) return true;
         bool grown = slots < SEGMENT_SLOTS ? enlarge_only_segment(table, context)
                                            : split_segment(table, context, hash);
         if (!grown) return false;

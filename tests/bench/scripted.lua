@@ -24,7 +24,9 @@ local WYTHOFF_RULE = [[
     end
   end]]
 
-for _, case in ipairs { { "wythoff", 3 }, { "chomp", 3 }, { "can_i_win", 0.8 }, { "squares", 0.8 } } do
+local TARGETS = { { "wythoff", 3 }, { "chomp", 3 }, { "can_i_win", 0.8 }, { "squares", 0.8 } }
+
+for _, case in ipairs(TARGETS) do
   local workload, target = table.unpack(case)
   local ours, theirs = run_both(workload)
   local name = workload .. ", times as fast as hand-written Lua"

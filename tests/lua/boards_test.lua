@@ -226,7 +226,8 @@ function TestBook.test_winning_moves_come_back()
     local nimber = require "nimber"
     for _, position in ipairs { nimber.games.cram(4, 7), nimber.games.chomp(10, 16) } do
       position.game:book "boards.book"
-      local moves = position:winning_moves { positions = tonumber(arg[1]) }
+      -- With several threads, which facts count as costly depends on their timing.
+      local moves = position:winning_moves { positions = tonumber(arg[1]), threads = 1 }
       print(#moves, moves[1].label)
     end
     ]]

@@ -66,7 +66,8 @@ end
 
 function TestLayers.test_the_core_has_no_mutable_globals_and_never_prints_or_exits()
   local forbidden, found = {}, {}
-  for name in ("printf fprintf puts fputs fwrite exit abort signal sigaction longjmp"):gmatch "%S+" do
+  local names = "printf fprintf puts fputs fwrite exit abort signal sigaction longjmp"
+  for name in names:gmatch "%S+" do
     forbidden[name] = true
   end
   local command =

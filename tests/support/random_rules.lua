@@ -1,5 +1,6 @@
 -- Writes random Lua over all that the rule compiler supports. A program is a function of two
--- values and `log`. It always ends, and is mostly well typed, so that most runs get far.
+-- values and `log`. It is mostly well typed, so that most runs get far. Its loops are bounded, but
+-- a rare program nests enough of them to run for very long.
 
 local EXPRESSIONS = {
   int = {
