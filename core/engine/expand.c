@@ -226,14 +226,19 @@ nimber_status nb_expand(nb_search *search) {
 nimber_status nb_take_known(nb_search *search) {
     nb_frame *frame = search->top;
     const nb_table *table = nb_memo_of(search, frame->game, NB_FORM_KEY);
+    const uint8_t *end = search->stack.data + search->stack.size;
+    bool is_hashed = !nb_table_has_pages(table);
     while (!frame->decided && frame->next < frame->end) {
         nb_pending option = nb_pending_next(search);
+        nimber_bytes key = option.bytes;
         uint64_t fact;
-        if (option.form != NB_FORM_KEY ||
-            !recall(search, table, option.bytes, frame->asking, &fact))
-            break;
+        if (option.form != NB_FORM_KEY) break;
+        bool is_known = is_hashed && key.size <= NB_SHORT_KEY_BYTES && end - key.data >= 8
+                            ? nb_table_get_code(table, nb_read_code(key), &fact)
+                            : nb_table_get(table, key, &fact);
+        if (!is_known || !nb_is_exact(fact)) break;
         frame->next = option.end;
-        take(search, fact, option.points);
+        take(search, fact, 0);
     }
     return search->call.status;
 }

@@ -89,6 +89,13 @@ static inline uint64_t nb_short_code(nimber_bytes key) {
     return word | size * (UINT64_C(1) << NB_SLOT_SIZE_SHIFT);
 }
 
+/* nb_short_code without a branch, where 8 bytes may be read. */
+static inline uint64_t nb_read_code(nimber_bytes key) {
+    uint64_t word = nb_load32(key.data) | nb_load32(key.data + 4) << 32;
+    return (word & ((UINT64_C(1) << 8 * key.size) - 1)) |
+           key.size * (UINT64_C(1) << NB_SLOT_SIZE_SHIFT);
+}
+
 /* Writes 8 bytes that begin with the code's key, and returns the key's size. */
 static inline size_t nb_write_code(uint8_t *out, uint64_t code) {
     size_t size = (size_t)(code >> NB_SLOT_SIZE_SHIFT);
@@ -159,6 +166,10 @@ static inline bool nb_table_get_code(const nb_table *table, uint64_t code, uint6
 static inline bool nb_table_is_large(const nb_table *table) {
     const nb_directory *directory = atomic_load_explicit(&table->directory, memory_order_acquire);
     return directory && directory->depth >= 3;
+}
+
+static inline bool nb_table_has_pages(const nb_table *table) {
+    return atomic_load_explicit(&table->pages, memory_order_acquire) != NULL;
 }
 
 /* Null unless the number has a page. */

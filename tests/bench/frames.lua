@@ -20,7 +20,7 @@ local WORKLOADS = {
   { "a pool of 34", "return nimber.games.can_i_win(34, 440)" },
   { "misere Kayles", "return nimber.games.kayles(48):misere()" },
   { "Officers", "return nimber.games.officers(30000)" },
-  { "Cram", "return nimber.games.cram(5, 6)" },
+  { "Cram", "return nimber.games.cram(5, 9)" },
 }
 
 bench.run { "make", "build/bench/frame_loop" }

@@ -2,12 +2,18 @@
 
 local bench = require "support.bench"
 
+local function faster(best, result)
+  local answer, seconds = result.stdout:match "(%S+)%s+(%S+)"
+  result.answer, result.work_seconds = answer, tonumber(seconds)
+  return best and best.work_seconds < result.work_seconds and best or result
+end
+
+-- The two take turns, so that a slow spell of the machine falls on both.
 local function run_both(workload)
-  local options = { repeats = 3 }
-  local ours = bench.nimber({ "run", bench.baseline "scripted.lua", workload }, options)
-  local theirs = bench.run({ "lua5.4", bench.baseline "hand_written.lua", workload }, options)
-  for _, result in ipairs { ours, theirs } do
-    result.answer, result.work_seconds = result.stdout:match "(%S+)%s+(%S+)"
+  local ours, theirs
+  for _ = 1, 4 do
+    ours = faster(ours, bench.nimber { "run", bench.baseline "scripted.lua", workload })
+    theirs = faster(theirs, bench.run { "lua5.4", bench.baseline "hand_written.lua", workload })
   end
   assert(ours.answer == theirs.answer, workload .. ": the answers differ")
   return ours, theirs
