@@ -298,3 +298,21 @@ function TestDefinition.test_bad_input_is_pointed_at()
   raises("argument", "moves", nimber.placement, { cells = 1 })
   raises("argument", "names", nimber.placement, { cells = 2, moves = {}, names = { "a" } })
 end
+
+-- In both regions every two cells share a move and every cell is in five. In the first any two
+-- moves overlap, so its value is 1; in the second each leaves one more, so its value is 0.
+function test_regions_with_equal_links_and_different_moves()
+  local moves = {}
+  for offset, triples in pairs {
+    [0] = "123 124 135 146 156 236 245 256 345 346",
+    [6] = "123 456 124 356 135 246 146 235 156 234",
+  } do
+    for a, b, c in triples:gmatch "(%d)(%d)(%d)" do
+      table.insert(moves, { offset + a, offset + b, offset + c })
+    end
+  end
+  local game = nimber.placement { cells = 12, moves = moves }
+  support.assert_same(game({ 1, 2, 3, 4, 5, 6 }):grundy(), 1)
+  support.assert_same(game({ 7, 8, 9, 10, 11, 12 }):grundy(), 0)
+  support.assert_same(game():grundy(), 1)
+end
