@@ -145,13 +145,10 @@ static bool receive_option(nimber_call *call, const nimber_option *option) {
 static bool receive_sum(void *data, nimber_bytes sum) {
     nb_search *search = data;
     search->call.emitted++;
-    nb_part first = {search->top->game, {0}};
-    nimber_bytes rest = sum;
-    nb_parts_next(search->members, &rest, &first);
-    nb_form form = rest.size > 0 ? NB_FORM_SUM : NB_FORM_KEY;
+    nb_form form;
+    nb_part at = nb_position_of_sum(search, sum, &form);
     uint64_t fact;
-    if (recall(search, nb_memo_of(search, first.game, form), form == NB_FORM_SUM ? sum : first.key,
-               NB_ANY, &fact))
+    if (recall(search, nb_memo_of(search, at.game, form), at.key, NB_ANY, &fact))
         return take(search, fact, 0);
     return keep(search, NB_FORM_SUM, sum, 0);
 }

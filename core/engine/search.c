@@ -131,16 +131,13 @@ static inline bool recall(nb_search *search, nimber_game *game, nb_form form, ni
     return false;
 }
 
-/* A canonical list of one part, or of none, is no sum. Its part is not split again. */
+/* A lone part is not split again. */
 static nimber_status approach_canonical(nb_search *search, nimber_bytes sum, unsigned wanted) {
-    nb_part first = {search->top->game, {0}};
-    nimber_bytes rest = sum;
-    nb_parts_next(search->members, &rest, &first);
-    nb_form form = rest.size > 0 ? NB_FORM_SUM : NB_FORM_KEY;
-    nimber_bytes key = form == NB_FORM_SUM ? sum : first.key;
+    nb_form form;
+    nb_part at = nb_position_of_sum(search, sum, &form);
     uint64_t known;
-    if (recall(search, first.game, form, key, wanted, &known)) return deliver(search, known);
-    return open_position(search, first.game, form, key, wanted, known);
+    if (recall(search, at.game, form, at.key, wanted, &known)) return deliver(search, known);
+    return open_position(search, at.game, form, at.key, wanted, known);
 }
 
 static nimber_status approach_whole_sum(nb_search *search, nimber_bytes list) {

@@ -107,6 +107,15 @@ static inline nb_table *nb_memo_of(const nb_search *search, nimber_game *game, n
     return form == NB_FORM_KEY ? &game->memo[search->kind] : &game->sum_memo[search->kind];
 }
 
+/* The position that a canonical list stands for. With one part, or none, it is no sum. */
+static inline nb_part nb_position_of_sum(const nb_search *search, nimber_bytes sum, nb_form *form) {
+    nb_part first = {search->top->game, {0}};
+    nimber_bytes rest = sum;
+    nb_parts_next(search->members, &rest, &first);
+    *form = rest.size > 0 ? NB_FORM_SUM : NB_FORM_KEY;
+    return rest.size > 0 ? (nb_part){first.game, sum} : first;
+}
+
 /* A fact answers the question if it has one of these bits; with none, any fact does. */
 static inline uint64_t nb_useful_bits(const nb_search *search, unsigned wanted) {
     return search->kind == NB_GRUNDY ? nb_settling_bits(wanted) : 0;

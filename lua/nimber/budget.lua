@@ -1,5 +1,6 @@
 --- Limits for a job of many queries, whose `seconds` cover all of them together.
 local core = require "nimber.core"
+local errors = require "nimber.errors"
 
 local now = rawget(core, "terminal").now
 
@@ -41,9 +42,7 @@ function budget.enforce(limits)
   return function()
     local left = remaining()
     if (left.seconds or math.huge) > LEAST_SECONDS then return left end
-    local problem = core.error("limit", ("time limit of %g seconds reached"):format(seconds))
-    problem.limit = "seconds"
-    error(problem)
+    errors.exceed("seconds", "time limit of %g seconds reached", seconds)
   end
 end
 

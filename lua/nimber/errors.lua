@@ -10,6 +10,15 @@ function errors.raise(code, format, ...)
   error(core.error(code, format:format(...)))
 end
 
+---@param limit "seconds"|"memory"|"positions"|"depth"|"size"
+---@param format string as for string.format
+---@param ... any
+function errors.exceed(limit, format, ...)
+  local problem = core.error("limit", format:format(...))
+  problem.limit = limit
+  error(problem)
+end
+
 ---@param problem any whatever was raised
 ---@param code nimber.ErrorCode
 ---@return boolean

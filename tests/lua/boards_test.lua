@@ -5,13 +5,7 @@ local graphs = require "support.graphs"
 
 local games, same = nimber.games, support.assert_same
 
-local function labels(moves)
-  local list = {}
-  for index, move in ipairs(moves) do
-    list[index] = move.label
-  end
-  return list
-end
+local labels = support.labels
 
 TestCram = {}
 

@@ -3,6 +3,7 @@
 --- All that it asks of nimber is to run the rules: a position's `moves()` and its `result`. It
 --- uses no search, memo or fast path. docs/certificates.md defines the format.
 local core = require "nimber.core"
+local identity = require "nimber.identity"
 
 local checker = { HEADER = "nimber certificate 1" }
 
@@ -10,17 +11,6 @@ local checker = { HEADER = "nimber certificate 1" }
 ---@param ... any
 local function reject(format, ...)
   error(core.error("storage", "the certificate is rejected: " .. format:format(...)))
-end
-
---- Text that is equal only for equal positions of one convention.
----@param position nimber.Position
----@return string
-function checker.identity(position)
-  local texts = {}
-  for index, part in ipairs(position.parts or { position }) do
-    texts[index] = ("%p %s"):format(part.game, core.format(part.state))
-  end
-  return table.concat(texts, "\n")
 end
 
 --- What a certificate calls each move: its label, then @part in a sum, then #2, #3 and so on if
@@ -101,7 +91,7 @@ function checker.check(root, lines, next_limits)
 
   local waiting, demanded = {}, {}
   local function demand(position, number, expected)
-    local key = number .. expected .. checker.identity(position)
+    local key = number .. expected .. identity(position)
     if not demanded[key] then table.insert(waiting, { position, number, expected }) end
     demanded[key] = true
   end

@@ -10,15 +10,6 @@ local certificates = {}
 
 local CHUNK_BYTES = 1 << 16
 
----@param limit string
----@param format string
----@param ... any
-local function exceed(limit, format, ...)
-  local problem = core.error("limit", format:format(...))
-  problem.limit = limit
-  error(problem)
-end
-
 --- The work is in Lua, where the core's limits do not reach, so it is metered here.
 ---@param position nimber.Position
 ---@param path string
@@ -48,13 +39,21 @@ local function start(position, path, limits)
     collectgarbage()
     -- With so little room left, nearly all the time would go into collecting.
     if (collectgarbage "count" - before) * 1024 > 0.8 * memory then
-      exceed("memory", "the certificate needs more than the memory limit of %.0f bytes", memory)
+      errors.exceed(
+        "memory",
+        "the certificate needs more than the memory limit of %.0f bytes",
+        memory
+      )
     end
   end
   return function()
     visited = visited + 1
     if visited > positions then
-      exceed("positions", "the certificate covers more than the limit of %.0f positions", positions)
+      errors.exceed(
+        "positions",
+        "the certificate covers more than the limit of %.0f positions",
+        positions
+      )
     end
     check_memory()
     return timed()

@@ -2,6 +2,7 @@
 --- reaches, and every move from each lost one.
 local checker = require "nimber.certificates.checker"
 local errors = require "nimber.errors"
+local identity_of = require "nimber.identity"
 
 ---@class nimber.ProofFrame
 ---@field identity string
@@ -53,12 +54,12 @@ return function(root, wins, next_limits)
   local lines = { checker.HEADER }
   -- Positions whose steps read the same share one.
   local step_of_position, step_of_text = {}, {}
-  local stack = { open(root, checker.identity(root), wins, next_limits()) }
+  local stack = { open(root, identity_of(root), wins, next_limits()) }
   while #stack > 0 do
     local frame = stack[#stack]
     local index = #frame.fields
     local move = frame.moves[index]
-    local identity = move and checker.identity(move.to)
+    local identity = move and identity_of(move.to)
     if not move then
       local text = table.concat(frame.fields, "\t")
       if not step_of_text[text] then
