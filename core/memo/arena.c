@@ -24,8 +24,7 @@ static size_t allowance(const nb_arena *arena, size_t held) {
    count against the limit, so they may take only a small share of that. */
 static bool can_spare_a_page(const nb_arena *arena, size_t size, size_t most) {
     enum { SPARED_SHARE = 32 };
-    size_t least = arena->aligns_early ? NB_LARGE_PAGE / 2 : 8 * NB_LARGE_PAGE;
-    return arena->bytes >= least && !arena->context->is_in_short_step &&
+    return arena->bytes >= NB_LARGE_PAGE / 2 && !arena->context->is_in_short_step &&
            arena->spared + NB_LARGE_PAGE <= arena->context->budget / SPARED_SHARE &&
            size + 2 * (size_t)NB_LARGE_PAGE <= most / 2;
 }
@@ -41,7 +40,8 @@ static bool add_block(nb_arena *arena, size_t least, size_t held) {
     if (arena->is_forgetful && size > most) return false;
     size_t boundary = NB_CACHE_LINE, spared = 0;
     if (can_spare_a_page(arena, size, most)) {
-        boundary = spared = NB_LARGE_PAGE;
+        boundary = NB_LARGE_PAGE;
+        spared = NB_LARGE_PAGE + sizeof(block);
         size += -size % NB_LARGE_PAGE;
     }
     block *fresh =
@@ -53,7 +53,8 @@ static bool add_block(nb_arena *arena, size_t least, size_t held) {
     arena->spared += spared;
     size_t skipped = sizeof *fresh + -(uintptr_t)(fresh + 1) % boundary;
     arena->cursor = (uint8_t *)fresh + skipped;
-    arena->left = size + spared - skipped < size ? size + spared - skipped : size;
+    /* Whatever the block's address is, or the search would differ from run to run. */
+    arena->left = spared ? size : size - sizeof *fresh - NB_CACHE_LINE;
     if (!arena->context->is_in_short_step) nb_prefer_large_pages(arena->cursor, arena->left);
     return true;
 }

@@ -11,7 +11,6 @@ enum { NB_CACHE_LINE = 64 };
 typedef struct nb_arena {
     nimber_context *context;
     bool is_forgetful; /* it leaves some of the limit to the search, and a refusal is no failure */
-    bool aligns_early; /* for an array, which gains more from large pages than a hash table */
     bool is_shared;    /* between threads */
     atomic_bool is_full; /* it has refused the latest request */
     atomic_bool lock;    /* held to take memory, and while a table or an array grows */

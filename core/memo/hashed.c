@@ -2,9 +2,10 @@
 
 enum {
     SEGMENT_BUCKETS = 512,
-    DEEPEST = 30,
     COST_MASK = (1 << NB_COST_BITS) - 1,
-    VERSION_STEP = 4,
+    ONE_USED = 2,
+    ALL_MARKS = ((1 << NB_MARKS) - 1) << NB_FIRST_MARK,
+    VERSION_STEP = 1 << (NB_FIRST_MARK + NB_MARKS),
     LONG_ENTRY_ROOM_BYTES = 1024,
     FORGOTTEN_BETWEEN_TRIES = 256 /* to grow, once the arena has refused */
 };
@@ -12,8 +13,8 @@ enum {
 /* --- Buckets -------------------------------------------------------------------------------- */
 
 /* Returns the head as it was. */
-NB_ALWAYS_INLINE uint32_t lock(nb_bucket *bucket, const nb_arena *arena) {
-    if (!arena->is_shared) return NB_LOAD(bucket->one.head);
+NB_ALWAYS_INLINE uint32_t lock(nb_bucket *bucket, bool is_shared) {
+    if (!is_shared) return NB_LOAD(bucket->one.head);
     for (;; nb_yield()) {
         uint32_t head = NB_LOAD(bucket->one.head) & ~(uint32_t)NB_BUCKET_LOCKED;
         if (atomic_compare_exchange_strong(&bucket->one.head, &head, head | NB_BUCKET_LOCKED))
@@ -25,6 +26,10 @@ NB_ALWAYS_INLINE void unlock(nb_bucket *bucket, uint32_t head) {
     NB_STORE(bucket->one.head, head + VERSION_STEP);
 }
 
+NB_ALWAYS_INLINE unsigned used_in(uint32_t head) {
+    return head % (1U << NB_FIRST_MARK) / ONE_USED;
+}
+
 NB_ALWAYS_INLINE void fill(nb_bucket *bucket, unsigned words, unsigned way, const uint64_t *key,
                            uint32_t entry) {
     for (unsigned i = 0; i < words; i++) NB_STORE(nb_key_in(bucket, words, way)[i], key[i]);
@@ -34,7 +39,17 @@ NB_ALWAYS_INLINE void fill(nb_bucket *bucket, unsigned words, unsigned way, cons
 NB_ALWAYS_INLINE bool holds_words(nb_bucket *bucket, unsigned words, unsigned way,
                                   const uint64_t *key) {
     _Atomic uint64_t *held = nb_key_in(bucket, words, way);
-    return NB_LOAD(held[0]) == key[0] && (words == 1 || NB_LOAD(held[1]) == key[1]);
+    return ((NB_LOAD(held[0]) ^ key[0]) | (words == 1 ? 0 : NB_LOAD(held[1]) ^ key[1])) == 0;
+}
+
+/* The key's place in a bucket, or else the first free one, which may lie beyond its end. */
+NB_ALWAYS_INLINE unsigned way_for_words(nb_bucket *bucket, uint32_t head, unsigned words,
+                                        const uint64_t *key) {
+    unsigned found = used_in(head); /* free ways hold 0, so that key finds the same one */
+#pragma GCC unroll 5
+    for (unsigned way = nb_ways(words); way-- > 0;)
+        found = holds_words(bucket, words, way, key) ? way : found;
+    return found;
 }
 
 /* --- Long entries --------------------------------------------------------------------------- */
@@ -80,7 +95,7 @@ uint64_t nb_hashed_get_long_entry(const nb_hashed *table, const nb_sought *sough
             uint64_t fact = NB_LOAD(found->fact);
             return (head & ~(uint32_t)NB_BUCKET_LOCKED) == NB_LOAD(bucket->one.head) ? fact : 0;
         }
-        if (!(head & NB_BUCKET_OVERFLOWED)) break;
+        if (!(head >> home.mark & 1)) break;
     }
     return 0;
 }
@@ -119,55 +134,57 @@ static void write_long_entry(long_entry *out, const nb_sought *sought, uint64_t 
 
 /* Alone, a key always finds a place no further from its own bucket than it was. Another thread may
    have taken that place, or have put the key in anew, and then this copy is dropped. */
-NB_ALWAYS_INLINE void put_back(nb_home home, const nb_arena *arena, unsigned words,
-                               const uint64_t *key, uint32_t entry) {
+NB_ALWAYS_INLINE void put_back(nb_home home, bool is_shared, unsigned words, const uint64_t *key,
+                               uint32_t entry) {
     for (unsigned step = 0; step < nb_longest_chain(words); step++) {
         nb_bucket *bucket = &home.segment[(home.at + step) & home.mask];
-        uint32_t head = lock(bucket, arena);
-        unsigned used = 0;
-        bool is_there = false;
-        for (unsigned way = 0; way < nb_ways(words); way++) {
-            bool is_used = NB_LOAD(bucket->one.entries[way]) != 0;
-            used += is_used;
-            if (arena->is_shared) is_there |= is_used && holds_words(bucket, words, way, key);
+        uint32_t head = lock(bucket, is_shared);
+        unsigned used = used_in(head),
+                 way = is_shared ? way_for_words(bucket, head, words, key) : used;
+        if (NB_RARELY(way == nb_ways(words))) {
+            unlock(bucket, head | 1U << home.mark);
+            continue;
         }
-        bool fits = used < nb_ways(words);
-        if (fits && !is_there) fill(bucket, words, used, key, entry);
-        unlock(bucket, fits || is_there ? head : head | NB_BUCKET_OVERFLOWED);
-        if (fits || is_there) return;
+        if (way == used) fill(bucket, words, way, key, entry);
+        unlock(bucket, way == used ? head + ONE_USED : head);
+        return;
     }
 }
 
 /* Moves the keys of a segment to where the directory now has them. It starts at a bucket that no
    chain runs into, so that keys are met in the order of their chains. */
-NB_ALWAYS_INLINE void rehash_words(nb_home old, const nb_directory *directory,
-                                   const nb_arena *arena, unsigned words, bool is_long) {
-    unsigned last = 0;
-    while (last < old.mask && NB_LOAD(old.segment[last].one.head) & NB_BUCKET_OVERFLOWED) last++;
+NB_ALWAYS_INLINE void rehash_words(nb_home old, const nb_directory *directory, bool is_shared,
+                                   unsigned words, bool is_long) {
+    unsigned last = 0, depth = directory->depth, mask = directory->bucket_mask;
+    while (last < old.mask && NB_LOAD(old.segment[last].one.head) & ALL_MARKS) last++;
     for (unsigned i = 0; i <= old.mask; i++) {
         nb_bucket *bucket = &old.segment[(last + 1 + i) & old.mask];
         uint64_t keys[5][2] = {{0}};
-        uint32_t entries[5], head = lock(bucket, arena);
+        uint32_t entries[5] = {0}, head = lock(bucket, is_shared);
+#pragma GCC unroll 5
         for (unsigned way = 0; way < nb_ways(words); way++) {
-            for (unsigned k = 0; k < words; k++)
-                keys[way][k] = NB_LOAD(nb_key_in(bucket, words, way)[k]);
+            keys[way][0] = NB_LOAD(nb_key_in(bucket, words, way)[0]);
+            keys[way][1] = words == 2 ? NB_LOAD(nb_key_in(bucket, words, way)[1]) : 0;
             entries[way] = NB_LOAD(bucket->one.entries[way]);
             fill(bucket, words, way, (uint64_t[]){0, 0}, 0);
         }
-        unlock(bucket, head & ~(uint32_t)NB_BUCKET_OVERFLOWED);
-        for (unsigned way = 0; way < nb_ways(words) && entries[way] != 0; way++) {
-            uint64_t hash = nb_hash_words(keys[way][0], is_long ? 0 : keys[way][1]);
-            put_back(nb_home_in(directory, hash), arena, words, keys[way], entries[way]);
+        unlock(bucket, head - head % VERSION_STEP);
+        for (unsigned way = 0; way < nb_ways(words) && way < used_in(head); way++) {
+            uint64_t hash = nb_hash_words(keys[way][0], words == 1 || is_long ? 0 : keys[way][1]);
+            put_back(nb_home_at(directory, depth, mask, hash), is_shared, words, keys[way],
+                     entries[way]);
         }
     }
 }
 
 static void rehash(nb_home old, const nb_directory *directory, const nb_arena *arena,
                    const nb_sought *like) {
-    if (like->words == 1)
-        rehash_words(old, directory, arena, 1, false);
+    if (like->words == 2)
+        rehash_words(old, directory, arena->is_shared, 2, like->bytes.data != NULL);
+    else if (arena->is_shared)
+        rehash_words(old, directory, true, 1, false);
     else
-        rehash_words(old, directory, arena, 2, like->bytes.data != NULL);
+        rehash_words(old, directory, false, 1, false);
 }
 
 static void *take_for(const nb_directory *directory, nb_arena *arena, size_t size) {
@@ -206,9 +223,9 @@ static bool double_directory(nb_hashed *table, nb_arena *arena) {
 
 static bool split_segment(nb_hashed *table, nb_arena *arena, const nb_sought *like, uint64_t hash) {
     nb_directory *directory = NB_LOAD(table->directory);
-    size_t index = (size_t)(hash >> 1 >> (63 - directory->depth));
+    size_t index = nb_segment_number(hash, directory->depth);
     unsigned depth = NB_LOAD(directory->segments[index]) % NB_CACHE_LINE + 1;
-    if (depth > DEEPEST) {
+    if (depth > NB_DEEPEST_DIRECTORY) {
         if (!arena->is_forgetful) nb_fail_memory(arena->context, "a table cannot grow any further");
         return false;
     }
@@ -265,26 +282,34 @@ NB_ALWAYS_INLINE void occupy(nb_bucket *bucket, unsigned words, unsigned way, co
          fact << NB_COST_BITS | (cost > added->cost ? cost : added->cost));
 }
 
-/* Updates the key's entry, or takes a free place on its chain, which only `extends` may lengthen.
- */
-NB_ALWAYS_INLINE nb_put_result place(nb_home home, const nb_arena *arena, unsigned words,
-                                     const addition *added, bool extends) {
-    for (unsigned step = 1; home.segment && step <= nb_longest_chain(words); step++) {
+NB_ALWAYS_INLINE unsigned way_for(nb_bucket *bucket, uint32_t head, unsigned words,
+                                  const addition *added) {
+    if (!added->is_long) return way_for_words(bucket, head, words, added->sought->word);
+    unsigned way = 0;
+    while (way < used_in(head) && !matching_long_entry(bucket, way, added->sought)) way++;
+    return way;
+}
+
+/* Updates the key's entry, or takes a free place among the first buckets of its chain, which only
+   `extends` may lengthen. */
+NB_ALWAYS_INLINE nb_put_result place(nb_home home, bool is_shared, unsigned words,
+                                     const addition *added, unsigned buckets, bool extends) {
+    for (unsigned step = 1; home.segment && step <= buckets; step++) {
         nb_bucket *bucket = &home.segment[(home.at + step - 1) & home.mask];
-        uint32_t head = lock(bucket, arena);
-        for (unsigned way = 0; way < nb_ways(words); way++) {
+        uint32_t head = lock(bucket, is_shared);
+        unsigned way = way_for(bucket, head, words, added);
+        if (way < nb_ways(words)) {
             uint32_t entry = NB_LOAD(bucket->one.entries[way]);
-            if (entry != 0 && !holds(bucket, words, way, added)) continue;
             long_entry *out =
                 added->is_long && entry != 0 ? long_entry_in(bucket, way) : added->fresh;
             bool fits = out || !added->is_long;
             if (fits) occupy(bucket, words, way, added, out, entry & COST_MASK);
-            unlock(bucket, head);
+            unlock(bucket, head + (fits && entry == 0) * ONE_USED);
             return !fits ? NB_REFUSED : entry != 0 ? NB_UPDATED : NB_ADDED;
         }
-        if (extends && step < nb_longest_chain(words)) head |= NB_BUCKET_OVERFLOWED;
+        if (extends && step < buckets) head |= 1U << home.mark;
         unlock(bucket, head);
-        if (!(head & NB_BUCKET_OVERFLOWED)) break;
+        if (!(head >> home.mark & 1)) break;
     }
     return NB_REFUSED;
 }
@@ -295,7 +320,7 @@ NB_ALWAYS_INLINE nb_put_result displace(nb_home home, const nb_arena *arena, uns
                                         const addition *added) {
     if (!home.segment) return NB_REFUSED;
     nb_bucket *bucket = &home.segment[home.at];
-    uint32_t head = lock(bucket, arena), least = UINT32_MAX;
+    uint32_t head = lock(bucket, arena->is_shared), least = UINT32_MAX;
     unsigned cheapest = 0;
     for (unsigned i = 0; i < nb_ways(words); i++) {
         unsigned way = (head / VERSION_STEP + i) % nb_ways(words);
@@ -321,8 +346,8 @@ NB_ALWAYS_INLINE nb_put_result put(nb_hashed *table, nb_arena *arena, nb_writer 
     bool has_room = added.fresh || !added.is_long;
     for (;;) {
         nb_home home = nb_home_in(NB_LOAD(table->directory), hash);
-        nb_put_result result =
-            place(home, arena, words, &added, has_room && !NB_LOAD(arena->is_full));
+        nb_put_result result = place(home, arena->is_shared, words, &added, nb_longest_chain(words),
+                                     has_room && !NB_LOAD(arena->is_full));
         if (result != NB_REFUSED) return result;
         bool tries = has_room && (may_grow || !home.segment);
         if (!tries || !grow(table, arena, sought, hash, home.segment))
@@ -330,10 +355,32 @@ NB_ALWAYS_INLINE nb_put_result put(nb_hashed *table, nb_arena *arena, nb_writer 
     }
 }
 
-nb_put_result nb_hashed_put(nb_hashed *table, nb_arena *arena, nb_writer *writer,
-                            const nb_sought *sought, uint64_t fact, unsigned cost) {
-    if (sought->bytes.data)
-        return put(table, arena, writer, 2, (addition){sought, fact, cost, true});
-    if (sought->words == 1) return put(table, arena, writer, 1, (addition){sought, fact, cost});
-    return put(table, arena, writer, 2, (addition){sought, fact, cost});
+nb_put_result nb_hashed_put_long_entry(nb_hashed *table, nb_arena *arena, nb_writer *writer,
+                                       const nb_sought *sought, uint64_t fact, unsigned cost) {
+    return put(table, arena, writer, 2, (addition){sought, fact, cost, true});
+}
+
+__attribute__((noinline)) static nb_put_result put_on_chain(nb_hashed *table, nb_arena *arena,
+                                                            nb_writer *writer,
+                                                            const nimber_words *key, uint32_t fact,
+                                                            unsigned cost) {
+    nb_sought sought = {{key->word[0], key->word[1]}, nb_words_in(key->shape)};
+    if (sought.words == 1) return put(table, arena, writer, 1, (addition){&sought, fact, cost});
+    return put(table, arena, writer, 2, (addition){&sought, fact, cost});
+}
+
+NB_ALWAYS_INLINE nb_put_result put_at_home(const nb_hashed *table, bool is_shared, unsigned words,
+                                           const nimber_words *key, uint32_t fact, unsigned cost) {
+    nb_sought sought = {{key->word[0], words == 2 ? key->word[1] : 0}, words};
+    nb_home home =
+        nb_home_in(NB_LOAD(table->directory), nb_hash_words(sought.word[0], sought.word[1]));
+    return place(home, is_shared, words, &(addition){&sought, fact, cost}, 1, false);
+}
+
+nb_put_result nb_hashed_put_words(nb_hashed *table, nb_arena *arena, nb_writer *writer,
+                                  const nimber_words *key, uint32_t fact, unsigned cost) {
+    nb_put_result result = nb_words_in(key->shape) == 1
+                               ? put_at_home(table, arena->is_shared, 1, key, fact, cost)
+                               : put_at_home(table, arena->is_shared, 2, key, fact, cost);
+    return result != NB_REFUSED ? result : put_on_chain(table, arena, writer, key, fact, cost);
 }

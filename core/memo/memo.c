@@ -3,7 +3,7 @@
 #include "memo/dense.h"
 #include "memo/hashed.h"
 
-enum { WRITERS = 8, LARGE_BYTES = 1 << 20 };
+enum { WRITERS = 8, LARGE_BYTES = 1 << 19 };
 
 /* The array may take so many bytes, and so many more for each position in the memo. The states
    that it cannot afford are hashed, so sparse ones waste little. */
@@ -28,15 +28,13 @@ nb_memo *nb_memo_new(nimber_context *context, const nb_bounds *bounds, bool is_f
     memo->bounds = bounds && bounds->is_numbered ? bounds : NULL;
     memo->arena.context = context;
     memo->arena.is_forgetful = is_forgetful;
-    memo->arena.aligns_early = memo->bounds != NULL;
     return memo;
 }
 
 void nb_memo_clear(nb_memo *memo) {
     nb_arena_clear(&memo->arena);
-    *memo = (nb_memo){
-        .bounds = memo->bounds,
-        .arena = {memo->arena.context, memo->arena.is_forgetful, memo->arena.aligns_early}};
+    *memo =
+        (nb_memo){.bounds = memo->bounds, .arena = {memo->arena.context, memo->arena.is_forgetful}};
 }
 
 void nb_memo_free(nb_memo *memo) {
@@ -120,13 +118,19 @@ NB_ALWAYS_INLINE uint64_t get_hashed(const nb_memo *memo, nb_home home, const ni
     return fact == NB_LARGE_FACT ? 0 : fact;
 }
 
-uint64_t nb_memo_get(const nb_memo *memo, const nimber_words *key, const uint8_t *buffer) {
+__attribute__((noinline)) static uint64_t get_by_hash(const nb_memo *memo,
+                                                      const nimber_words *key) {
+    return get_hashed(memo, home_of(memo, key), key);
+}
+
+__attribute__((noinline)) static uint64_t get_any(const nb_memo *memo, const nimber_words *key,
+                                                  const uint8_t *buffer) {
     if (key->shape == NB_SHAPE_LONG) return get_long(memo, key, buffer);
     nb_array_view view = nb_dense_view(&memo->dense);
     uint64_t number, fact = 0;
     if (view.pages && number_of(memo->bounds, NB_LOAD(memo->numbered_shape), key, &number))
         fact = nb_page_get(view.palette, nb_array_page(&view, number), number);
-    return fact ? fact : get_hashed(memo, home_of(memo, key), key);
+    return fact ? fact : get_by_hash(memo, key);
 }
 
 /* Asks the processor for every place before it reads any. Returns whether all keys had numbers. */
@@ -172,50 +176,85 @@ static void get_unnumbered(const nb_memo *memo, const nimber_words *keys, size_t
         facts[hashed[i]] = get_hashed(memo, homes[i], &keys[hashed[i]]);
 }
 
-/* The usual batch: keys of one shape, which are all in one table if anywhere. Returns how many of
-   the first keys were like that. */
-NB_ALWAYS_INLINE size_t get_alike(const nb_directory *directory, const nimber_words *keys,
-                                  size_t count, unsigned words, uint64_t *facts) {
-    nb_home homes[NB_MEMO_BATCH];
-    size_t alike = 0;
-    for (unsigned shape = keys->shape; alike < count && keys[alike].shape == shape; alike++) {
-        const uint64_t *word = keys[alike].word;
-        nb_home home = nb_home_in(directory, nb_hash_words(word[0], words == 2 ? word[1] : 0));
-        __builtin_prefetch(&home.segment[home.at]);
-        __builtin_prefetch(&home.segment[(home.at + 1) & home.mask]); /* if that overflowed */
-        homes[alike] = home;
+/* The table that holds a key if anything does, or null if it is not so simple. The same then goes
+   for any key of that shape whose first word is at least *least. */
+NB_ALWAYS_INLINE const nb_directory *only_table_for(const nb_memo *memo, const nimber_words *key,
+                                                    uint64_t *least) {
+    *least = 0;
+    if (key->shape == NB_SHAPE_LONG || NB_LOAD(memo->large_facts.directory)) return NULL;
+    if (NB_LOAD(memo->dense.table)) {
+        uint64_t numbers = nb_dense_view(&memo->dense).page_count << NB_PAGE_BITS;
+        if (memo->bounds || numbers > UINT32_MAX) return NULL;
+        /* A pair's number is at least its second member. */
+        *least = key->shape == PAIR                   ? numbers << 32
+                 : key->shape == NIMBER_SHAPE_INTEGER ? numbers
+                                                      : 0;
+        if (key->word[0] < *least) return NULL;
     }
+    return NB_LOAD(memo->by_shape[key->shape].directory);
+}
+
+/* A ticket is the address of the key's own bucket, plus its mark. */
+NB_ALWAYS_INLINE nb_ticket fetch(const nb_directory *directory, unsigned depth, unsigned mask,
+                                 const uint64_t *key, unsigned words) {
+    nb_home home =
+        nb_home_at(directory, depth, mask, nb_hash_words(key[0], words == 2 ? key[1] : 0));
+    __builtin_prefetch(&home.segment[home.at]);
+    return (uintptr_t)&home.segment[home.at] + home.mark;
+}
+
+NB_ALWAYS_INLINE uint64_t redeem(const nb_memo *memo, nb_ticket ticket, const nimber_words *key,
+                                 unsigned words) {
+    nb_bucket *bucket = (nb_bucket *)(ticket & -(uintptr_t)NB_CACHE_LINE);
+    uint32_t marks, fact = nb_bucket_get(bucket, key->word, words, &marks) >> NB_COST_BITS;
+    if (NB_RARELY(marks >> ticket % 32 & 1) || NB_RARELY(fact == NB_LARGE_FACT))
+        return get_by_hash(memo, key);
+    return fact;
+}
+
+nb_ticket nb_memo_fetch(const nb_memo *memo, const nimber_words *key) {
+    const nb_directory *directory = only_table_for(memo, key, &(uint64_t){0});
+    if (!directory) return 0;
+    unsigned depth = directory->depth, mask = directory->bucket_mask;
+    return nb_words_in(key->shape) == 1 ? fetch(directory, depth, mask, key->word, 1)
+                                        : fetch(directory, depth, mask, key->word, 2);
+}
+
+uint64_t nb_memo_redeem(const nb_memo *memo, nb_ticket ticket, const nimber_words *key) {
+    return nb_words_in(key->shape) == 1 ? redeem(memo, ticket, key, 1)
+                                        : redeem(memo, ticket, key, 2);
+}
+
+uint64_t nb_memo_get(const nb_memo *memo, const nimber_words *key, const uint8_t *buffer) {
+    nb_ticket ticket = nb_memo_fetch(memo, key);
+    return ticket ? nb_memo_redeem(memo, ticket, key) : get_any(memo, key, buffer);
+}
+
+/* The usual batch: keys of one shape, which are all in one table if anywhere. Returns how many of
+   the first keys were like that, or SIZE_MAX once it finds the fact `last`, unless that is 0. */
+NB_ALWAYS_INLINE size_t get_alike(const nb_memo *memo, const nb_directory *directory,
+                                  uint64_t least, const nimber_words *keys, size_t count,
+                                  unsigned words, uint64_t last, uint64_t *facts) {
+    size_t alike = 0;
+    unsigned depth = directory->depth, mask = directory->bucket_mask;
+    uint8_t shape = keys->shape;
+    for (; alike < count && keys[alike].shape == shape && keys[alike].word[0] >= least; alike++)
+        facts[alike] = fetch(directory, depth, mask, keys[alike].word, words);
     for (size_t i = 0; i < alike; i++) {
-        uint32_t fact = nb_hashed_get(homes[i], keys[i].word, words);
-        facts[i] = fact == NB_LARGE_FACT ? 0 : fact;
+        facts[i] = redeem(memo, (nb_ticket)facts[i], &keys[i], words);
+        if (last != 0 && facts[i] == last) return SIZE_MAX;
     }
     return alike;
 }
 
-static void get_without_array(const nb_memo *memo, const nimber_words *keys, size_t count,
-                              const uint8_t *buffer, uint64_t over, uint64_t *facts) {
-    size_t done = 0;
-    bool is_usual = keys->shape != NB_SHAPE_LONG && !NB_LOAD(memo->large_facts.directory);
-    const nb_directory *directory =
-        is_usual ? NB_LOAD(memo->by_shape[keys->shape].directory) : NULL;
-    if (directory)
-        done = keys->shape < NB_SHAPE_MORE_BYTES ? get_alike(directory, keys, count, 1, facts)
-                                                 : get_alike(directory, keys, count, 2, facts);
-    if (done == count) return;
-    for (size_t i = done; i < count; i++) facts[i] = 0;
-    get_unnumbered(memo, keys + done, count - done, buffer, over, facts + done);
-}
-
-bool nb_memo_get_all(const nb_memo *memo, const nimber_words *keys, size_t count,
-                     const uint8_t *buffer, uint64_t over, uint64_t *facts) {
-    if (count == 0) return true;
-    if (!NB_LOAD(memo->dense.table)) {
-        get_without_array(memo, keys, count, buffer, over, facts);
-        return false;
-    }
+__attribute__((noinline)) static bool get_unlike(const nb_memo *memo, const nimber_words *keys,
+                                                 size_t count, const uint8_t *buffer, uint64_t over,
+                                                 uint64_t *facts) {
     const nb_bounds *bounds = memo->bounds;
-    bool are_numbered;
-    if (bounds && !bounds->is_array)
+    bool are_numbered = false;
+    if (!NB_LOAD(memo->dense.table))
+        memset(facts, 0, count * sizeof *facts);
+    else if (bounds && !bounds->is_array)
         are_numbered = get_numbered(memo, bounds, NIMBER_SHAPE_INTEGER, keys, count, facts);
     else if (bounds)
         are_numbered = get_numbered(memo, bounds, 0, keys, count, facts);
@@ -226,6 +265,34 @@ bool nb_memo_get_all(const nb_memo *memo, const nimber_words *keys, size_t count
     if (!are_numbered || NB_LOAD(memo->has_hashed))
         get_unnumbered(memo, keys, count, buffer, over, facts);
     return bounds && are_numbered;
+}
+
+bool nb_memo_get_all(const nb_memo *memo, const nimber_words *keys, size_t count,
+                     const uint8_t *buffer, uint64_t over, uint64_t *facts) {
+    if (count == 0) return true;
+    uint64_t least;
+    const nb_directory *directory = only_table_for(memo, keys, &least);
+    if (!directory) return get_unlike(memo, keys, count, buffer, over, facts);
+    size_t done = nb_words_in(keys->shape) == 1
+                      ? get_alike(memo, directory, least, keys, count, 1, 0, facts)
+                      : get_alike(memo, directory, least, keys, count, 2, 0, facts);
+    if (done < count) get_unlike(memo, keys + done, count - done, buffer, over, facts + done);
+    return false;
+}
+
+bool nb_memo_has_any(const nb_memo *memo, const nimber_words *keys, size_t count, uint64_t fact,
+                     uint64_t *facts) {
+    if (count == 0 || fact == 0) return false;
+    uint64_t least;
+    const nb_directory *directory = only_table_for(memo, keys, &least);
+    size_t done = !directory ? 0
+                  : nb_words_in(keys->shape) == 1
+                      ? get_alike(memo, directory, least, keys, count, 1, fact, facts)
+                      : get_alike(memo, directory, least, keys, count, 2, fact, facts);
+    if (done >= count) return done == SIZE_MAX;
+    get_unlike(memo, keys + done, count - done, NULL, 0, facts + done);
+    while (done < count && facts[done] != fact) done++;
+    return done < count;
 }
 
 void nb_memo_prefetch(const nb_memo *memo, const nimber_words *keys, size_t count) {
@@ -253,14 +320,14 @@ static nb_put_result put_long(nb_memo *memo, nb_writer *writer, const nb_sought 
     }
     nb_hashed *tables = NB_LOAD(memo->by_long_entry_size);
     if (!tables) return NB_REFUSED;
-    return nb_hashed_put(&tables[nb_long_entry_size_number(sought->tag)], &memo->arena, writer,
-                         sought, fact, cost);
+    return nb_hashed_put_long_entry(&tables[nb_long_entry_size_number(sought->tag)], &memo->arena,
+                                    writer, sought, fact, cost);
 }
 
 static nb_put_result put_entry(nb_memo *memo, nb_writer *writer, const nimber_words *key,
                                uint64_t fact, unsigned cost) {
-    nb_sought sought = {{key->word[0], key->word[1]}, key->shape < NB_SHAPE_MORE_BYTES ? 1 : 2};
-    return nb_hashed_put(&memo->by_shape[key->shape], &memo->arena, writer, &sought, fact, cost);
+    return nb_hashed_put_words(&memo->by_shape[key->shape], &memo->arena, writer, key,
+                               (uint32_t)fact, cost);
 }
 
 /* An entry that the key has already must now point on to the long entry. */
@@ -268,20 +335,23 @@ static nb_put_result put_large_fact(nb_memo *memo, nb_writer *writer, const nimb
                                     uint64_t fact, unsigned cost) {
     nb_sought sought = sought_for_large_fact(key);
     nb_put_result result =
-        nb_hashed_put(&memo->large_facts, &memo->arena, writer, &sought, fact, cost);
+        nb_hashed_put_long_entry(&memo->large_facts, &memo->arena, writer, &sought, fact, cost);
     if (result == NB_REFUSED || entry_at(home_of(memo, key), key) == 0) return result;
     put_entry(memo, writer, key, NB_LARGE_FACT, cost);
     return NB_UPDATED;
 }
 
+/* In bytes. The list of pages counts too, so a number beyond as many pages cannot get one. */
+static inline uint64_t array_allowance(const nb_memo *memo, const nb_writer *writer) {
+    uint64_t positions = NB_LOAD(writer->positions);
+    if (!memo->bounds) return ARRAY_BYTES + ARRAY_BYTES_EACH * positions;
+    size_t share = memo->arena.context->budget / 2;
+    return (share < BOUNDED_ARRAY_BYTES ? share : BOUNDED_ARRAY_BYTES) +
+           BOUNDED_ARRAY_BYTES_EACH * positions;
+}
+
 static bool add_page(nb_memo *memo, const nb_writer *writer, uint64_t number) {
-    uint64_t positions = NB_LOAD(writer->positions),
-             most = ARRAY_BYTES + ARRAY_BYTES_EACH * positions;
-    if (memo->bounds) {
-        size_t share = memo->arena.context->budget / 2;
-        most = (share < BOUNDED_ARRAY_BYTES ? share : BOUNDED_ARRAY_BYTES) +
-               BOUNDED_ARRAY_BYTES_EACH * positions;
-    }
+    uint64_t most = array_allowance(memo, writer);
     return number >> NB_PAGE_BITS < most &&
            nb_dense_add_page(&memo->dense, &memo->arena, number, most);
 }
@@ -295,8 +365,13 @@ static inline uint8_t numbered_shape(nb_memo *memo, unsigned wanted) {
     return NB_LOAD(memo->numbered_shape);
 }
 
-static nb_put_result put(nb_memo *memo, nb_writer *writer, const nimber_words *key,
-                         const uint8_t *buffer, uint64_t fact, uint64_t work) {
+static unsigned cost_of(uint64_t work) {
+    return work >> 31 ? 31 : 63 - (unsigned)__builtin_clzll(2 * work + 1);
+}
+
+__attribute__((noinline)) static nb_put_result put(nb_memo *memo, nb_writer *writer,
+                                                   const nimber_words *key, const uint8_t *buffer,
+                                                   uint64_t fact, uint64_t work) {
     uint64_t number;
     uint8_t shape = numbered_shape(memo, key->shape);
     if (number_of(memo->bounds, shape, key, &number) &&
@@ -308,7 +383,7 @@ static nb_put_result put(nb_memo *memo, nb_writer *writer, const nimber_words *k
         return is_new ? NB_ADDED : NB_UPDATED;
     }
     if (!NB_LOAD(memo->has_hashed)) NB_STORE(memo->has_hashed, true);
-    unsigned cost = work >> 31 ? 31 : 63 - (unsigned)__builtin_clzll(2 * work + 1);
+    unsigned cost = cost_of(work);
     if (key->shape == NB_SHAPE_LONG) {
         nb_sought sought = sought_by_bytes(key, buffer);
         return put_long(memo, writer, &sought, fact, cost);
@@ -319,6 +394,13 @@ static nb_put_result put(nb_memo *memo, nb_writer *writer, const nimber_words *k
     return was_large && result == NB_ADDED ? NB_UPDATED : result;
 }
 
+static inline bool may_get_page(const nb_memo *memo, const nb_writer *writer,
+                                const nimber_words *key) {
+    if (memo->bounds || key->shape == PAIR) return true;
+    return key->shape == NIMBER_SHAPE_INTEGER &&
+           key->word[0] >> NB_PAGE_BITS < array_allowance(memo, writer);
+}
+
 /* Threads that share a writer may lose a count, which only statistics show. */
 static void add_to(_Atomic uint64_t *counter, uint64_t more) {
     NB_STORE(*counter, NB_LOAD(*counter) + more);
@@ -327,7 +409,10 @@ static void add_to(_Atomic uint64_t *counter, uint64_t more) {
 nimber_status nb_memo_put(nb_memo *memo, const nimber_words *key, const uint8_t *buffer,
                           uint64_t fact, uint64_t work, unsigned thread) {
     nb_writer *writer = &memo->writers[thread % WRITERS];
-    nb_put_result result = put(memo, writer, key, buffer, fact, work);
+    bool is_plain = fact < NB_LARGE_FACT && !may_get_page(memo, writer, key) &&
+                    only_table_for(memo, key, &(uint64_t){0});
+    nb_put_result result = is_plain ? put_entry(memo, writer, key, fact, cost_of(work))
+                                    : put(memo, writer, key, buffer, fact, work);
     if (result == NB_REFUSED && !memo->arena.is_forgetful) return NIMBER_LIMIT;
     if (result != NB_UPDATED)
         add_to(result == NB_ADDED ? &writer->positions : &writer->forgotten, 1);
