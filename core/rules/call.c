@@ -125,9 +125,10 @@ bool nimber_emit_words(nimber_call *call, const nimber_words *option) {
 }
 
 bool nimber_emit_integer(nimber_call *call, int64_t state) {
-    nimber_words option = {.word = {(uint64_t)state}, .shape = NIMBER_SHAPE_INTEGER};
-    if (!is_batching(call)) return emit_unpacked(call, &option);
-    *call->batch.next = option;
+    if (!is_batching(call))
+        return emit_unpacked(call,
+                             &(nimber_words){{(uint64_t)state}, .shape = NIMBER_SHAPE_INTEGER});
+    *call->batch.next = (nimber_words){{(uint64_t)state}, .shape = NIMBER_SHAPE_INTEGER};
     return add_to_batch(call);
 }
 

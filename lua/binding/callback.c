@@ -48,15 +48,6 @@ static int note_line(lua_State *L) {
     return 1;
 }
 
-/* Stack: the callback, then the game, the rule, `extra` and the handler. */
-enum { CALLBACK = 1, GAME, RULE, EXTRA, HANDLER };
-
-static void push_rule(lua_State *L, const nb_lua_callback *callback) {
-    if (nb_lua_push_registered(L, callback->game) != LUA_TUSERDATA)
-        luaL_error(L, "its game has been collected");
-    lua_getiuservalue(L, GAME, (int)callback->rule);
-}
-
 static inline void push_state(lua_State *L, const nb_lua_callback *callback) {
     if (callback->words)
         nb_lua_push_words(L, callback->words);
@@ -65,23 +56,19 @@ static inline void push_state(lua_State *L, const nb_lua_callback *callback) {
 }
 
 static int run(lua_State *L) {
+    enum { CALLBACK = 1, OBJECTS, GAME };
     nb_lua_callback *callback = lua_touserdata(L, CALLBACK);
-    push_rule(L, callback);
-    lua_pushvalue(L, CALLBACK);
-    if (callback->extra) lua_pushcclosure(L, callback->extra, 1);
-    lua_pushcfunction(L, note_line);
-    lua_pushvalue(L, RULE);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, callback->host->objects);
+    if (lua_rawgetp(L, OBJECTS, callback->game) != LUA_TUSERDATA)
+        return luaL_error(L, "its game has been collected");
+    lua_getiuservalue(L, GAME, (int)callback->rule);
     if (!callback->pair) push_state(L, callback);
     for (int i = 0; callback->pair && i < 2; i++) lua_pushinteger(L, callback->pair[i]);
-    if (callback->extra) lua_pushvalue(L, EXTRA);
+    if (callback->gives_move) lua_getiuservalue(L, GAME, NB_GAME_MOVE);
     bool has_argument = callback->rule >= NB_RULE_MOVES_TO_VALUE;
     if (has_argument) nb_lua_push_state(L, callback->argument);
-    int result = lua_pcall(L, lua_gettop(L) - HANDLER - 1, 1, HANDLER);
-    if (callback->extra) {
-        lua_pushnil(L);
-        lua_setupvalue(L, EXTRA, 1);
-    }
-    if (result != LUA_OK) return lua_error(L);
+    lua_call(L, (callback->pair ? 2 : 1) + callback->gives_move + has_argument, 1);
+    callback->gives_move = false;
     callback->read_result(L, callback);
     return 0;
 }
@@ -203,15 +190,19 @@ static inline nimber_status protect(nb_lua_callback *callback, lua_CFunction act
     if (nimber_call_is_timed(callback->call) && !lua_gethook(L))
         lua_sethook(L, poll_hook, LUA_MASKCOUNT, INSTRUCTIONS_PER_POLL);
     callback->line[0] = '\0';
-    nb_lua_callback *outer = host->callback;
+    callback->outer = host->callback;
     host->callback = callback;
     host->thread = L;
+    bool is_rule = action == run;
+    if (is_rule) lua_pushcfunction(L, note_line);
     lua_pushcfunction(L, action);
     lua_pushlightuserdata(L, callback);
-    int result = lua_pcall(L, 1, 0, 0);
+    int result = lua_pcall(L, 1, 0, is_rule ? -3 : 0);
+    callback->gives_move = false;
     if (result != LUA_OK) fail(L, callback, result);
+    if (is_rule) lua_pop(L, 1);
     host->thread = asker;
-    host->callback = outer;
+    host->callback = callback->outer;
     if (result != LUA_OK && !asker) {
         /* A C host has the message, and no use for the cause. */
         nb_lua_stop_timing(L);

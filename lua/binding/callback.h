@@ -6,7 +6,7 @@
 #include "binding/game.h"
 
 /* The free stack slots that a callback needs. */
-enum { NB_CALLBACK_SLOTS = 4 };
+enum { NB_CALLBACK_SLOTS = 5 };
 
 typedef struct nb_lua_callback nb_lua_callback;
 
@@ -21,13 +21,12 @@ struct nb_lua_callback {
     const int64_t *pair;
     const char *place;
     nimber_call *call;
-    /* Optional: becomes the function's second argument. Its upvalue is this callback while the
-       function runs, and nil after. */
-    lua_CFunction extra;
+    bool gives_move;       /* the game's `move` is the function's second argument */
     nimber_bytes argument; /* the third, an encoded state, from NB_RULE_MOVES_TO_VALUE on */
     /* Reads what the function returned, from the top of the stack. It may raise. */
     void (*read_result)(lua_State *L, nb_lua_callback *callback);
     void *data;
+    nb_lua_callback *outer;     /* the one within which it runs, or null */
     char line[LUA_IDSIZE + 16]; /* "file:line:" of an error */
 };
 

@@ -27,6 +27,7 @@ typedef enum nb_lua_rule {
 enum {
     NB_GAME_LIMITS = NB_RULE_MOVES_WITH_LABEL + 1,
     NB_GAME_DEFINITION,
+    NB_GAME_MOVE,   /* the function that its rules get as `move` */
     NB_GAME_FAMILY, /* whatever a family's binding must keep alive */
     NB_GAME_VALUES = NB_GAME_FAMILY
 };

@@ -38,16 +38,23 @@ void nb_lua_host_set(lua_State *L, int which) {
     lua_pop(L, 1);
 }
 
+static void push_objects(lua_State *L) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &host_key);
+    const nb_lua_host *host = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, host->objects);
+}
+
 void nb_lua_register(lua_State *L, const void *pointer, int index) {
     lua_pushvalue(L, index);
-    nb_lua_host_get(L, NB_HOST_OBJECTS);
+    push_objects(L);
     lua_insert(L, -2);
     lua_rawsetp(L, -2, pointer);
     lua_pop(L, 1);
 }
 
 int nb_lua_push_registered(lua_State *L, const void *pointer) {
-    nb_lua_host_get(L, NB_HOST_OBJECTS);
+    push_objects(L);
     int type = lua_rawgetp(L, -1, pointer);
     lua_replace(L, -2);
     return type;
@@ -207,6 +214,6 @@ void nb_lua_open_host(lua_State *L, nimber_context *borrowed) {
     lua_pushliteral(L, "v");
     lua_setfield(L, -2, "__mode");
     lua_setmetatable(L, -2);
-    lua_setiuservalue(L, -2, NB_HOST_OBJECTS);
+    host->objects = luaL_ref(L, LUA_REGISTRYINDEX);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &host_key);
 }

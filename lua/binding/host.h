@@ -16,6 +16,7 @@ typedef struct nb_lua_host {
     const void *game_type;            /* the metatables, for tests that must be quick */
     const void *position_types[2];    /* without and with a finalizer */
     int keyed_type;                   /* the first of those, in the registry */
+    int objects;                      /* also there: a weak table from C pointers to Lua values */
     const volatile uint64_t *chance;  /* the state of math.random */
     bool (*is_terminated)(void);      /* whether the command has caught SIGTERM; may be null */
     bool has_cause;                   /* a callback's error waits in NB_HOST_CAUSE */
@@ -29,8 +30,7 @@ typedef struct nb_lua_host {
 
 /* The host's user values. */
 enum {
-    NB_HOST_OBJECTS = 1, /* weak: from a C pointer to the Lua value that it stands for */
-    NB_HOST_CAUSE,
+    NB_HOST_CAUSE = 1,
     NB_HOST_OVER,
     NB_HOST_PROGRESS, /* keeps the default progress function alive */
     NB_HOST_CHANCE,   /* keeps the state of math.random alive */

@@ -87,9 +87,19 @@ static inline bool emit(lua_State *L, scripted *self, nimber_call *call) {
     return nimber_emit_words(call, &option);
 }
 
+/* The first upvalue of a game's `move`. The second is the game, so that no other takes its address.
+ */
+typedef struct move_owner {
+    const nb_lua_host *host;
+    const nimber_game *game;
+} move_owner;
+
 /* move(next [, label [, points]]) */
 static int move(lua_State *L) {
-    const nb_lua_callback *callback = lua_touserdata(L, lua_upvalueindex(1));
+    const move_owner *owner = lua_touserdata(L, lua_upvalueindex(1));
+    const nb_lua_callback *callback = owner->host->callback;
+    while (callback && (callback->game != owner->game || !callback->gives_move))
+        callback = callback->outer;
     scripted *self = callback ? callback->data : NULL;
     if (!self || self->emitting)
         nb_lua_raise(L, NIMBER_RULE,
@@ -222,7 +232,7 @@ static inline nimber_status run(const request *asked, nimber_call *call, void *d
     callback.words = asked->words;
     callback.pair = NULL;
     callback.call = call;
-    callback.extra = asked->rule == NB_RULE_MOVES ? move : NULL;
+    callback.gives_move = asked->rule == NB_RULE_MOVES;
     callback.read_result = readers[asked->rule];
     callback.data = data;
     if (asked->rule == NB_RULE_MOVES) asked->self->unfinished_moves = 0;
@@ -320,7 +330,7 @@ nimber_status nb_lua_scripted_call(void *data, nb_lua_callback *callback) {
     scripted *self = callback->data = data;
     callback->host = self->host;
     callback->game = self->game;
-    callback->extra = callback->rule >= NB_RULE_MOVES_TO_VALUE ? move : NULL;
+    callback->gives_move = callback->rule >= NB_RULE_MOVES_TO_VALUE;
     self->unfinished_moves = 0;
     NB_TRY(nb_lua_call_back(callback));
     if (self->unfinished_moves == 0) return NIMBER_OK;
@@ -381,6 +391,10 @@ static int new_game(lua_State *L) {
     else
         release(self);
     nb_lua_finish_game(L, status, DEFINITION);
+    *(move_owner *)lua_newuserdatauv(L, sizeof(move_owner), 0) = (move_owner){host, *game};
+    lua_pushvalue(L, GAME);
+    lua_pushcclosure(L, move, 2);
+    lua_setiuservalue(L, GAME, NB_GAME_MOVE);
     return 1;
 }
 

@@ -72,6 +72,18 @@ function TestFaults.test_a_rule_that_keeps_move()
   end)
 end
 
+function TestFaults.test_move_belongs_to_its_game()
+  local first_move
+  local game = nimber.game(function(n, move)
+    first_move = first_move or move
+    local helper = nimber.game(function()
+      if n > 0 then first_move(n - 1) end
+    end)
+    same(helper(0):wins(), false)
+  end)
+  same(game(7):remoteness(), 7)
+end
+
 function TestFaults.test_a_rule_that_queries_or_clears_its_own_game()
   check_fault("rule", "cannot be queried", function(game)
     game(1):wins()
