@@ -1,6 +1,6 @@
 #include "rules/ask.h"
 
-static void *self_for(const nimber_call *call) {
+void *nb_self_for(const nimber_call *call) {
     const nb_worker_self *worker = call->query->selves;
     if (!worker) return call->game->self;
     while (worker->game != call->game) worker++;
@@ -8,15 +8,17 @@ static void *self_for(const nimber_call *call) {
 }
 
 /* Only a shortcut may pause or decline. */
-static inline nimber_status finish(nimber_call *call, nimber_status returned) {
-    if (returned == NIMBER_OK) {
-        nb_call_hand_over(call);
-        return call->status;
-    }
+nimber_status nb_fail_rule(nimber_call *call, nimber_status returned) {
     if (returned == NIMBER_PAUSED || returned == NIMBER_DECLINED)
         nimber_fail(call, NIMBER_RULE, "only a shortcut may return \"%s\"",
                     nimber_status_name(returned));
     return nb_call_finish(call, returned);
+}
+
+static inline nimber_status finish(nimber_call *call, nimber_status returned) {
+    if (returned != NIMBER_OK) return nb_fail_rule(call, returned);
+    nb_call_hand_over(call);
+    return call->status;
 }
 
 nimber_status nb_key_of_state(const nimber_game *game, nimber_bytes state, nimber_buffer *key) {
@@ -33,17 +35,17 @@ nimber_status nb_key_of_state(const nimber_game *game, nimber_bytes state, nimbe
 }
 
 nimber_status nb_ask_keys(nimber_call *call, nb_keys_rule rule, nimber_bytes key) {
-    return finish(call, rule(self_for(call), key, call));
+    return finish(call, rule(nb_self_for(call), key, call));
 }
 
 nimber_status nb_ask_estimate(nimber_call *call, nimber_bytes key, double *standing) {
-    return finish(call, call->game->rules.estimate(self_for(call), key, call, standing));
+    return finish(call, call->game->rules.estimate(nb_self_for(call), key, call, standing));
 }
 
 nimber_status nb_ask_to_search(nb_query *query, const nimber_game *game,
                                struct nb_array_search *search) {
     nimber_call call = nb_call_of(game, query);
-    return game->rules.search_array(self_for(&call), search, &call);
+    return game->rules.search_array(nb_self_for(&call), search, &call);
 }
 
 nimber_status nb_require_one_key(const nimber_game *game, size_t count) {
@@ -82,7 +84,7 @@ nimber_status nb_ask_result_in(nimber_call *call, nimber_bytes key, bool *ended,
     *ended = false;
     *outcome = NIMBER_LOSS;
     if (!call->game->rules.result) return NIMBER_OK;
-    NB_TRY(finish(call, call->game->rules.result(self_for(call), key, call, ended, outcome)));
+    NB_TRY(finish(call, call->game->rules.result(nb_self_for(call), key, call, ended, outcome)));
     if ((unsigned)*outcome <= NIMBER_WIN) return NIMBER_OK;
     return nb_fail(call->context, NIMBER_RULE, "result gave %d, which is no outcome", *outcome);
 }

@@ -5,6 +5,11 @@
 #include "rules/call.h"
 #include "rules/parts.h"
 
+/* For a caller that runs a rule itself: the `self` of the call's thread, and the failure of a rule
+   that has returned something other than NIMBER_OK. */
+void *nb_self_for(const nimber_call *call);
+nimber_status nb_fail_rule(nimber_call *call, nimber_status returned);
+
 /* Checks a state, and appends its key. */
 nimber_status nb_key_of_state(const nimber_game *game, nimber_bytes state, nimber_buffer *key);
 

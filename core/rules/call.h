@@ -45,9 +45,14 @@ static inline nimber_call nb_call_of(const nimber_game *game, nb_query *query) {
     return call;
 }
 
-static inline void nb_call_open_batch(nimber_call *call, nimber_words *first, size_t size) {
+/* For a call that has had a batch before. */
+static inline void nb_call_move_batch(nimber_call *call, nimber_words *first, size_t size) {
     call->batch.next = call->batch_start = first;
     call->batch.end = first + size;
+}
+
+static inline void nb_call_open_batch(nimber_call *call, nimber_words *first, size_t size) {
+    nb_call_move_batch(call, first, size);
     call->batch.takes_points = call->game->rules.flags & NIMBER_SCORING;
     call->batch.takes_again = nb_allows_again(call->game);
 }

@@ -11,19 +11,23 @@
            put the fold's fact in the memo, and return it
 
    A frame stands for one call, and its fold is the kind's: a mex, or the best option so far.
-   listing.c runs the rules, order.c says which option to try first, and path.c notices cycles. */
+   listing.c runs the rules, order.c says which option to try first, path.c notices cycles, and
+   recursion.c solves small positions without frames. */
 #include "search/depth_first.h"
 
+#include "search/findings.h"
 #include "search/listing.h"
-#include "search/observer.h"
 #include "search/path.h"
+#include "search/recursion.h"
 #include "search/sharing.h"
 
 static nimber_status visit_next_option(nb_depth_first *search);
+static nimber_status take_solved(nb_depth_first *search, uint64_t fact);
 static nimber_status close_frame(nb_depth_first *search);
 
 nimber_status nb_depth_first_advance(nb_depth_first *search, unsigned steps) {
-    for (; steps > 0; steps--) {
+    nb_recursion_prepare(search);
+    for (uint64_t last = search->opened + steps; steps > 0 && search->opened < last; steps--) {
         const nb_frame *frame = search->top;
         if (frame->fold.decided && frame == nb_frames(search)) return NIMBER_OK;
         bool has_work = !frame->fold.decided && frame->next < frame->end;
@@ -38,9 +42,11 @@ nimber_status nb_depth_first_advance(nb_depth_first *search, unsigned steps) {
 /* --- Going down ------------------------------------------------------------------------------- */
 
 /* Whether the fact tells the top frame all that it needs of its next option, which it then leaves.
- */
+   A listing may have kept the option unseen, and the fold must hear of points too large for it. */
 static inline bool settles(nb_depth_first *search, uint64_t fact) {
-    bool is_settled = fact != 0 && nb_take(search, nb_next_option(search), &fact, 1) == 0;
+    nimber_words *option = nb_next_option(search);
+    bool is_news = fact != 0 || !nb_is_moderate(option->points);
+    bool is_settled = is_news && nb_take(search, option, &fact, 1) == 0;
     search->top->next += is_settled;
     return is_settled;
 }
@@ -77,7 +83,13 @@ static inline nimber_status push(nb_depth_first *search, nimber_game *game, nb_m
 
 static inline nimber_status open_position(nb_depth_first *search, nimber_game *game, nb_memo *memo,
                                           uint64_t known) {
+    NB_TRY(search->folding.status);
     if (search->busy && nb_defer_or_enter(search)) return NIMBER_OK;
+    if (nb_recursion_is_due(search, memo)) {
+        uint64_t fact;
+        NB_TRY(nb_recurse(search, known, &fact));
+        if (fact != 0) return take_solved(search, fact);
+    }
     NB_TRY(nb_examine(search->query, 1));
     NB_TRY(push(search, game, memo));
     search->opened++;
@@ -143,30 +155,13 @@ static inline nimber_status visit_next_option(nb_depth_first *search) {
 
 /* --- Coming back ------------------------------------------------------------------------------ */
 
-static nimber_status tell_observer(const nb_depth_first *search, uint64_t fact, uint64_t work) {
-    const nb_frame *frame = search->top;
-    const nimber_words *position = nb_position_of(search, frame);
-    uint8_t room[NB_UNPACKED_BYTES];
-    nb_finding finding = {NB_ON_THE_WAY,
-                          search->folding.kind,
-                          fact,
-                          work,
-                          {frame->game, nb_unpack(position, search->bytes.data, room)},
-                          position->form == NB_FORM_SUM ? search->members : NULL};
-    return frame->game->observer->found(search->query, &finding);
-}
-
 /* A fold of moves began with what the memo had, and only another thread can have added to that. */
 static inline nimber_status remember(nb_depth_first *search, uint64_t fact, uint64_t work) {
     const nb_frame *frame = search->top;
     const nimber_words *position = nb_position_of(search, frame);
-    const nb_kind *kind = search->folding.kind;
     if (position->form == NB_FORM_LIST) return NIMBER_OK;
-    if (!frame->lists_moves || (search->busy && !frame->fold.needs_all))
-        kind->join(kind, nb_memo_get(frame->memo, position, search->bytes.data), &fact);
-    NB_TRY(
-        nb_memo_put(frame->memo, position, search->bytes.data, fact, work, search->query->thread));
-    return frame->game->observer ? tell_observer(search, fact, work) : NIMBER_OK;
+    return nb_remember(search, position, fact, work,
+                       !frame->lists_moves || (search->busy && !frame->fold.needs_all));
 }
 
 /* Where the rules told the answer without a look-up, asking them again is cheaper than a place in a
@@ -201,18 +196,32 @@ static nimber_status list_again(nb_depth_first *search, bool is_new_round) {
 /* The frame has just searched an option. */
 static inline void learn(const nb_depth_first *search, const nb_frame *frame) {
     size_t first = frame[-1].end, tried = frame->next - first;
-    bool is_mistake = tried > 1 && frame->fold.decided;
     if (tried == 1 && frame->cuts == 0)
         nb_order_note_first(search->order, frame->depth, frame->fold.decided);
-    if (frame->end - first > 1 && (frame->fold.decided || frame->next == frame->end))
-        nb_order_note_mistake(search->order, frame->depth, frame->is_ranked, is_mistake);
-    if (is_mistake && frame->is_ranked)
+    if (tried > 1 && frame->fold.decided && frame->is_ranked)
         nb_order_learn(search->order, nb_position_of(search, frame), nb_option_at(search, first),
                        tried, frame->depth, (uint32_t)search->opened - frame->opened_at);
 }
 
+static inline nimber_status go_on(nb_depth_first *search) {
+    const nb_frame *frame = search->top;
+    if (!frame->lists_moves) return NIMBER_OK;
+    if (frame->fold.needs_all)
+        return frame->end - frame->next > 1 ? nb_take_known_options(search) : NIMBER_OK;
+    learn(search, frame);
+    return NIMBER_OK;
+}
+
+/* The top frame's next option has been solved without a frame. */
+static nimber_status take_solved(nb_depth_first *search, uint64_t fact) {
+    if (search->busy) nb_leave_busy(search, nb_next_option(search));
+    nb_take(search, nb_next_option(search), &fact, 1);
+    search->top->next++;
+    return go_on(search);
+}
+
 static inline nimber_status close_frame(nb_depth_first *search) {
-    nb_frame *frame = search->top, *parent = frame - 1;
+    nb_frame *frame = search->top;
     nb_fold *fold = &frame->fold;
     if (frame->is_cut && !fold->decided) return list_again(search, false);
     uint64_t fact = frame->has_options ? fold->method->finish(&search->folding, fold)
@@ -221,14 +230,10 @@ static inline nimber_status close_frame(nb_depth_first *search) {
 
     uint32_t work = (uint32_t)search->opened - frame->opened_at;
     if (is_worth_keeping(frame)) NB_TRY(remember(search, fact, work));
-    if (search->busy) nb_leave_busy(search, frame);
+    if (search->busy) nb_leave_busy(search, nb_position_of(search, frame));
     nb_order_note_work(search->order, frame->depth, work);
     leave(search, frame, fact);
-    if (!parent->lists_moves) return NIMBER_OK;
-    if (parent->fold.needs_all)
-        return parent->end - parent->next > 1 ? nb_take_known_options(search) : NIMBER_OK;
-    learn(search, parent);
-    return NIMBER_OK;
+    return go_on(search);
 }
 
 void nb_depth_first_catch_up(nb_depth_first *search) {
@@ -241,7 +246,7 @@ void nb_depth_first_catch_up(nb_depth_first *search) {
         uint64_t fact = nb_memo_get(frame->memo, position, search->bytes.data);
         if (fact == 0 || !kind->answers(kind, fact, frame->fold.wanted)) continue;
         for (const nb_frame *left = frame; search->busy && left <= search->top; left++)
-            nb_leave_busy(search, left);
+            nb_leave_busy(search, nb_position_of(search, left));
         leave(search, frame, fact);
         return;
     }
@@ -272,7 +277,7 @@ nimber_status nb_depth_first_start(nb_depth_first *search, const nb_root *root, 
     search->folding.kind = root->kind;
     search->folding.prunes = prunes;
     search->folding.status = NIMBER_OK;
-    search->opened = search->reopened = 0;
+    search->opened = search->reopened = search->abandoned = 0;
     nimber_game *game = root->position.game;
     nb_memo *memo = nb_memo_of(game, root->kind, NB_OF_KEYS);
     nimber_words *option = nimber_buffer_extend(&search->options, sizeof *option);
@@ -301,5 +306,6 @@ void nb_depth_first_free(nb_depth_first *search) {
         &search->list,   &search->parts,   &search->folding.scratch};
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) nimber_buffer_free(buffers[i]);
     nb_sums_free(&search->sums);
+    nb_recursion_free(search);
     search->top = NULL;
 }

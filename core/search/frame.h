@@ -62,13 +62,20 @@ typedef struct nb_depth_first {
     nb_frame *top;
 
     /* The listing in progress. */
-    size_t room;  /* how many more open options it may keep */
-    size_t batch; /* how many are looked up together */
+    size_t room;        /* how many more open options it may keep */
+    size_t batch;       /* how many are looked up together */
+    nb_ticket ticket;   /* for an option that is still to be looked up */
+    size_t awaited_end; /* the index after that option, or 0 */
     bool stops_early;
+    bool delays;        /* it looks each option up when the next arrives */
     bool has_postponed; /* some options are still to be looked up */
 
     uint64_t opened;   /* positions */
     uint64_t reopened; /* listings of positions that had been listed before */
+
+    struct nb_recursion *recursion; /* null until it is first wanted */
+    bool recurses;                  /* in this turn */
+    uint64_t abandoned;             /* positions that the recursion opened and gave up */
 
     nimber_buffer key, list, parts;
     nb_sums sums;

@@ -96,6 +96,33 @@ static bool receive_batch(nimber_call *call, size_t count) {
     return take_and_keep(search, facts, count) || !open_batch(search);
 }
 
+/* For a slow rule, which gives one option at a time. Each is looked up when the next arrives, so
+   the rule runs while the memory is read, and gives only one option more than it had to. */
+
+static inline bool settles_awaited(nb_depth_first *search, nimber_words *option) {
+    uint64_t fact = nb_memo_redeem(search->top->memo, search->ticket, option);
+    return fact != 0 && nb_take(search, option, &fact, 1) == 0;
+}
+
+static bool receive_with_delay(nimber_call *call, size_t one) {
+    nb_depth_first *search = (nb_depth_first *)call;
+    size_t index = nb_option_count(search);
+    nimber_words *option = nb_option_at(search, index);
+    nb_ticket ticket = nb_memo_fetch(search->top->memo, option);
+    if (!ticket || search->room == 0) return receive_batch(call, one);
+    bool is_settled = search->awaited_end == index && settles_awaited(search, option - 1);
+    search->ticket = ticket;
+    if (is_settled) {
+        option[-1] = *option;
+        nb_call_move_batch(call, option, 1);
+        return search->top->fold.decided;
+    }
+    search->awaited_end = index + 1;
+    search->room--;
+    search->options.size += sizeof *option;
+    return !open_batch(search);
+}
+
 /* For an option that is more than words. Its bytes are copied only if it stays open. */
 static bool receive_bytes(nb_depth_first *search, nimber_words option, nimber_bytes bytes,
                           uint64_t fact) {
@@ -164,7 +191,7 @@ static inline nimber_status list_key(nb_depth_first *search, const nimber_words 
     nimber_bytes key;
     NB_TRY(open_call(search, state, room, &key));
     search->call.receive = receive_option;
-    search->call.receive_batch = receive_batch;
+    search->call.receive_batch = search->delays ? receive_with_delay : receive_batch;
     if (game->rules.least_moves && game->rules.least_moves(game->self, key) > NIMBER_MAX_MOVES)
         return nb_too_many_moves(&search->call);
     return open_batch(search) ? nb_ask_moves(&search->call, key) : search->call.status;
@@ -175,19 +202,22 @@ static inline nimber_status list_key(nb_depth_first *search, const nimber_words 
 static inline void plan_listing(nb_depth_first *search, nb_frame *frame) {
     enum { SLOW_RULE = 4, FAST_RULE = 24 };
     bool is_slow = !frame->fold.needs_all && !is_native(frame->game);
+    bool is_learning = nb_order_is_learning(search->order),
+         is_large = nb_memo_is_large(frame->memo);
     search->stops_early =
         is_slow && frame->cuts == 0 && nb_order_trusts_first(search->order, frame->depth);
+    search->delays = is_slow && is_large && !search->stops_early && !frame->game->bounds;
     frame->waits_for_memory = !frame->fold.needs_all && !is_slow && !frame->game->bounds &&
-                              nb_order_is_learning(search->order) &&
-                              nb_memo_is_large(frame->memo) &&
+                              is_learning && is_large &&
                               (frame->game->rules.result || frame->game->rules.normalize);
     search->has_postponed = false;
+    search->awaited_end = 0;
     if (frame->fold.needs_all || frame->waits_for_memory)
         search->batch = NB_MEMO_BATCH;
-    else if (!is_slow && nb_order_is_learning(search->order))
+    else if (!is_slow && is_learning)
         search->batch = FAST_RULE;
     else
-        search->batch = !search->stops_early && nb_memo_is_large(frame->memo) ? SLOW_RULE : 1;
+        search->batch = is_large && !search->stops_early && !search->delays ? SLOW_RULE : 1;
     bool is_deep =
         search->options.size + search->bytes.size > DEEP_BYTES && frame->depth > DEEP_FRAMES;
     uint64_t room = (uint64_t)(is_deep ? ROOM_WHEN_DEEP : ROOM)
@@ -274,7 +304,7 @@ static inline nimber_status arrange(nb_depth_first *search, const nimber_words *
     }
     bool is_cheap = nb_order_work(order, frame->depth) >= (is_native(frame->game) ? 0 : 4);
     bool is_learning = nb_order_is_learning(order);
-    bool ranks = is_learning && nb_order_may_help(order, frame->depth, search->opened);
+    bool ranks = nb_order_may_help(order, frame->depth);
     if (ranks)
         nb_name_moves(position, nb_next_option(search), frame->end - frame->next,
                       search->bytes.data);
@@ -316,6 +346,9 @@ nimber_status nb_list_options(nb_depth_first *search) {
     if (search->stops_early && frame->is_cut)
         nb_order_note_stop(search->order, search->call.ignored);
     frame->has_options = search->call.emitted > 0;
+    if (search->awaited_end == nb_option_count(search) && !frame->fold.decided &&
+        settles_awaited(search, nb_option_at(search, search->awaited_end - 1)))
+        nb_keep_options(search, search->awaited_end - 1);
     frame->end = (uint32_t)nb_option_count(search);
     if (frame->fold.decided || frame->end - frame->next < 2) return NIMBER_OK;
     NB_TRY(arrange(search, &position));

@@ -2,7 +2,8 @@
    Whenever a position is decided by a move that was not tried first, that move's weights go up and
    those of the moves before it go down, as in a perceptron. So a good order stays as it is.
 
-   The engine cannot read states, but it can see which bits a move changes. That names the move,
+   The engine cannot read states, but it can see what a move changes: the bits of an array, or the
+   difference between two integers, which stays the same if they hold a count. That names the move,
    and the weights are for the move alone, for it after the move before, and for it amid the bits
    that lie near it. */
 #include "search/order.h"
@@ -120,9 +121,15 @@ static uint16_t name_in_bytes(nimber_bytes before, nimber_bytes after) {
 void nb_name_moves(const nimber_words *position, nimber_words *options, size_t count,
                    const uint8_t *buffer) {
     int length = nimber_array_length(position->shape);
+    if (position->shape == NIMBER_SHAPE_INTEGER) {
+        for (nimber_words *option = options; option < options + count; option++)
+            option->move =
+                name_of(option->word[0] - position->word[0], option->word[0] - position->word[0]);
+        return;
+    }
     for (nimber_words *option = options; option < options + count; option++) {
-        uint64_t first = position->word[0] ^ option->word[0],
-                 second = position->word[1] ^ option->word[1];
+        uint64_t first = option->word[0] - position->word[0],
+                 second = option->word[1] - position->word[1];
         bool is_like = nimber_array_length(option->shape) == length;
         if (length == 2 && is_like)
             option->move = name_in_array(position, option, 2);
@@ -216,7 +223,7 @@ static inline void adjust(nb_history *history, const setting *at, const nimber_w
 void nb_order_learn(nb_order *order, const nimber_words *position, const nimber_words *tried,
                     size_t count, uint32_t depth, uint32_t work) {
     setting at = setting_of(position, depth);
-    int by = 4 + 2 * (32 - __builtin_clz(work | 1)), mistakes = (int)count - 1;
-    adjust(order->history, &at, &tried[mistakes], by);
-    for (int i = 0; i < mistakes; i++) adjust(order->history, &at, &tried[i], -by / mistakes);
+    int bits = 32 - __builtin_clz(work | 1), by = 4 + 2 * bits + bits * bits / 4;
+    adjust(order->history, &at, &tried[count - 1], by);
+    for (size_t i = 0; i + 1 < count; i++) adjust(order->history, &at, &tried[i], -by);
 }

@@ -8,9 +8,8 @@ enum { NB_TRACKED_DEPTHS = 128, NB_WORK_SHIFT = 4 };
 
 /* Running means over the latest positions at one depth. */
 typedef struct nb_depth_statistics {
-    uint32_t work;        /* times 2^NB_WORK_SHIFT */
-    uint16_t doubt;       /* of 65536: the first option did not decide */
-    uint16_t mistakes[2]; /* the same: a later one did, in the rule's order and when ranked */
+    uint32_t work;  /* times 2^NB_WORK_SHIFT */
+    uint16_t doubt; /* of 65536: the first option did not decide */
 } nb_depth_statistics;
 
 /* One thread's. All zeros but for the context has learned nothing. */
@@ -50,17 +49,9 @@ static inline void nb_order_note_work(nb_order *order, uint32_t depth, uint32_t 
     *mean += (work < 1 << 24 ? work : 1 << 24) - (*mean >> NB_WORK_SHIFT);
 }
 
-static inline void nb_note_share(uint16_t *share, bool has_happened) {
-    *share = (uint16_t)(*share - (*share >> 6) + (has_happened ? 1023 : 0));
-}
-
 static inline void nb_order_note_first(nb_order *order, uint32_t depth, bool has_decided) {
-    nb_note_share(&NB_AT_DEPTH(order, depth).doubt, !has_decided);
-}
-
-static inline void nb_order_note_mistake(nb_order *order, uint32_t depth, bool was_ranked,
-                                         bool is_mistake) {
-    nb_note_share(&NB_AT_DEPTH(order, depth).mistakes[was_ranked], is_mistake);
+    uint16_t *doubt = &NB_AT_DEPTH(order, depth).doubt;
+    *doubt = (uint16_t)(*doubt - (*doubt >> 6) + (has_decided ? 0 : 1023));
 }
 
 /* How many positions one at that depth has lately taken, itself included; many if none has been
@@ -70,13 +61,9 @@ static inline uint32_t nb_order_work(const nb_order *order, uint32_t depth) {
     return mean > 0 ? mean >> NB_WORK_SHIFT : UINT32_MAX;
 }
 
-/* Ranking takes time too. Near the ends of the game it is used only while it makes clearly fewer
-   mistakes than the rule's order, and now and then a position tries the other way. */
-static inline bool nb_order_may_help(const nb_order *order, uint32_t depth, uint64_t serial) {
-    enum { MUCH_WORK = 64, LEAST_GAIN = 1 << 10, ONE_TRIAL_IN = 16 };
-    const uint16_t *mistakes = NB_AT_DEPTH(order, depth).mistakes;
-    bool helps = mistakes[true] + mistakes[true] / 8 + LEAST_GAIN < mistakes[false];
-    return nb_order_work(order, depth) >= MUCH_WORK || helps != (serial % ONE_TRIAL_IN == 0);
+/* Ranking takes time too, which is lost where positions seldom search any option. */
+static inline bool nb_order_may_help(const nb_order *order, uint32_t depth) {
+    return nb_order_is_learning(order) && nb_order_work(order, depth) >= 2;
 }
 
 /* Whether a slow rule had better stop at its first open option than list them all. It must be

@@ -11,6 +11,10 @@ nimber_status nb_examine_path(nb_depth_first *search, size_t anchor);
    This is Brent's method. Caught in a cycle, the search takes the same way round each time, so it
    is enough to compare with one frame, that at the last power of two. No marks are needed. */
 static inline nimber_status nb_check_path(nb_depth_first *search) {
+    enum { UNCHECKED_FRAMES = 40 }; /* a cycle soon gets past these, and most games never do */
+    if (search->frames.size < UNCHECKED_FRAMES * sizeof(nb_frame) &&
+        search->top->depth <= search->query->limits.depth)
+        return NIMBER_OK;
     size_t top = nb_frame_count(search) - 1;
     if (top < 2) return NIMBER_OK;
     size_t anchor = (size_t)1 << (63 - __builtin_clzll(top - 1));

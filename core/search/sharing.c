@@ -40,8 +40,7 @@ bool nb_defer_or_enter(nb_depth_first *search) {
     return true;
 }
 
-void nb_leave_busy(nb_depth_first *search, const nb_frame *frame) {
-    const nimber_words *position = nb_position_of(search, frame);
+void nb_leave_busy(nb_depth_first *search, const nimber_words *position) {
     uint32_t hash;
     if (position->marks & NB_ENTERED)
         atomic_store_explicit(place_of(search, position, &hash), 0, memory_order_relaxed);

@@ -9,6 +9,6 @@
 /* Before the top frame's next option is opened. True if it has been put behind the others. */
 bool nb_defer_or_enter(nb_depth_first *search);
 
-void nb_leave_busy(nb_depth_first *search, const nb_frame *frame);
+void nb_leave_busy(nb_depth_first *search, const nimber_words *position);
 
 #endif

@@ -111,17 +111,18 @@ static size_t take_couples(nb_folding *folding, nb_fold *fold, nimber_words *opt
                            const uint64_t *facts, size_t count) {
     (void)folding;
     uint64_t asked = nb_anything_but((uint64_t)fold->asking), ruled_out = 0;
-    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        ruled_out |= (facts[i] < nb_exactly(NB_SMALL_VALUES) ? facts[i] & 1 : 0)
+                     << (nb_value_of(facts[i]) % 64);
+    fold->own[RULED_OUT] |= (int64_t)(ruled_out << 1);
+    fold->decided |= (ruled_out << 1 & asked) != 0;
+    if (fold->decided) return 0;
+    nimber_words *kept = options;
     for (size_t i = 0; i < count; i++) {
-        uint64_t fact = facts[i];
-        bool is_small_value = (fact & 1) & (fact < nb_exactly(NB_SMALL_VALUES));
-        ruled_out |= nb_anything_but(nb_value_of(fact) % 64) & -(uint64_t)is_small_value;
-        options[kept] = options[i];
-        kept += (fact & (asked | 1)) == 0;
+        *kept = options[i];
+        kept += (facts[i] & (asked | 1)) == 0;
     }
-    fold->own[RULED_OUT] |= (int64_t)ruled_out;
-    fold->decided |= (ruled_out & asked) != 0;
-    return fold->decided ? 0 : kept;
+    return (size_t)(kept - options);
 }
 
 static int64_t least_possible(uint64_t ruled_out) {
@@ -269,6 +270,8 @@ static bool store_as_it_is(const nb_kind *kind, uint64_t fact, uint64_t *same) {
 
 const nb_kind nb_grundy_kind = {.name = "grundy",
                                 .terminal = 0 << 1 | 1,
+                                .loss = 0 << 1 | 1, /* exactly 0 */
+                                .win = 2 << 0,      /* anything but 0 */
                                 .addition = &nim_sum,
                                 .array_fold = NB_MEX,
                                 .begin = begin,

@@ -65,6 +65,9 @@ struct nb_kind {
     bool misere;
     uint64_t terminal;     /* the fact about a position without moves */
     uint64_t of_result[3]; /* and by nimber_outcome, about one where `result` ends the game */
+    /* Optional, for a game without draws: the facts that say just who wins. Any other fact that has
+       a bit of either is about a win. */
+    uint64_t loss, win;
     const struct nb_scale *scale; /* for a kind that minimax.h computes */
     const nb_addition *addition;  /* if null, a sum is searched as one game */
     const nb_kind *wider;

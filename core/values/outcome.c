@@ -28,7 +28,7 @@ static bool from_stored(const nb_kind *kind, uint64_t stored, uint64_t *fact) {
 }
 
 #define EITHER_CONVENTION                                                                          \
-    .of_result = {LOSS, DRAW, WIN}, .scale = &scale, .begin = begin,                               \
+    .of_result = {LOSS, DRAW, WIN}, .loss = LOSS, .win = WIN, .scale = &scale, .begin = begin,     \
     .answers = nb_minimax_answers, .join = nb_minimax_join, .outcome = nb_minimax_outcome,         \
     .topics = {"outcome"}, .claim = nb_minimax_claim_outcome,                                      \
     .read_claim = nb_minimax_read_outcome, .from_stored = from_stored

@@ -1,4 +1,4 @@
--- A large memo takes ways of its own: pages for small integers, and lookups that lag the rule.
+-- A large memo takes ways of its own: pages for small integers, and a table that splits for others.
 
 local brute_force = require "support.brute_force"
 local nimber = require "nimber"
@@ -38,4 +38,21 @@ end
 
 function TestLargeMemo.test_sparse_integers()
   check(20000, 1 << 24)
+end
+
+-- The search has not looked at such an option when it comes to ask about it.
+function TestLargeMemo.test_points_near_the_end_of_64_bits()
+  local game = nimber.game {
+    scoring = true,
+    moves = function(state, move)
+      if state == -1 then move(-2, nil, math.mininteger + 2) end
+      if state == -2 then move(-3, nil, 1) end
+    end,
+  }
+  for state = 1, 25000 do
+    game(state << 36):outcome()
+  end
+  assert(game:stats().bytes > 1 << 19)
+  same(game(-1):outcome(), "loss")
+  same(game(-1):score(), math.mininteger + 1)
 end

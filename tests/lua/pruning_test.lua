@@ -90,7 +90,7 @@ end
 local function new_game(kind, options, endings, form, fields)
   local rules = { misere = kind.misere, partisan = kind.partisan, scoring = kind.scoring ~= nil }
   function rules.moves(state, move)
-    for index, option in ipairs(options[node_of(form, state)]) do
+    for index, option in ipairs(options[node_of(form, state)] or {}) do
       local to = state_of(form, option[1])
       if option[4] then to = nimber.sum(to, state_of(form, option[4])) end
       if move(option[3] and nimber.again(to) or to, index, option[2]) then return end
@@ -194,6 +194,18 @@ end
 
 function TestPruning.test_bounds()
   agree(3, 24, 300, with({ bounds = true }, 1))
+end
+
+-- Then an interpreted rule's options are looked up one behind the rule.
+function TestPruning.test_a_large_memo()
+  agree(7, 16, 100, function(kind, options, endings)
+    local game = new_game(kind, options, endings, 2, {})
+    for node = 1, 15000 do
+      game(state_of(2, #options + node)):wins()
+    end
+    assert(game:stats().bytes > 1 << 19)
+    return game, 2
+  end)
 end
 
 function TestPruning.test_a_memo_that_keeps_forgetting()
