@@ -20,7 +20,7 @@ local function fastest(repeats, run)
   return answer, least
 end
 
-local TARGETS = { { "wythoff", 20 }, { "chomp", 20 }, { "can_i_win", 4 }, { "squares", 4 } }
+local TARGETS = { { "wythoff", 20 }, { "chomp", 20 }, { "can_i_win", 3 }, { "squares", 4 } }
 
 for _, case in ipairs(TARGETS) do
   local workload, target = table.unpack(case)

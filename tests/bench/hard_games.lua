@@ -16,12 +16,14 @@ local function answer_of(result)
   return result.stdout:match "%S+"
 end
 
+-- Domineering is over so soon that one run says little, so every side takes the best of several.
 ours "domineering"
-for _, case in ipairs { { "connect_four", 2 }, { "domineering", 2 }, { "kings_walk", 1.5 } } do
-  local name, target = table.unpack(case)
-  local small = ours(name, "{ threads = 1, memory = 64 << 20 }")
-  local theirs, one = bench.run { bench.baseline "hard_games", name }, ours(name)
-  local two = ours(name, "{ threads = 2, memory = 1 << 30 }")
+for _, case in ipairs { { "connect_four", 2 }, { "domineering", 2, 5 }, { "kings_walk", 1.5 } } do
+  local name, target, options = case[1], case[2], { repeats = case[3] }
+  local small = ours(name, "{ threads = 1, memory = 64 << 20 }", options)
+  local theirs = bench.run({ bench.baseline "hard_games", name }, options)
+  local one = ours(name, nil, options)
+  local two = ours(name, "{ threads = 2, memory = 1 << 30 }", options)
   for _, result in ipairs { one, small, two } do
     assert(answer_of(result) == answer_of(theirs), name .. ": the answers differ")
   end
