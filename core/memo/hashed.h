@@ -149,11 +149,11 @@ uint64_t nb_hashed_get_long_entry(const nb_hashed *table, const nb_sought *sough
 
 /* One thread's share of the writing to a memo. */
 typedef struct nb_writer {
+    char padding[2 * NB_CACHE_LINE]; /* from what lies before, which other threads read */
     _Atomic uint64_t positions, forgotten;
     atomic_bool lock; /* over the rest, for when threads outnumber writers */
     uint8_t *room;    /* for new long entries */
     size_t room_left;
-    char padding[NB_CACHE_LINE];
 } nb_writer;
 
 typedef enum nb_put_result { NB_ADDED, NB_UPDATED, NB_DISPLACED_ONE, NB_REFUSED } nb_put_result;
