@@ -222,6 +222,10 @@ static inline void adjust(nb_history *history, const setting *at, const nimber_w
 /* A lesson counts for more where the mistake cost more. */
 void nb_order_learn(nb_order *order, const nimber_words *position, const nimber_words *tried,
                     size_t count, uint32_t depth, uint32_t work) {
+    enum {
+        LEAST_SHARED_WORK = 16
+    }; /* a smaller lesson is not worth the other threads' cache misses */
+    if (order->is_borrowed && work < LEAST_SHARED_WORK) return;
     setting at = setting_of(position, depth);
     int bits = 32 - __builtin_clz(work | 1), by = 4 + 2 * bits + bits * bits / 4;
     adjust(order->history, &at, &tried[count - 1], by);
