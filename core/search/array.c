@@ -4,6 +4,7 @@
 #include "search/array.h"
 
 #include "search/memos.h"
+#include "search/observer.h"
 #include "values/grundy.h"
 
 enum { SPARE = 2 }; /* entries beyond the end of the stack */
@@ -66,6 +67,13 @@ static bool put(nb_array_search *search, uint64_t word, uint64_t fact) {
     if (fact == 0 ||
         nb_memo_put(run->memo, &key, NULL, fact, TYPICAL_WORK, run->query->thread) != NIMBER_OK)
         return give_up(run);
+    if (search->is_observed) {
+        run->failure = nb_tell_observer(
+            run->query,
+            (nb_finding){NB_ON_THE_WAY, run->folding.kind, fact, TYPICAL_WORK, {run->game}}, &key,
+            NULL);
+        if (run->failure != NIMBER_OK) return give_up(run);
+    }
     search->view = nb_memo_view(run->memo);
     run->hashed += !nb_array_page(&search->view, nb_array_number_of(search, search->form, word));
     return true;
@@ -213,6 +221,7 @@ nimber_status nb_array_advance(nb_array_run *run, uint64_t *fact) {
     run->folding.value_total = search->value_total;
     query->countdown -= (int)((opens > closes ? opens : closes) / scale);
     query->positions += (uint64_t)opens;
+    NB_TRY(run->failure);
     if (status != NIMBER_DECLINED) NB_TRY(status);
     if (status == NIMBER_DECLINED) { /* the rules may have left the stack in any state */
         run->lists_by_calls = true;
@@ -229,7 +238,7 @@ nimber_status nb_array_advance(nb_array_run *run, uint64_t *fact) {
 bool nb_array_suits(const nimber_game *game, const nb_kind *kind) {
     const nimber_rules *rules = &game->rules;
     return kind->array_fold != NB_NO_ARRAY_FOLD && !rules->normalize && !rules->split &&
-           !rules->result && !rules->least_moves && !game->observer;
+           !rules->result && !rules->least_moves;
 }
 
 nimber_status nb_array_start(nb_array_run *run, nb_part position, const nb_kind *kind) {
@@ -241,6 +250,7 @@ nimber_status nb_array_start(nb_array_run *run, nb_part position, const nb_kind 
     run->root = root.word[0];
     search->form = (nb_array_form){kind->array_fold, root.shape};
     search->terminal = kind->terminal;
+    search->is_observed = run->game->observer != NULL;
     if (!run->memo || (run->game->bounds && !run->game->bounds->is_numbered) ||
         !nb_memo_numbering(run->memo, search))
         return NIMBER_DECLINED;

@@ -19,6 +19,7 @@ typedef struct nb_array_run {
     uint64_t uncounted;      /* the `closes_left` since which the memo has not been told */
     double work;             /* in positions of the general search that would take as long */
     size_t depth, deepest, checked_depth;
+    nimber_status failure; /* of the game's observer */
     bool is_unfit;
     bool lists_by_calls; /* the rules have declined to run the loop themselves */
     nimber_words batch[NB_MEMO_BATCH];

@@ -15,14 +15,9 @@ static inline nimber_status nb_remember(const nb_depth_first *search, const nimb
     if (joins) kind->join(kind, nb_memo_get(frame->memo, position, bytes), &fact);
     NB_TRY(nb_memo_put(frame->memo, position, bytes, fact, work, search->query->thread));
     if (!frame->game->observer) return NIMBER_OK;
-    uint8_t room[NB_UNPACKED_BYTES];
-    nb_finding finding = {NB_ON_THE_WAY,
-                          kind,
-                          fact,
-                          work,
-                          {frame->game, nb_unpack(position, bytes, room)},
-                          position->form == NB_FORM_SUM ? search->members : NULL};
-    return frame->game->observer->found(search->query, &finding);
+    const nb_members *members = position->form == NB_FORM_SUM ? search->members : NULL;
+    nb_finding finding = {NB_ON_THE_WAY, kind, fact, work, {frame->game}, members};
+    return nb_tell_observer(search->query, finding, position, bytes);
 }
 
 #endif

@@ -30,4 +30,12 @@ typedef struct nb_observer {
     nimber_status (*found)(nb_query *query, const nb_finding *finding);
 } nb_observer;
 
+/* For a search that holds the position as words. The finding has its game, but no key yet. */
+static inline nimber_status nb_tell_observer(nb_query *query, nb_finding finding,
+                                             const nimber_words *position, const uint8_t *bytes) {
+    uint8_t room[NB_UNPACKED_BYTES];
+    finding.position.key = nb_unpack(position, bytes, room);
+    return finding.position.game->observer->found(query, &finding);
+}
+
 #endif

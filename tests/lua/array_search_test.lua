@@ -1,5 +1,6 @@
 -- The search over the memo's array, which takes over from the general one in large games whose
 -- states are numbered. With `shortcuts = false` the general search works alone.
+local books = require "support.books"
 local compiling = require "support.compiling"
 local nimber = require "nimber"
 local support = require "support"
@@ -175,6 +176,25 @@ function TestArraySearch.test_a_long_game_takes_little_memory()
       memory = 16 << 20,
       shortcuts = false,
     })
+  end
+end
+
+-- In so little memory the general search could not do the first query.
+function TestArraySearch.test_a_book_gets_every_value()
+  support.skip_without_compiler()
+  books.needs "sqlite"
+  local directory <close> = support.temporary_directory()
+  for _, compile in ipairs { false, true } do
+    local rules =
+      { moves = take_up_to_three, id = tostring(compile), version = 1, compile = compile }
+    local game = nimber.game(rules):book(directory.path .. "/results.book")
+    collectgarbage()
+    same(game(300002):grundy { memory = 16 << 20, threads = 1 }, 300002 % 4)
+    game:clear()
+    for heap = 100, 300000, 997 do
+      same(game(heap):grundy { positions = 1 }, heap % 4)
+    end
+    game:book(false):clear()
   end
 end
 

@@ -156,6 +156,7 @@ struct nb_array_search {
     nb_array_cursor cursor;
     nb_array_entry *end; /* a frame and an option more still fit */
     nb_array_view view;
+    bool is_observed;                /* every fact must go through `put` */
     int64_t opens_left, closes_left; /* in this turn; -1 if one more was wanted */
     uint64_t not_added;              /* closes that the memo must not count as new positions */
     uint64_t value_total, latest_fact;
@@ -235,6 +236,7 @@ NB_ALWAYS_INLINE uint64_t nb_array_get(const nb_array_view *view, nb_array_form 
 
 NB_ALWAYS_INLINE bool nb_array_put(nb_array_search *search, nb_array_form form, uint64_t word,
                                    uint64_t fact) {
+    if (NB_RARELY(search->is_observed)) return search->put(search, word, fact);
     uint64_t number = nb_array_number_of(search, form, word), entry = fact;
     uintptr_t page = nb_array_page(&search->view, number);
     unsigned width = page & NB_WIDTH_MASK;
