@@ -107,8 +107,8 @@ static uint64_t get_large_fact(const nb_memo *memo, const nimber_words *key) {
 
 NB_ALWAYS_INLINE uint32_t entry_at(nb_home home, const nimber_words *key) {
     if (!home.segment) return 0;
-    return key->shape < NB_SHAPE_MORE_BYTES ? nb_hashed_get(home, key->word, 1)
-                                            : nb_hashed_get(home, key->word, 2);
+    return nb_words_in(key->shape) == 1 ? nb_hashed_get(home, key->word, 1)
+                                        : nb_hashed_get(home, key->word, 2);
 }
 
 NB_ALWAYS_INLINE uint64_t get_hashed(const nb_memo *memo, nb_home home, const nimber_words *key) {
@@ -247,6 +247,17 @@ NB_ALWAYS_INLINE size_t get_alike(const nb_memo *memo, const nb_directory *direc
     return alike;
 }
 
+/* The same for any batch that is not empty. */
+NB_ALWAYS_INLINE size_t get_first_alike(const nb_memo *memo, const nimber_words *keys, size_t count,
+                                        uint64_t last, uint64_t *facts) {
+    uint64_t least;
+    const nb_directory *directory = only_table_for(memo, keys, &least);
+    if (!directory) return 0;
+    return nb_words_in(keys->shape) == 1
+               ? get_alike(memo, directory, least, keys, count, 1, last, facts)
+               : get_alike(memo, directory, least, keys, count, 2, last, facts);
+}
+
 __attribute__((noinline)) static bool get_unlike(const nb_memo *memo, const nimber_words *keys,
                                                  size_t count, const uint8_t *buffer, uint64_t over,
                                                  uint64_t *facts) {
@@ -270,12 +281,8 @@ __attribute__((noinline)) static bool get_unlike(const nb_memo *memo, const nimb
 bool nb_memo_get_all(const nb_memo *memo, const nimber_words *keys, size_t count,
                      const uint8_t *buffer, uint64_t over, uint64_t *facts) {
     if (count == 0) return true;
-    uint64_t least;
-    const nb_directory *directory = only_table_for(memo, keys, &least);
-    if (!directory) return get_unlike(memo, keys, count, buffer, over, facts);
-    size_t done = nb_words_in(keys->shape) == 1
-                      ? get_alike(memo, directory, least, keys, count, 1, 0, facts)
-                      : get_alike(memo, directory, least, keys, count, 2, 0, facts);
+    size_t done = get_first_alike(memo, keys, count, 0, facts);
+    if (done == 0) return get_unlike(memo, keys, count, buffer, over, facts);
     if (done < count) get_unlike(memo, keys + done, count - done, buffer, over, facts + done);
     return false;
 }
@@ -283,12 +290,7 @@ bool nb_memo_get_all(const nb_memo *memo, const nimber_words *keys, size_t count
 bool nb_memo_has_any(const nb_memo *memo, const nimber_words *keys, size_t count, uint64_t fact,
                      uint64_t *facts) {
     if (count == 0 || fact == 0) return false;
-    uint64_t least;
-    const nb_directory *directory = only_table_for(memo, keys, &least);
-    size_t done = !directory ? 0
-                  : nb_words_in(keys->shape) == 1
-                      ? get_alike(memo, directory, least, keys, count, 1, fact, facts)
-                      : get_alike(memo, directory, least, keys, count, 2, fact, facts);
+    size_t done = get_first_alike(memo, keys, count, fact, facts);
     if (done >= count) return done == SIZE_MAX;
     get_unlike(memo, keys + done, count - done, NULL, 0, facts + done);
     while (done < count && facts[done] != fact) done++;

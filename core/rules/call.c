@@ -124,6 +124,7 @@ bool nimber_emit_words(nimber_call *call, const nimber_words *option) {
     return add_to_batch(call);
 }
 
+/* The option is built in its place: copying one that has just been written stalls the processor. */
 bool nimber_emit_integer(nimber_call *call, int64_t state) {
     if (!is_batching(call))
         return emit_unpacked(call,

@@ -120,13 +120,15 @@ static uint16_t name_in_bytes(nimber_bytes before, nimber_bytes after) {
 
 void nb_name_moves(const nimber_words *position, nimber_words *options, size_t count,
                    const uint8_t *buffer) {
-    int length = nimber_array_length(position->shape);
+    /* The usual case, without a test for each move. */
     if (position->shape == NIMBER_SHAPE_INTEGER) {
-        for (nimber_words *option = options; option < options + count; option++)
-            option->move =
-                name_of(option->word[0] - position->word[0], option->word[0] - position->word[0]);
+        for (nimber_words *option = options; option < options + count; option++) {
+            uint64_t difference = option->word[0] - position->word[0];
+            option->move = name_of(difference, difference);
+        }
         return;
     }
+    int length = nimber_array_length(position->shape);
     for (nimber_words *option = options; option < options + count; option++) {
         uint64_t first = option->word[0] - position->word[0],
                  second = option->word[1] - position->word[1];
@@ -222,9 +224,8 @@ static inline void adjust(nb_history *history, const setting *at, const nimber_w
 /* A lesson counts for more where the mistake cost more. */
 void nb_order_learn(nb_order *order, const nimber_words *position, const nimber_words *tried,
                     size_t count, uint32_t depth, uint32_t work) {
-    enum {
-        LEAST_SHARED_WORK = 16
-    }; /* a smaller lesson is not worth the other threads' cache misses */
+    /* A smaller lesson is not worth the other threads' cache misses. */
+    enum { LEAST_SHARED_WORK = 16 };
     if (order->is_borrowed && work < LEAST_SHARED_WORK) return;
     setting at = setting_of(position, depth);
     int bits = 32 - __builtin_clz(work | 1), by = 4 + 2 * bits + bits * bits / 4;
