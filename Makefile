@@ -83,7 +83,7 @@ SYSTEM_SOURCES := $(SYSTEM_PARTS:%=lua/system/%.c) \
                   $(if $(filter toolchain,$(SYSTEM_PARTS)),lua/compiler/compiled.c)
 BINDING_SOURCES := $(call files,lua/binding,%.c) $(SYSTEM_SOURCES) \
                    $(if $(filter toolchain,$(SYSTEM_PARTS)),$(call files,lua/compiler/runtime,%.c))
-LUA_SOURCES := $(call files,lua/nimber lua/compiler,%.lua)
+LUA_SOURCES := $(call files,lua/nimber lua/command lua/compiler,%.lua)
 EXTENSION_SOURCES := $(sort $(wildcard lua/binding/families/*.c lua/binding/extensions/*.c) \
                             $(SYSTEM_SOURCES))
 MANIFEST := build/generated/manifest.c

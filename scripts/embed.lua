@@ -22,7 +22,8 @@ local function read_source(path)
   local text = file:read "a"
   local compiled, message = load(text, "@" .. path, "t")
   if not compiled then fail(message) end
-  local relative = path:gsub("^lua/compiler/", ""):gsub("^.-lua/", "")
+  local relative = path:gsub("^lua/command/", "nimber/command/")
+  relative = relative:gsub("^lua/compiler/", ""):gsub("^.-lua/", "")
   if not relative:find "^[%w_/-]+%.lua$" then fail(path .. " cannot be named in `require`") end
   local name = relative:gsub("%.lua$", ""):gsub("/init$", ""):gsub("/", ".")
   return { name = name, chunk_name = "@" .. relative, text = text }

@@ -2,7 +2,7 @@
 
 local nimber = require "nimber"
 
-local root, commands = require("nimber.cli.parser").build()
+local root, commands = require("nimber.command.parser").build()
 
 local DESCRIPTION = [[
 .SH DESCRIPTION
@@ -66,7 +66,7 @@ end
 ---@return table<string, boolean>
 local function shared_options()
   local grammar, items, names = require "argparse"(), {}, {}
-  require("nimber.cli.limits").configure(grammar)
+  require("nimber.command.limits").configure(grammar)
   for index, option in ipairs(grammar._options) do
     items[index], names[option._name] = item_of(option), true
   end

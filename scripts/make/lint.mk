@@ -56,7 +56,8 @@ $(LINTED_LUA:%=build/lint/%.ok): build/lint/%.ok: % .luacheckrc .stylua.toml | $
 	@touch $@
 
 build/lint/types.ok: $(TYPED_LUA) .luarc.json | $(filter /%,$(LUALS))
-	$(call step,TYPES) $(LUALS) --check=. --checklevel=Warning --logpath=$(CURDIR)/build/lint/luals \
+	$(call step,TYPES) $(LUALS) --check=. --checklevel=Warning --trust_all_plugins=true \
+	  --logpath=$(CURDIR)/build/lint/luals \
 	  --metapath=$(CURDIR)/build/lint/luals/meta >$(@:.ok=.log) 2>&1; \
 	  grep -q 'no problems found' $(@:.ok=.log) || \
 	  { tr '\r' '\n' <$(@:.ok=.log) | grep -v '^[>= ]*[0-9/ ]*\(\[Found.*\)\?$$'; exit 1; }

@@ -54,7 +54,7 @@ bench.note("  two separate sweeps at once, times the throughput", ceiling(alone)
 local OWN_TIME = [[
 package.cpath = %q .. package.cpath
 require "nimber"
-local code = require("nimber.cli").main(arg)
+local code = require("nimber.command").main(arg)
 local is_worker = (os.getenv "OMPI_COMM_WORLD_RANK" or "0") ~= "0"
 if not is_worker then io.stderr:write("cpu ", os.clock(), "\n") end
 os.exit(code, true)

@@ -3,7 +3,7 @@
 
 require "nimber"
 local formats = require "nimber.workbench.tables.formats"
-local read_list = require "nimber.jobs.list"
+local read_list = require "nimber.command.sweep.list"
 local source = require "nimber.source"
 local support = require "support"
 

@@ -3,7 +3,7 @@
 require "nimber"
 local dkjson = require "dkjson"
 local json = require "nimber.json"
-local literal = require "nimber.cli.literal"
+local literal = require "nimber.command.literal"
 local luaunit = require "luaunit"
 local support = require "support"
 
@@ -106,7 +106,7 @@ function TestJson.test_every_command_that_prints_json_offers_strings()
     support.nimber({ "table", "nim", "1..2", "--csv", "--json-strings" }).status,
     2
   )
-  for _, command in ipairs(require("nimber.modules").names "nimber.cli.commands") do
+  for _, command in ipairs(require("nimber.modules").names "nimber.command.subcommands") do
     local help = support.nimber({ command, "--help" }).stdout
     support.assert_same(
       help:find "%-%-json%-strings" ~= nil,

@@ -82,7 +82,7 @@ function TestInterrupts.test_a_host_can_survive_any_number_of_them()
   local source = SLOW_GAME
     .. [[
     for round = 1, 3 do
-      print(require("nimber.cli.terminal").interruptible(function()
+      print(require("nimber.command.terminal").interruptible(function()
         print("round " .. round)
         while true do pcall(slow().wins, slow()) end
       end))

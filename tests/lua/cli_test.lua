@@ -44,7 +44,7 @@ local function assert_fails(status, fragment, words)
   local result = support.nimber(words)
   support.assert_same({ result.status, result.stdout }, { status, "" }, result.stderr)
   support.assert_contains(result.stderr, fragment)
-  luaunit.assertNotStrContains(result.stderr, "nimber/cli/init")
+  luaunit.assertNotStrContains(result.stderr, "nimber/command/init")
 end
 
 TestLauncher = {}

@@ -11,10 +11,10 @@ local Program = require "nimber.compile.program"
 local emit = require "nimber.compile.emit"
 local errors = require "nimber.errors"
 local graphs = require "nimber.graph"
-local literal = require "nimber.cli.literal"
+local literal = require "nimber.command.literal"
 local ranges = require "nimber.workbench.tables.ranges"
 local read_bytecode = require "nimber.compile.bytecode"
-local status = require "nimber.cli.status"
+local status = require "nimber.command.status"
 
 local same = support.assert_same
 
@@ -141,8 +141,8 @@ function TestFuzz.test_table_literals_read_as_lua_reads_them()
 end
 
 function TestFuzz.test_case_lists()
-  local read = require "nimber.jobs.list"
-  local subject = require "nimber.jobs.subject"
+  local read = require "nimber.command.sweep.list"
+  local subject = require "nimber.command.sweep.subject"
   local subjects = {}
   for index, name in ipairs { "can_i_win", "nim", "node_kayles", "octal", "subtraction" } do
     subjects[index] = subject.open { game = name, value = "outcome" }
@@ -183,7 +183,7 @@ function TestFuzz.test_case_lists()
 end
 
 function TestFuzz.test_long_runs_do_not_make_a_pattern_backtrack()
-  local read_graph, cells = require "nimber.graph_file", require "nimber.jobs.cells"
+  local read_graph, cells = require "nimber.graph_file", require "nimber.command.sweep.cells"
   -- Any of these would take minutes if its cost were quadratic.
   for _, unit in ipairs { " ", "\t", "0", "()", "{}", "'a", " {'", "#", "-", ":" } do
     local text = "1," .. unit:rep(100000) .. "x"

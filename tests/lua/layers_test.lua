@@ -111,7 +111,7 @@ end
 
 function TestLayers.test_the_library_does_not_need_the_command()
   local function is_of_the_command(name)
-    return name:find "nimber[./]cli" or name:find "nimber[./]jobs"
+    return name:find "^nimber%.command"
   end
   local function is_allowed(name, path)
     return not is_of_the_command(name) or is_of_the_command(path)

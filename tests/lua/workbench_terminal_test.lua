@@ -149,7 +149,7 @@ function TestHelp.test_the_list_and_the_man_page_have_every_game_and_command()
     luaunit.assertStrContains("\n" .. listed, "\n" .. name .. "%b()%s+%S", true)
     contains(page.stdout, name .. "(")
   end
-  for _, name in ipairs(require("nimber.modules").names "nimber.cli.commands") do
+  for _, name in ipairs(require("nimber.modules").names "nimber.command.subcommands") do
     contains(page.stdout, "nimber " .. name)
   end
 end

@@ -4,7 +4,7 @@ local core = require "nimber.core"
 local limits = require "nimber.playground.limits"
 local rule = require "nimber.playground.rule"
 local show = require "nimber.show"
-local status = require "nimber.cli.status"
+local status = require "nimber.command.status"
 
 local failure = {}
 

@@ -1,6 +1,6 @@
 --- The memory that a script may have, and the reports through which the page can stop its work.
 local core = require "nimber.core"
-local progress = require "nimber.cli.progress"
+local progress = require "nimber.command.progress"
 
 ---@alias nimber.playground.Report fun(text: string, fraction: number?): boolean
 

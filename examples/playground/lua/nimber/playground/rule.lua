@@ -3,7 +3,7 @@ local brief = require "nimber.playground.brief"
 local core = require "nimber.core"
 local errors = require "nimber.errors"
 local globals = require "nimber.playground.globals"
-local literal = require "nimber.cli.literal"
+local literal = require "nimber.command.literal"
 local ranges = require "nimber.workbench.tables.ranges"
 local source = require "nimber.source"
 

@@ -1,8 +1,8 @@
 --- Who wins and how, in the words of `nimber solve`.
 local brief = require "nimber.playground.brief"
 local rule = require "nimber.playground.rule"
-local solution = require "nimber.cli.solution"
-local verdict = require "nimber.cli.verdict"
+local solution = require "nimber.command.solution"
+local verdict = require "nimber.command.verdict"
 
 --- With `is_patient`, every winning move is found, however long that takes.
 ---@param request nimber.playground.Request

@@ -1,0 +1,73 @@
+-- Loads and runs a user's Lua file.
+
+local core = require "nimber.core"
+local status = require "nimber.command.status"
+
+local script = {}
+
+local CHUNK_BYTES, MOST_MIB = 1 << 16, 64
+
+---@param path string
+---@return boolean
+function script.has_extension(path)
+  return path:sub(-4):lower() == ".lua"
+end
+
+---@param path string
+---@return string
+function script.read(path)
+  local file, reason = io.stdin, nil
+  if path ~= "-" then
+    file, reason = io.open(path, "rb") --[[@as file*]]
+  end
+  if not file then status.wrong_usage("cannot open %s", reason) end
+  local _ <close> = path ~= "-" and file or nil
+  local chunks = {}
+  repeat
+    local chunk, failure = file:read(CHUNK_BYTES)
+    if failure then status.wrong_usage("cannot read %s: %s", path, failure) end
+    chunks[#chunks + 1] = chunk
+    if #chunks * CHUNK_BYTES > MOST_MIB << 20 then
+      status.wrong_usage("%s is longer than the limit of %d MiB", path, MOST_MIB)
+    end
+  until not chunk
+  return table.concat(chunks)
+end
+
+---Accepts a byte-order mark, CRLF and a #! line. The path "-" is standard input.
+---@param path string
+---@param options { sandbox?: boolean }
+---@param text? string The file's text, if it has been read already.
+---@return function chunk
+function script.load(path, options, text)
+  local name = path == "-" and "stdin" or path
+  text = text or script.read(path)
+  if options.sandbox then
+    return function(...)
+      return core.run_sandboxed(name, text, ...)
+    end
+  end
+  local loaded, chunk = pcall(core.load_chunk, name, text)
+  if not loaded then status.fail(status.FAILURE, "%s", chunk) end
+  return chunk
+end
+
+---A message handler that adds the user's part of the stack to a plain Lua error.
+---@param problem any
+---@return any
+local function with_traceback(problem)
+  if type(problem) ~= "string" then return problem end
+  local trace = debug.traceback("", 2):gsub("\n\t%[C%]: in %a+ 'xpcall'\n\tnimber/command/.*", "")
+  return problem .. trace
+end
+
+---@param action function
+---@param ... any
+---@return any result The first one.
+function script.call(action, ...)
+  local ok, result = xpcall(action, with_traceback, ...)
+  if not ok then error(result, 0) end
+  return result
+end
+
+return script

@@ -1,0 +1,42 @@
+local game = require "nimber.command.game"
+local json = require "nimber.json"
+local limits = require "nimber.command.limits"
+local literal = require "nimber.command.literal"
+local progress = require "nimber.command.progress"
+local solution = require "nimber.command.solution"
+local verdict = require "nimber.command.verdict"
+
+---@type nimber.command.Command
+return {
+  summary = "Say who wins a position, and how.",
+  examples = {
+    "nimber solve can_i_win 10 25",
+    "nimber solve thirty_one --json",
+    "nimber solve rules.lua '{3, 4, 5}' --seconds 60",
+  },
+
+  configure = function(parser)
+    game.configure(parser)
+    parser:argument("arguments", "Integers, Lua tables or strings."):args("*"):argname "ARGS"
+    parser:flag("--all", "List every winning move, however long that takes.")
+    parser:flag("--outcome", "Say only who wins, which takes the least work.")
+    parser:flag("--grundy", "Also find the Grundy value.")
+    parser:flag("--genus", "Also find the genus, for misere play.")
+    parser:flag("--json", "Print one JSON object.")
+    limits.configure(parser)
+  end,
+
+  run = function(options)
+    limits.apply(options)
+    local arguments = literal.read_all(options.arguments)
+    local position = game.open(options)(arguments)
+    local found = solution.find(position, options)
+    progress.clear()
+    if options.json then
+      found.game, found.arguments, found.misere = options.game, arguments, options.misere
+      io.stdout:write(json.encode(found), "\n")
+    else
+      io.stdout:write(verdict.describe(found, position, options.all), "\n")
+    end
+  end,
+}

@@ -1,0 +1,108 @@
+--- The cases of a sweep, from ranges or from a list.
+local core = require "nimber.core"
+local ranges = require "nimber.workbench.tables.ranges"
+local source = require "nimber.source"
+local status = require "nimber.command.status"
+local tables = require "nimber.command.tables"
+local terminal = require "nimber.command.terminal"
+
+local MOST_CODE_DIGITS = 17
+
+---@class nimber.Cases
+---@field count integer
+---@field width integer the most arguments that any has
+---@field ranges? nimber.Range[] if they are every combination of integers in these
+---@field next fun(): string? the encoded arguments of each in turn
+
+---@param about nimber.Subject
+---@param count integer
+local function check_count(about, count)
+  status.blaming_usage(source.check_count, about.origin, count, about.name)
+end
+
+--- Reads 0.000..0.777 as a range of numbers, and gives the function that turns one into its code.
+---@param word string
+---@return nimber.Range
+---@return (fun(number: integer): string)?
+local function code_range(word)
+  local whole, first, other, last = word:match "^([04]?)%.([0-7]+)%.%.([04]?)%.([0-7]+)$"
+  if not word:find("..", 1, true) then return { fixed = word } end
+  if first and #first > MOST_CODE_DIGITS then
+    status.wrong_usage("a range of codes is past the limit of %d digits", MOST_CODE_DIGITS)
+  elseif not first or whole ~= other or #first ~= #last or first > last then
+    status.wrong_usage("'%s' is not a range of codes of one length, such as 0.000..0.777", word)
+  end
+  local form = (whole == "" and "0" or whole) .. ".%0" .. #first .. "o"
+  return { first = tonumber(first, 8), last = tonumber(last, 8) }, function(number)
+    return form:format(number)
+  end
+end
+
+---@param about nimber.Subject
+---@param words string[]
+---@return nimber.Cases
+local function from_ranges(about, words)
+  check_count(about, #words)
+  local has_code, code_of = about.name == "octal", nil
+  local list = tables.ranges(table.move(words, has_code and 2 or 1, #words, 1, {}))
+  if has_code then
+    local range
+    range, code_of = code_range(words[1])
+    table.insert(list, 1, range)
+  end
+  local count, row = status.blaming_usage(ranges.count, list), 0
+  status.blaming_usage(core.encode, ranges.arguments(list, 1))
+  return {
+    count = count,
+    width = #list,
+    ranges = not code_of and list or nil,
+    next = function()
+      if row == count then return nil end
+      row = row + 1
+      local arguments = ranges.arguments(list, row)
+      if code_of then arguments[1] = code_of(arguments[1]) end
+      return core.encode(arguments)
+    end,
+  }
+end
+
+--- The whole list is read first, so that a mistake in it shows before any work is done.
+---@param about nimber.Subject
+---@param path string
+---@return nimber.Cases
+local function from_list(about, path)
+  local spool, width = require "nimber.command.sweep.spool"(), 0
+  local arity = source.arity(about.origin)
+  require "nimber.command.sweep.list"(path, about, function(arguments)
+    if #arguments > arity then check_count(about, #arguments) end
+    spool:add(core.encode(arguments))
+    width = math.max(width, #arguments)
+  end)
+  if spool.count == 0 then
+    status.wrong_usage("there are no cases in %s", path == "-" and "standard input" or path)
+  end
+  return { count = spool.count, width = width, next = spool:each() }
+end
+
+--- No range and no graph6 has a slash, or a point before a letter.
+---@param word string
+---@return boolean
+local function names_a_list(word)
+  if word == "-" then return true end
+  local file <close> = (word:find "/" or word:find "%.%a") and io.open(word)
+  return file and true or false
+end
+
+---@param about nimber.Subject
+---@param options table
+---@return nimber.Cases
+return function(about, options)
+  local words, path = options.arguments, options.cases
+  if #words == 1 and not path and names_a_list(words[1]) then return from_list(about, words[1]) end
+  if #words > 0 and path then status.wrong_usage "give either ranges or --cases, not both" end
+  if #words > 0 then return from_ranges(about, words) end
+  if not path and terminal.is_terminal(io.stdin) then
+    status.wrong_usage "give ranges such as 1..20, or a list with --cases FILE or on standard input"
+  end
+  return from_list(about, path or "-")
+end

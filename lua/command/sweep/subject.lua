@@ -1,0 +1,128 @@
+--- What a sweep is about: how a case's arguments make a position, and the question asked of it.
+local core = require "nimber.core"
+local errors = require "nimber.errors"
+local game = require "nimber.command.game"
+local nimber = require "nimber"
+local pool = require "nimber.command.pool"
+local script = require "nimber.command.script"
+local source = require "nimber.source"
+local survey = require "nimber.workbench.tables.survey"
+
+local subject = {}
+
+---@class nimber.Subject
+---@field name string GAME, as typed
+---@field text string of that file, if it is one
+---@field origin any a game, a position, or a function from arguments to one of them
+---@field query nimber.Question|"period"
+---@field heaps integer for a period
+---@field position_at fun(arguments: any[]): nimber.Position
+
+--- GAME may also name a family, whose rules are then the first argument of each case.
+local FAMILIES = { octal = "code", subtraction = "amounts" }
+
+---@param name string
+---@param options table
+---@return function
+local function family(name, options)
+  local function new_game(rules)
+    return core[name](rules, { misere = options.misere })
+  end
+  -- Cases of one game come one after another, and share its values.
+  local latest_rules, latest_game
+  local function position(rules, n)
+    local encoded = core.encode(rules)
+    if encoded ~= latest_rules then
+      latest_rules, latest_game = encoded, new_game(rules)
+    end
+    return latest_game(n)
+  end
+  return options.value == "period" and new_game or position
+end
+
+--- Whether the name alone says what the rules are, as that of a file or `pool` does not.
+---@param name string
+---@return boolean
+function subject.is_built_in(name)
+  return (FAMILIES[name] or source.named(name)) ~= nil
+end
+
+--- A period belongs to a game. Its position without moves stands for it.
+---@param origin any
+---@param arguments any[]
+---@param name string
+---@return nimber.Position
+local function whole_game(origin, arguments, name)
+  if type(origin) == "function" then origin = origin(table.unpack(arguments)) end
+  local made = core.type(origin) == "position" and origin.game or origin
+  if core.type(made) ~= "game" then
+    errors.raise("rule", "for a period, %s must give a game or one position of it", name)
+  end
+  local is_misere = made ~= origin and origin.is_misere
+  return is_misere and made(nimber.over):misere() or made(nimber.over)
+end
+
+---@param options table
+---@param text? string of GAME's file, for a process that may not have that
+---@return nimber.Subject
+function subject.open(options, text)
+  local name, is_period = options.game, options.value == "period"
+  local make = is_period and whole_game or source.position
+  local has_file = text and text ~= "" or not text and game.is_file(name)
+  local origin = pool.open(options, has_file)
+  if origin and is_period then
+    errors.raise("argument", "a sweep finds no periods of pools; use `nimber period pool`")
+  end
+  local is_file = not origin and not subject.is_built_in(name)
+  if FAMILIES[name] then
+    origin = family(name, options)
+  elseif text and is_file then
+    origin = script.call(script.load(name, options, text))
+  elseif name == "-" then
+    errors.raise("argument", "a sweep's GAME cannot come from standard input")
+  elseif not origin then
+    origin = select(2, game.open(options))
+  end
+  if is_period and type(origin) ~= "function" then
+    errors.raise("argument", "%s is one game; `nimber period` finds its period", name)
+  end
+  return {
+    name = name,
+    text = text or is_file and script.read(name) or "",
+    origin = origin,
+    query = options.value,
+    heaps = options.heaps,
+    position_at = function(arguments)
+      local position = make(origin, arguments, name)
+      return options.misere and position:misere() or position
+    end,
+  }
+end
+
+--- What to call the arguments.
+---@param self nimber.Subject
+---@param count integer
+---@return string[]
+function subject.parameters(self, count)
+  local names = source.parameters(self.origin, count)
+  names[1] = count > 0 and FAMILIES[self.name] or names[1]
+  return names
+end
+
+--- The answer as a state. False stands for none, such as the remoteness of a draw.
+---@param self nimber.Subject
+---@param position nimber.Position
+---@param limits nimber.Limits
+---@return nimber.State
+function subject.answer(self, position, limits)
+  if self.query ~= "period" then
+    return survey.ask(position, self.query --[[@as nimber.Question]], limits) or false
+  end
+  local whole = position.game --[[@as nimber.Game]]
+  if position.is_misere ~= whole.misere then
+    errors.raise("unsupported", "for a period under misère play, the game must set misere itself")
+  end
+  return whole:period({ heaps = self.heaps }, limits) or false
+end
+
+return subject

@@ -1,0 +1,69 @@
+-- Puts a solution into words.
+
+local prose = require "nimber.prose"
+
+local verdict = {}
+
+local MOST_LISTED = 20
+local POOLS = { can_i_win = true, thirty_one = true, pool = true }
+
+---"1", "1 or 2", "1, 2 or 5".
+---@param choices nimber.command.Choice[]
+---@param most integer
+---@return string
+local function alternatives(choices, most)
+  local names = {}
+  for index, choice in ipairs(choices) do
+    names[index] = prose.move(choice)
+  end
+  return prose.series(names, "or", most) .. (#names > most and " (--all lists them)" or "")
+end
+
+---@param found nimber.command.Solution
+---@param position any
+---@param list_all boolean?
+---@return string
+local function describe_win(found, position, list_all)
+  local moves = found.winning_moves
+  if not moves then return "The first player wins." end
+  if #moves == 0 then
+    return found.all_winning_moves and "The first player wins: the game is already over."
+      or "The first player wins. A limit stopped the search for a winning move."
+  end
+  local name = position.game and position.game.name or ""
+  local means = POOLS[name:match "^[%w_]*"] and "by picking" or "with the move"
+  local listed = alternatives(moves, list_all and #moves or MOST_LISTED)
+  local sentence = ("The first player wins, %s %s."):format(means, listed)
+  if found.all_winning_moves then return sentence end
+  return sentence .. "\nOther moves may win too: --all looks for them."
+end
+
+---@param found nimber.command.Solution
+---@return string
+local function describe_score(found)
+  local margin = math.abs(assert(found.score))
+  local winner = found.score > 0 and "first" or "second"
+  local sentence = margin == 0 and "The game is a draw: the scores end level."
+    or ("The %s player wins by %s."):format(winner, prose.count(margin, "point"))
+  if not found.best_move then return sentence end
+  return ("%s\nThe best first move is %s."):format(sentence, prose.move(found.best_move))
+end
+
+---@param found nimber.command.Solution
+---@param position any
+---@param list_all boolean?
+---@return string
+function verdict.describe(found, position, list_all)
+  local text = "The game is a draw: neither player can force a win."
+  if found.score then
+    text = describe_score(found)
+  elseif found.outcome == "win" then
+    text = describe_win(found, position, list_all)
+  elseif found.outcome == "loss" then
+    text = "The second player wins, whatever the first player does."
+  end
+  if found.genus then text = ("%s\nThe genus is %s."):format(text, found.genus) end
+  return found.grundy and ("%s\nThe Grundy value is %d."):format(text, found.grundy) or text
+end
+
+return verdict
