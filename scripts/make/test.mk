@@ -2,9 +2,10 @@
 
 PACKAGES_FOR_test += g++ lua-dkjson lua-unit lua-filesystem
 
-SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZE := -O1 -g1 -DNIMBER_CHECKED \
+            -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 $(eval $(call variant,asan,$$(SANITIZE),build/asan/nimber.so))
-$(eval $(call variant,tsan,-O1 -g1 -fsanitize=thread,build/tsan/nimber.so))
+$(eval $(call variant,tsan,-O1 -g1 -DNIMBER_CHECKED -fsanitize=thread,build/tsan/nimber.so))
 
 C_TESTS := $(strip $(call only,$(sort $(wildcard tests/c/*_test.c))))
 LUA_TESTS := $(strip $(call only,$(sort $(wildcard tests/lua/*_test.lua))))
@@ -48,7 +49,7 @@ ASAN_RUNTIME = $(firstword $(wildcard $(foreach name,\
                  $(if $(findstring clang,$(shell $(CC) --version)),\
                    libclang_rt.asan-$(shell uname -m).so) libasan.so,\
                  $(shell $(CC) -print-file-name=$(name)))))
-export ASAN_OPTIONS ?= allocator_may_return_null=1
+export ASAN_OPTIONS ?= allocator_may_return_null=1:handle_sigill=1
 export UBSAN_OPTIONS ?= print_stacktrace=1
 
 # Every Lua test waits for `test-inputs`; a fragment adds to it whatever its tests need built.
