@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "binding/callback.h"
+#include "binding/printable.h"
 
 static const char *const limit_names[] = {"none",  "seconds", "memory", "positions",
                                           "depth", "size",    NULL};
@@ -149,10 +150,12 @@ const char *nb_lua_describe(lua_State *L, int index) {
     }
 }
 
+/* The interpreter prints this for an error that nobody catches, and it may quote a rule. */
 static int error_tostring(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_getfield(L, 1, "message");
-    return 1;
+    lua_replace(L, 1);
+    return nb_lua_printable(L);
 }
 
 static int error_concat(lua_State *L) {
@@ -178,8 +181,12 @@ static int describe(lua_State *L) {
 int nb_lua_open_errors(lua_State *L) {
     static const luaL_Reg metamethods[] = {
         {"__tostring", error_tostring}, {"__concat", error_concat}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"error", new_error},
+                                         {"describe", describe},
+                                         {"printable", nb_lua_printable},
+                                         {NULL, NULL}};
     nb_lua_new_type(L, NB_ERROR_TYPE, metamethods);
     lua_settop(L, 1);
-    luaL_setfuncs(L, (luaL_Reg[]){{"error", new_error}, {"describe", describe}, {NULL, NULL}}, 0);
+    luaL_setfuncs(L, functions, 0);
     return 0;
 }
