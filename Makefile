@@ -79,7 +79,7 @@ CORE_SOURCES := $(filter-out core/store/sqlite/%,$(call files,core,%.c))
 # SYSTEM_PARTS= leaves out what needs processes, a terminal or a C compiler, and THREADS=no builds
 # for one thread. The command needs them all.
 SYSTEM_PARTS ?= processes terminal toolchain
-SYSTEM_SOURCES := $(SYSTEM_PARTS:%=lua/system/%.c) \
+SYSTEM_SOURCES := lua/system/files.c $(SYSTEM_PARTS:%=lua/system/%.c) \
                   $(if $(filter toolchain,$(SYSTEM_PARTS)),lua/compiler/compiled.c)
 BINDING_SOURCES := $(call files,lua/binding,%.c) $(SYSTEM_SOURCES) \
                    $(if $(filter toolchain,$(SYSTEM_PARTS)),$(call files,lua/compiler/runtime,%.c))
