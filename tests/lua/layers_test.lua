@@ -1,11 +1,14 @@
--- No layer reaches upward, and the core is a guest in its host's process.
+-- No layer reaches upward, files form no cycles, and the core is a guest in its host's process.
 -- sanitizers: off
 
+local dependencies = require "support.dependencies"
 local support = require "support"
+
+local same, violations = support.assert_same, dependencies.violations
 
 local function lines_of(command)
   local result, lines = support.run(command), {}
-  support.assert_same(result.stderr, "")
+  same(result.stderr, "")
   for line in result.stdout:gmatch "[^\n]+" do
     table.insert(lines, line)
   end
@@ -13,77 +16,61 @@ local function lines_of(command)
   return lines
 end
 
--- Each "file uses name" that `is_allowed` refuses, among the matches of a pattern under a folder.
-local function violations(folder, pattern, is_allowed)
-  local found = {}
-  for _, path in ipairs(lines_of("find " .. folder .. " -type f")) do
-    for name in support.read_file(support.root .. "/" .. path):gmatch(pattern) do
-      if not is_allowed(name, path) then table.insert(found, path .. " uses " .. name) end
-    end
-  end
-  return found
+local C_FILES, LUA_MODULES = dependencies.of_c(support.root), dependencies.of_lua(support.root)
+
+-- Each folder may use only those before it.
+local FOLDERS = [[core/include core/base core/rules core/memo core/values core/search core/solve
+  core/theory core/play core/queries core/store core/misere core/games
+  lua/include lua/binding lua/compiler lua/system]]
+
+local PLACES = {}
+for place, folder in FOLDERS:gmatch "()(%S+)" do
+  PLACES[folder] = place
 end
 
-local INCLUDE, REQUIRE = '#include [<"]([^>"]+)', 'require[ (]*"([^"]+)'
+-- Nil for a header from outside the project.
+local function folder_of(file)
+  return C_FILES[file] and file:match "^[^/]+/[^/]+"
+end
 
-local function is_of_lua(name)
-  return name:find "^binding/" or name:find "^l[au][%w]*%.h$"
+local function place_of(file)
+  return assert(PLACES[folder_of(file)], file .. " is in a folder that has no place in the order")
 end
 
 TestLayers = {}
 
--- Each folder may use only those before it.
-local ORDER = {}
-for place, name in ipairs {
-  "base",
-  "rules",
-  "memo",
-  "values",
-  "search",
-  "queries",
-  "store",
-  "misere",
-  "games",
-  "binding",
-  "compiler",
-  "system",
-} do
-  ORDER[name] = place
-end
-
-local function folder_of(name)
-  return ORDER[name:match "^(%w+)/"]
-end
-
-function TestLayers.test_public_headers_stand_alone()
-  local function is_allowed(name)
-    return not (is_of_lua(name) or folder_of(name))
+function TestLayers.test_a_folder_uses_only_those_before_it()
+  local function is_allowed(user, file)
+    return place_of(user) >= (folder_of(file) and place_of(file) or 0)
   end
-  support.assert_same(violations("core/include", INCLUDE, is_allowed), {})
+  same(violations(C_FILES, is_allowed), {})
 end
 
-function TestLayers.test_the_core_reaches_only_downward_and_knows_no_lua()
-  local of_a_family = { ["nimber.h"] = true }
+function TestLayers.test_the_core_knows_no_lua()
+  local function is_allowed(user, file)
+    return not (user:find "^core/" and file:find "^l[au]%w*%.h$")
+  end
+  same(violations(C_FILES, is_allowed), {})
+end
+
+function TestLayers.test_the_engine_knows_no_family()
+  local of_a_family = { ["core/include/nimber"] = true }
   for _, family in ipairs(lines_of "ls core/games") do
-    of_a_family["nimber/" .. family .. ".h"] = true
+    of_a_family["core/include/nimber/" .. family] = true
   end
-  local function is_allowed(name, path)
-    local own = ORDER[path:match "^core/(%w+)"]
-    if not own then return path:find "^core/include/" end
-    if is_of_lua(name) then return false end
-    return (of_a_family[name] and ORDER.games or folder_of(name) or 0) <= own
+  local function is_allowed(user, file)
+    return not of_a_family[file] or of_a_family[user] or place_of(user) >= PLACES["core/games"]
   end
-  support.assert_same(violations("core", INCLUDE, is_allowed), {})
+  same(violations(C_FILES, is_allowed), {})
 end
 
 -- The SQLite module is the book's own face in Lua, and is linked with it.
 function TestLayers.test_the_binding_uses_only_the_public_headers()
-  local function is_allowed(name, path)
-    local used = folder_of(name)
-    if not used or path == "lua/system/sqlite.c" and name:find "^store/sqlite/" then return true end
-    return used >= ORDER.binding and used <= ORDER[path:match "^lua/(%w+)"]
+  local function is_allowed(user, file)
+    if user == "lua/system/sqlite" and file:find "^core/store/sqlite/" then return true end
+    return not (user:find "^lua/" and file:find "^core/") or file:find "^core/include/"
   end
-  support.assert_same(violations("lua", INCLUDE, is_allowed), {})
+  same(violations(C_FILES, is_allowed), {})
 end
 
 function TestLayers.test_no_folder_of_the_engine_is_crowded()
@@ -93,30 +80,72 @@ function TestLayers.test_no_folder_of_the_engine_is_crowded()
     counts[folder] = (counts[folder] or 0) + 1
     if counts[folder] == 21 then table.insert(crowded, folder) end
   end
-  support.assert_same(crowded, {})
+  same(crowded, {})
 end
 
--- A source file and its header count as one.
-function TestLayers.test_no_two_files_of_the_engine_need_each_other()
-  local needs, cycles = {}, {}
-  local folders = "core/base core/rules core/memo core/values core/search core/queries core/store"
-  violations(folders, INCLUDE, function(name, path)
-    local user, used = path:match "^core/(.*)%.", name:match "^(.*)%."
-    needs[user .. " " .. used] = user ~= used
-    if needs[used .. " " .. user] then table.insert(cycles, user .. " and " .. used) end
-    return true
-  end)
-  support.assert_same(cycles, {})
+-- Cycles that are still to be broken.
+local TANGLED = { "core/games/pool/", "lua/binding/", "lua/compiler/runtime/", "nimber.book" }
+table.insert(TANGLED, "nimber.workbench.help")
+
+local function new_cycles(graph)
+  local found = {}
+  for _, cycle in ipairs(dependencies.cycles(graph)) do
+    local is_known = false
+    for _, prefix in ipairs(TANGLED) do
+      is_known = is_known or cycle:find(prefix, 1, true)
+    end
+    if not is_known then table.insert(found, cycle) end
+  end
+  return found
 end
 
-function TestLayers.test_the_library_does_not_need_the_command()
-  local function is_of_the_command(name)
-    return name:find "^nimber%.command"
+function TestLayers.test_c_files_form_no_cycle()
+  same(new_cycles(C_FILES), {})
+end
+
+function TestLayers.test_lua_modules_form_no_cycle()
+  same(new_cycles(LUA_MODULES), {})
+end
+
+function TestLayers.test_a_long_cycle_would_be_found()
+  local tree = support.temporary_directory()
+  for path, text in pairs {
+    ["core/base/a.h"] = '#include "base/b.h"',
+    ["core/base/b.h"] = "#include <stdio.h>",
+    ["core/base/b.c"] = '#include "base/b.h"\n#include "c.h"',
+    ["core/base/c.h"] = '#include "nimber/d.h"',
+    ["core/include/nimber/d.h"] = '#include "base/a.h"',
+    ["lua/nimber/init.lua"] = 'return { a = lazy "nimber.a" }',
+    ["lua/nimber/a/init.lua"] = 'return function() return require("nimber.command.b").b end',
+    ["lua/command/b.lua"] = 'require "nimber.compile.c"\n-- unlike "nimber.a"',
+    ["lua/compiler/nimber/compile/c.lua"] = 'require "nimber"',
+    ["examples/playground/lua/d.lua"] = 'require "nimber"',
+  } do
+    support.run { "mkdir", "-p", tree.path .. "/" .. path:match "^.*/" }
+    tree:write(path, text)
   end
-  local function is_allowed(name, path)
-    return not is_of_the_command(name) or is_of_the_command(path)
+  same(
+    dependencies.cycles(dependencies.of_c(tree.path)),
+    { "core/base/a -> core/base/b -> core/base/c -> core/include/nimber/d -> core/base/a" }
+  )
+  same(
+    dependencies.cycles(dependencies.of_lua(tree.path)),
+    { "nimber -> nimber.a -> nimber.command.b -> nimber.compile.c -> nimber" }
+  )
+end
+
+local function is_in(package, module)
+  return (module .. "."):sub(1, #package + 1) == package .. "."
+end
+
+function TestLayers.test_only_the_command_uses_the_command()
+  local function is_allowed(user, module)
+    return not is_in("nimber.command", module) or is_in("nimber.command", user)
   end
-  support.assert_same(violations("lua/nimber lua/compiler", REQUIRE, is_allowed), {})
+  local function or_the_playground(user, module)
+    return is_allowed(user, module) or is_in("nimber.playground", user)
+  end
+  same(violations(LUA_MODULES, or_the_playground), {})
 end
 
 function TestLayers.test_the_core_has_no_mutable_globals_and_never_prints_or_exits()
@@ -134,5 +163,5 @@ function TestLayers.test_the_core_has_no_mutable_globals_and_never_prints_or_exi
       table.insert(found, line)
     end
   end
-  support.assert_same(found, {})
+  same(found, {})
 end
