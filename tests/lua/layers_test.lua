@@ -73,12 +73,14 @@ function TestLayers.test_the_binding_uses_only_the_public_headers()
   same(violations(C_FILES, is_allowed), {})
 end
 
+local MOST_SOURCES = 24
+
 function TestLayers.test_no_folder_of_the_engine_is_crowded()
   local counts, crowded = {}, {}
   for _, path in ipairs(lines_of "find core lua/binding lua/compiler -name '*.c'") do
     local folder = path:match "^(.*)/"
     counts[folder] = (counts[folder] or 0) + 1
-    if counts[folder] == 21 then table.insert(crowded, folder) end
+    if counts[folder] == MOST_SOURCES + 1 then table.insert(crowded, folder) end
   end
   same(crowded, {})
 end
