@@ -1,21 +1,38 @@
 -- sanitizers: off
--- The examples in the README and the manual run, and give what the page says they give.
+-- The examples in the manual run and give what the page says they give, and its links lead somewhere.
 
 local luaunit = require "luaunit"
 local run_page = require "support.docs"
 local support = require "support"
 
+local function prose_of(path)
+  return (support.read_file(path):gsub("```.-```", ""))
+end
+
+-- GitHub's anchor for a heading is in lower case, without punctuation, and has hyphens for spaces.
+local function has_anchor(path, anchor)
+  for heading in prose_of(path):gmatch "\n#+ ([^\n]+)" do
+    if heading:lower():gsub("[^%w\128-\255 _-]", ""):gsub(" ", "-") == anchor then return true end
+  end
+  return false
+end
+
+local function check_links(path)
+  for file, anchor in prose_of(path):gmatch "%]%(([%w_./]*)#?([^:)]*)%)" do
+    local target = file == "" and path or path:gsub("[^/]*$", "") .. file
+    assert(io.open(target)):close()
+    luaunit.assertTrue(anchor == "" or has_anchor(target, anchor), file .. " has no #" .. anchor)
+  end
+end
+
 TestDocs = {}
 
-for path in support.run("find README.md docs -name '*.md'").stdout:gmatch "[^\n]+" do
-  TestDocs["test_" .. path:gsub("%W", "_")] = function()
-    if path:find "compiling" then support.skip_without_compiler() end
-    local result = run_page(support.root .. "/" .. path)
+for name in support.run("find README.md CHANGELOG.md docs -name '*.md'").stdout:gmatch "[^\n]+" do
+  local path = support.root .. "/" .. name
+  TestDocs["test_" .. name:gsub("%W", "_")] = function()
+    check_links(path)
+    if name:find "large_games" then support.skip_without_compiler() end
+    local result = run_page(path)
     if result.status ~= 0 then luaunit.fail("\n" .. result.stderr) end
-    local folder = support.root .. "/" .. path:gsub("[^/]*$", "")
-    local prose = support.read_file(support.root .. "/" .. path):gsub("```.-```", "")
-    for link in prose:gmatch "%]%(([%w_./]+%.%a+)[#)]" do
-      assert(io.open(folder .. link)):close()
-    end
   end
 end
