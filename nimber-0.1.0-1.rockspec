@@ -12,7 +12,7 @@ description = {
 }
 
 supported_platforms = { "unix" }
-dependencies = { "lua >= 5.4, < 5.5", "argparse >= 0.7" }
+dependencies = { "lua >= 5.4, < 5.5", "argparse >= 0.7", "lpeg >= 1.0" }
 
 build = {
   type = "make",

@@ -7,7 +7,7 @@ if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
 Nothing was installed: \`make setup\` knows only Debian and Ubuntu. Here, install what you lack of
 a C11 compiler, pkg-config, Lua 5.4 with its headers, and the Lua libraries:
 
-    luarocks --lua-version 5.4 install argparse     (to test: dkjson, luaunit, luafilesystem)
+    luarocks --lua-version 5.4 install NAME     for argparse and lpeg (to test: dkjson, luaunit, luafilesystem)
 
 The whole list, under Debian's names: $*
 END

@@ -1,7 +1,7 @@
 # `make setup GOAL...` installs the Debian packages that those goals need. A fragment lists what a
 # goal needs beyond plain `make` and the command in PACKAGES_FOR_goal.
 
-BASE_PACKAGES := gcc libc6-dev binutils pkg-config lua5.4 liblua5.4-dev lua-argparse
+BASE_PACKAGES := gcc libc6-dev binutils pkg-config lua5.4 liblua5.4-dev lua-argparse lua-lpeg
 
 .PHONY: setup
 setup: ## Install the missing system packages that the other goals on the line need

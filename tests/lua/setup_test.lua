@@ -4,7 +4,7 @@
 local luaunit = require "luaunit"
 local support = require "support"
 
-local BASE = "binutils gcc libc6-dev liblua5.4-dev lua-argparse lua5.4 pkg-config"
+local BASE = "binutils gcc libc6-dev liblua5.4-dev lua-argparse lua-lpeg lua5.4 pkg-config"
 
 -- The packages beyond BASE, all of which must be there.
 local function extras(...)
