@@ -1,10 +1,10 @@
 #include "queries/find.h"
 
+#include "memo/memos.h"
 #include "queries/loopy.h"
 #include "queries/theory.h"
-#include "search/memos.h"
-#include "search/observer.h"
-#include "search/sum.h"
+#include "solve/observer.h"
+#include "solve/sum.h"
 #include "values/grundy.h"
 #include "values/minimax.h"
 #include "values/score.h"

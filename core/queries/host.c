@@ -5,8 +5,8 @@
 
 #include "base/digest.h"
 #include "base/machine.h"
-#include "queries/repetition.h"
 #include "queries/solver.h"
+#include "theory/repetition.h"
 
 void *nimber_resize(nimber_context *context, void *block, size_t old_size, size_t new_size) {
     return nb_resize(context, block, old_size, new_size);

@@ -3,7 +3,7 @@
 #define NB_LOOPY_H
 
 #include "queries/solver.h"
-#include "search/loopy_values.h"
+#include "theory/loopy_values.h"
 
 /* Finds the Grundy value of ordinary parts. */
 typedef nimber_status (*nb_value_finder)(nb_solver *solver, nimber_bytes list, uint64_t *value);

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "search/observer.h"
-#include "search/shortcut.h"
+#include "solve/observer.h"
+#include "solve/shortcut.h"
 
 static int compare_ids(const void *left, const void *right) {
     const nimber_game *a = *(nimber_game *const *)left, *b = *(nimber_game *const *)right;

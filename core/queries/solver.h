@@ -4,7 +4,7 @@
 
 #include "rules/options.h"
 #include "rules/position.h"
-#include "search/search.h"
+#include "solve/search.h"
 
 typedef struct nb_solver {
     nb_query query;

@@ -1,7 +1,7 @@
 /* The winning moves of a position. */
-#include "queries/loopy_moves.h"
 #include "queries/moves.h"
-#include "search/shortcut.h"
+#include "queries/theory/loopy_moves.h"
+#include "solve/shortcut.h"
 
 enum { FIRST_BATCH = 256 };
 

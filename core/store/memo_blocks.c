@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/digest.h"
-#include "search/memos.h"
+#include "memo/memos.h"
 #include "store/topics.h"
 #include "values/kinds.h"
 #include "values/minimax.h"

@@ -8,7 +8,7 @@
 #ifndef NB_MEMO_BLOCKS_H
 #define NB_MEMO_BLOCKS_H
 
-#include "search/observer.h"
+#include "solve/observer.h"
 #include "store/store_state.h"
 
 /* From any thread. A fact may be left out. */

@@ -1,6 +1,6 @@
 #include "store/saving.h"
 
-#include "search/memos.h"
+#include "memo/memos.h"
 #include "store/loading.h"
 #include "store/memo_blocks.h"
 #include "store/spot_check.h"

@@ -3,7 +3,7 @@
 #ifndef NB_SAVING_H
 #define NB_SAVING_H
 
-#include "search/observer.h"
+#include "solve/observer.h"
 
 nimber_status nb_save_finding(nb_query *query, const nb_finding *finding);
 

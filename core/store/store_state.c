@@ -1,6 +1,6 @@
 #include "store/store_state.h"
 
-#include "search/memos.h"
+#include "memo/memos.h"
 
 static void free_state(nb_cache *cache) {
     nb_store_state *state = (nb_store_state *)cache;

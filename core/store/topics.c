@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
+#include "memo/memos.h"
 #include "rules/ask.h"
-#include "search/memos.h"
 #include "values/kinds.h"
 
 #define SUM_PREFIX "sum "

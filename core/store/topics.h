@@ -4,7 +4,7 @@
 #ifndef NB_TOPICS_H
 #define NB_TOPICS_H
 
-#include "search/observer.h"
+#include "solve/observer.h"
 #include "store/store_state.h"
 
 #define NB_SPOT_CHECK_TOPIC "probe"

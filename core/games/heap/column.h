@@ -3,7 +3,7 @@
 #define NB_HEAP_COLUMN_H
 
 #include "base/context.h"
-#include "queries/repetition.h"
+#include "theory/repetition.h"
 
 typedef struct nb_column {
     nimber_context *context;

@@ -4,9 +4,9 @@
 #include "games/heap/game.h"
 #include "games/heap/moves.h"
 #include "games/heap/saltus.h"
-#include "misere/arrays.h"
-#include "misere/quotient.h"
-#include "queries/sequences.h"
+#include "queries/theory/quotient.h"
+#include "queries/theory/sequences.h"
+#include "theory/arrays.h"
 
 enum {
     FIRST_HEAPS = 64,           /* an arithmetic period is sought here, and after each doubling */

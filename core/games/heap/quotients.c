@@ -4,9 +4,9 @@
 
 #include "games/heap/cut.h"
 #include "games/heap/sequence.h"
-#include "misere/arrays.h"
 #include "queries/theory.h"
 #include "rules/call.h"
+#include "theory/arrays.h"
 
 #define PATIENCE 0x1p32 /* a few seconds: the most work that a quotient gets unasked */
 

@@ -4,7 +4,7 @@
 #define NB_HEAP_QUOTIENTS_H
 
 #include "games/heap/rule.h"
-#include "misere/builder.h"
+#include "theory/builder.h"
 
 #define NB_QUOTIENT_TOPIC "quotient"
 

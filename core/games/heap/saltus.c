@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #include "memo/memo.h"
-#include "misere/arrays.h"
+#include "theory/arrays.h"
 
 enum { MOST_WORK = 1 << 24, LARGEST_CARRY = 1 << 13 };
 enum { LOWER, EQUAL, HIGHER };

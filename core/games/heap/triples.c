@@ -1,7 +1,7 @@
 #include "games/heap/triples.h"
 
 #include "games/heap/splitting.h"
-#include "misere/arrays.h"
+#include "theory/arrays.h"
 
 /* To XOR every member of a set with v, the words trade places by v / 64, and the bits in each word
    by v % 64. Sets gather in one row for each v % 64, so that bits move once for them all. */
