@@ -1,5 +1,6 @@
-/* A position's answer in words, with every option and the step from theirs to its own. */
+/* Why a position has its answer: what each move is worth, and the step from those to its own. */
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "queries/moves.h"
 #include "rules/position_text.h"
@@ -10,116 +11,116 @@ enum { LABEL_BYTES = 40, STATE_BYTES = 60 };
 
 #define PICTURE_INDENT "      "
 
-typedef struct explanation {
+typedef struct inquiry {
     nb_solver *solver;
-    nimber_buffer *text;
-    size_t options, winning, drawing, repeating;
-} explanation;
+    nimber_explanation *found;
+    nimber_buffer *conclusion;
+    size_t winning, drawing, repeating;
+} inquiry;
 
 static const char *noun(nimber_outcome outcome) {
     return outcome == NIMBER_WIN ? "a win" : outcome == NIMBER_LOSS ? "a loss" : "a draw";
 }
 
-/* Each of these tells what an option is worth, and sets what it brings the mover. */
-
-static nimber_status tell_value(explanation *s, nimber_bytes after, nimber_outcome *brings) {
-    uint64_t value;
-    NB_TRY(nb_find_value(s->solver, after, &value));
-    nimber_buffer_print(s->text, "Grundy value %" PRIu64, value);
-    *brings = value == 0 ? NIMBER_WIN : NIMBER_LOSS;
-    return NIMBER_OK;
+static nimber_measure measure_of(const nb_solver *solver) {
+    if (nb_solver_is_additive(solver)) return NIMBER_BY_GRUNDY;
+    if (nb_solver_is(solver, NIMBER_SCORING)) return NIMBER_BY_SCORE;
+    bool is_one_loop = nb_solver_is(solver, NIMBER_LOOPY) && nb_solver_count(solver) == 1;
+    return is_one_loop ? NIMBER_BY_REMOTENESS : NIMBER_BY_OUTCOME;
 }
 
-static nimber_status tell_score(explanation *s, nimber_bytes after, nb_option option,
-                                nimber_outcome *brings) {
-    int64_t rest, score;
-    NB_TRY(nb_find_score(s->solver, after, &rest));
-    NB_TRY(nb_score_of_move(s->solver->context, rest, option.points, option.again, &score));
-    nimber_buffer_print(s->text, "%" PRId64 " now, %s %" PRId64 ", is %" PRId64, option.points,
-                        option.again ? "and moving again" : "less the opponent's", rest, score);
-    *brings = nb_outcome_of_value(score);
-    return NIMBER_OK;
-}
-
-static nimber_status tell_outcome(explanation *s, nimber_bytes after, bool again,
-                                  nimber_outcome *brings) {
-    nimber_outcome outcome;
-    NB_TRY(nb_find_outcome(s->solver, after, &outcome));
-    nimber_buffer_print(s->text, "%s", noun(outcome));
-    *brings = again ? outcome : nb_opposite(outcome);
-    if (outcome == NIMBER_DRAW) return NIMBER_OK;
-    nimber_buffer_print(s->text,
-                        again ? " for the same player, who moves again" : " for the opponent");
-    if (!nb_solver_is(s->solver, NIMBER_LOOPY) || nb_solver_count(s->solver) > 1) return NIMBER_OK;
+/* The outcome and the value of a part list, for the player to move there. */
+static nimber_status evaluate(const inquiry *s, nimber_bytes list, nimber_outcome *outcome,
+                              int64_t *value) {
+    nimber_measure measure = s->found->measure;
+    if (measure == NIMBER_BY_GRUNDY) {
+        uint64_t grundy;
+        NB_TRY(nb_find_value(s->solver, list, &grundy));
+        *value = (int64_t)grundy;
+        *outcome = grundy == 0 ? NIMBER_LOSS : NIMBER_WIN;
+        return NIMBER_OK;
+    }
+    if (measure == NIMBER_BY_SCORE) {
+        NB_TRY(nb_find_score(s->solver, list, value));
+        *outcome = nb_outcome_of_value(*value);
+        return NIMBER_OK;
+    }
+    NB_TRY(nb_find_outcome(s->solver, list, outcome));
+    if (measure == NIMBER_BY_OUTCOME || *outcome == NIMBER_DRAW) return NIMBER_OK;
     nb_remoteness remoteness;
-    NB_TRY(nb_find_remoteness(s->solver, after, &remoteness));
-    nimber_buffer_print(s->text, ", remoteness %" PRIu64, remoteness.moves);
+    NB_TRY(nb_find_remoteness(s->solver, list, &remoteness));
+    *value = (int64_t)remoteness.moves;
     return NIMBER_OK;
 }
 
-static nimber_status tell_move(explanation *s, size_t index, nb_option option,
-                               const nimber_position *to) {
-    nb_solver *solver = s->solver;
-    nimber_buffer_print(s->text, "  ");
-    nimber_state_print(s->text, option.label, LABEL_BYTES);
-    if (nb_solver_count(solver) > 1) nimber_buffer_print(s->text, " in part %zu", index + 1);
-    nimber_buffer_print(s->text, " -> ");
-    NB_TRY(nb_position_print_briefly(to, STATE_BYTES, s->text));
-    nimber_buffer_print(s->text, ": ");
+static nimber_status appraise(const inquiry *s, size_t part, nb_option option,
+                              nimber_appraisal *worth) {
     nimber_bytes after;
-    nimber_outcome brings;
-    NB_TRY(nb_solver_after(solver, index, option, &after));
-    if (nb_solver_is_additive(solver))
-        NB_TRY(tell_value(s, after, &brings));
-    else if (nb_solver_is(solver, NIMBER_SCORING))
-        NB_TRY(tell_score(s, after, option, &brings));
-    else
-        NB_TRY(tell_outcome(s, after, option.again, &brings));
-    nimber_buffer_print(s->text, brings == NIMBER_WIN ? "  (wins)\n" : "\n");
-    s->options++;
-    s->repeating += option.again;
-    s->winning += brings == NIMBER_WIN;
-    s->drawing += brings == NIMBER_DRAW;
-    return nb_position_print_pictures(to, PICTURE_INDENT, s->text);
-}
-
-static nimber_status tell_option(explanation *s, size_t index, nb_option option) {
-    nimber_position *to;
-    NB_TRY(nb_position_replace(s->solver->position, index, &s->solver->members, option.list, &to));
-    nimber_status status = tell_move(s, index, option, to);
-    nimber_position_release(to);
-    return status;
-}
-
-static nimber_status conclude_values(explanation *s) {
-    nb_solver *solver = s->solver;
-    uint64_t value;
-    if (nb_solver_count(solver) > 1) {
-        nimber_buffer_print(s->text, "The Grundy value of a sum is the XOR of its parts': ");
-        for (size_t i = 0; i < nb_solver_count(solver); i++) {
-            NB_TRY(nb_find_value(solver, nb_solver_part_list(solver, i), &value));
-            nimber_buffer_print(s->text, "%s%" PRIu64, i ? " xor " : "", value);
-        }
-        nimber_buffer_print(s->text, " = ");
+    nimber_outcome outcome;
+    int64_t value = 0;
+    NB_TRY(nb_solver_after(s->solver, part, option, &after));
+    NB_TRY(evaluate(s, after, &outcome, &value));
+    *worth = (nimber_appraisal){option.again ? outcome : nb_opposite(outcome), value};
+    char *reason = worth->reason;
+    const char *whose = option.again ? "the same player, who moves again" : "the opponent";
+    if (s->found->measure == NIMBER_BY_GRUNDY) {
+        snprintf(reason, NIMBER_REASON_BYTES, "Grundy value %" PRId64, value);
+    } else if (s->found->measure == NIMBER_BY_SCORE) {
+        NB_TRY(nb_score_of_move(s->solver->context, value, option.points, option.again,
+                                &worth->value));
+        worth->outcome = nb_outcome_of_value(worth->value);
+        snprintf(reason, NIMBER_REASON_BYTES, "%" PRId64 " now, %s %" PRId64 ", is %" PRId64,
+                 option.points, option.again ? "and moving again" : "less the opponent's", value,
+                 worth->value);
+    } else if (outcome == NIMBER_DRAW) {
+        snprintf(reason, NIMBER_REASON_BYTES, "%s", noun(outcome));
+    } else if (s->found->measure == NIMBER_BY_OUTCOME) {
+        snprintf(reason, NIMBER_REASON_BYTES, "%s for %s", noun(outcome), whose);
     } else {
-        nimber_buffer_print(s->text,
+        snprintf(reason, NIMBER_REASON_BYTES, "%s for %s, remoteness %" PRId64, noun(outcome),
+                 whose, value);
+    }
+    return NIMBER_OK;
+}
+
+static nimber_status add_moves(inquiry *s, size_t part) {
+    nb_solver *solver = s->solver;
+    NB_TRY(nb_options_legal(&solver->options, &solver->query, nb_solver_part(solver, part)));
+    NB_TRY(nb_moves_add_all(&s->found->moves, solver, part));
+    for (size_t i = 0; i < nb_options_count(&solver->options); i++) {
+        nb_option option = nb_options_at(&solver->options, i);
+        nimber_appraisal worth;
+        NB_TRY(appraise(s, part, option, &worth));
+        nimber_buffer_append(&s->found->appraisals, &worth, sizeof worth);
+        s->repeating += option.again;
+        s->winning += worth.outcome == NIMBER_WIN;
+        s->drawing += worth.outcome == NIMBER_DRAW;
+    }
+    return s->found->appraisals.status;
+}
+
+static nimber_status conclude_values(inquiry *s) {
+    nb_solver *solver = s->solver;
+    if (nb_solver_count(solver) > 1) {
+        nimber_buffer_print(s->conclusion, "The Grundy value of a sum is the XOR of its parts': ");
+        for (size_t i = 0; i < nb_solver_count(solver); i++) {
+            uint64_t value;
+            NB_TRY(nb_find_value(solver, nb_solver_part_list(solver, i), &value));
+            nimber_buffer_print(s->conclusion, "%s%" PRIu64, i ? " xor " : "", value);
+        }
+        nimber_buffer_print(s->conclusion, " = ");
+    } else {
+        nimber_buffer_print(s->conclusion,
                             "Its Grundy value is the least that no option has (the mex): ");
     }
-    NB_TRY(nb_find_value(solver, nb_buffer_bytes(&solver->list), &value));
-    nimber_buffer_print(s->text, "%" PRIu64 ".\n%s", value,
-                        value == 0 ? "No move leads to the value 0, so every move loses."
-                                   : "That is not 0, so a move to the value 0 exists, and wins.");
+    nimber_buffer_print(s->conclusion, "%" PRId64 ".\n%s", s->found->value,
+                        s->found->value == 0
+                            ? "No move leads to the value 0, so every move loses."
+                            : "That is not 0, so a move to the value 0 exists, and wins.");
     return NIMBER_OK;
 }
 
-static nimber_status conclude_score(explanation *s) {
-    int64_t score;
-    NB_TRY(nb_find_score(s->solver, nb_buffer_bytes(&s->solver->list), &score));
-    nimber_buffer_print(s->text, "The score is the best of these: %" PRId64 ".", score);
-    return NIMBER_OK;
-}
-
-static nimber_status conclude_end(explanation *s) {
+static nimber_status conclude_end(inquiry *s) {
     nb_solver *solver = s->solver;
     nb_part part = nb_solver_part(solver, 0);
     bool ended = false;
@@ -130,14 +131,18 @@ static nimber_status conclude_end(explanation *s) {
     if (solver->misere) why = "under misere play a player without a move wins";
     if (nb_solver_is(solver, NIMBER_SCORING)) why = "no points are left to score";
     if (ended) why = "the rules give that result";
-    nimber_buffer_print(s->text, "The game is over, and %s.", why);
+    nimber_buffer_print(s->conclusion, "The game is over, and %s.", why);
     return NIMBER_OK;
 }
 
-static nimber_status conclude(explanation *s) {
-    if (s->options == 0) return conclude_end(s);
-    if (nb_solver_is_additive(s->solver)) return conclude_values(s);
-    if (nb_solver_is(s->solver, NIMBER_SCORING)) return conclude_score(s);
+static nimber_status conclude(inquiry *s) {
+    if (s->found->moves.count == 0) return conclude_end(s);
+    if (s->found->measure == NIMBER_BY_GRUNDY) return conclude_values(s);
+    if (s->found->measure == NIMBER_BY_SCORE) {
+        nimber_buffer_print(s->conclusion, "The score is the best of these: %" PRId64 ".",
+                            s->found->value);
+        return NIMBER_OK;
+    }
     const char *why = "Every move leaves the opponent a win.";
     if (s->drawing) why = "No move leaves the opponent a loss, but a move can hold the draw.";
     if (s->winning) why = "A move that leaves the opponent a loss wins.";
@@ -145,28 +150,79 @@ static nimber_status conclude(explanation *s) {
         why = s->winning   ? "A move that brings the mover a win is enough."
               : s->drawing ? "No move wins, but a move can hold the draw."
                            : "Every move loses.";
-    nimber_buffer_print(s->text, "%s", why);
+    nimber_buffer_print(s->conclusion, "%s", why);
     return NIMBER_OK;
 }
 
-static nimber_status explain_job(nb_solver *solver, void *text) {
-    explanation s = {.solver = solver, .text = text};
-    nimber_outcome outcome;
-    NB_TRY(nb_find_outcome(solver, nb_buffer_bytes(&solver->list), &outcome));
-    NB_TRY(nb_position_print_briefly(solver->position, STATE_BYTES, text));
-    nimber_buffer_print(text, " is %s for the player to move.\n", noun(outcome));
-    NB_TRY(nb_position_print_pictures(solver->position, PICTURE_INDENT, text));
-    for (size_t index = 0; index < nb_solver_count(solver); index++) {
-        NB_TRY(nb_options_legal(&solver->options, &solver->query, nb_solver_part(solver, index)));
-        for (size_t i = 0; i < nb_options_count(&solver->options); i++)
-            NB_TRY(tell_option(&s, index, nb_options_at(&solver->options, i)));
-    }
+static nimber_status explanation_job(nb_solver *solver, void *data) {
+    nimber_explanation *found = data;
+    inquiry s = {.solver = solver, .found = found, .conclusion = &found->conclusion};
+    found->measure = measure_of(solver);
+    NB_TRY(evaluate(&s, nb_buffer_bytes(&solver->list), &found->outcome, &found->value));
+    for (size_t part = 0; part < nb_solver_count(solver); part++) NB_TRY(add_moves(&s, part));
     NB_TRY(conclude(&s));
-    return s.text->status;
+    return found->conclusion.status;
+}
+
+static nimber_explanation empty_explanation(nimber_context *context) {
+    return (nimber_explanation){
+        .moves.context = context, .appraisals.context = context, .conclusion.context = context};
+}
+
+void nimber_explanation_free(nimber_explanation *explanation) {
+    if (!explanation) return;
+    nimber_moves_free(&explanation->moves);
+    nimber_buffer_free(&explanation->appraisals);
+    nimber_buffer_free(&explanation->conclusion);
+}
+
+nimber_status nimber_explanation_of(const nimber_position *position, const nimber_limits *limits,
+                                    nimber_explanation *explanation) {
+    nimber_context *context = nb_position_context(position);
+    if (explanation) *explanation = empty_explanation(context);
+    NB_REQUIRE(context, explanation);
+    nimber_status status = nb_solve(position, limits, explanation_job, explanation);
+    if (status != NIMBER_OK) nimber_explanation_free(explanation);
+    return status;
+}
+
+static nimber_status print_move(const nimber_move *move, const nimber_appraisal *worth,
+                                nimber_buffer *text) {
+    nimber_buffer_print(text, "  ");
+    nimber_state_print(text, move->label, LABEL_BYTES);
+    if (move->part != NIMBER_ANY_PART) nimber_buffer_print(text, " in part %zu", move->part + 1);
+    nimber_buffer_print(text, " -> ");
+    NB_TRY(nb_position_print_briefly(move->to, STATE_BYTES, text));
+    nimber_buffer_print(text, ": %s%s\n", worth->reason,
+                        worth->outcome == NIMBER_WIN ? "  (wins)" : "");
+    return nb_position_print_pictures(move->to, PICTURE_INDENT, text);
+}
+
+static nimber_status print(nb_solver *solver, const nimber_explanation *found,
+                           nimber_buffer *text) {
+    NB_TRY(nb_position_print_briefly(solver->position, STATE_BYTES, text));
+    nimber_buffer_print(text, " is %s for the player to move.\n", noun(found->outcome));
+    NB_TRY(nb_position_print_pictures(solver->position, PICTURE_INDENT, text));
+    const nimber_appraisal *worths = NB_ITEMS(nimber_appraisal, found->appraisals);
+    for (size_t i = 0; i < found->moves.count; i++) {
+        NB_TRY(nb_poll(&solver->query));
+        NB_TRY(print_move(&found->moves.items[i], &worths[i], text));
+    }
+    nimber_buffer_print(text, "%s", (const char *)found->conclusion.data);
+    return text->status;
+}
+
+/* Printing runs the rules' `show`, and so belongs inside the query's limits. */
+static nimber_status text_job(nb_solver *solver, void *text) {
+    nimber_explanation found = empty_explanation(solver->context);
+    nimber_status status = explanation_job(solver, &found);
+    if (status == NIMBER_OK) status = print(solver, &found, text);
+    nimber_explanation_free(&found);
+    return status;
 }
 
 nimber_status nimber_explain(const nimber_position *position, const nimber_limits *limits,
                              nimber_buffer *text) {
     NB_REQUIRE(nb_position_context(position), text);
-    return nb_solve(position, limits, explain_job, text);
+    return nb_solve(position, limits, text_job, text);
 }

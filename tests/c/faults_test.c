@@ -95,6 +95,14 @@ static nimber_status explain(const nimber_position *position, nimber_buffer *ans
     return nimber_explain(position, NULL, answer);
 }
 
+static nimber_status explanation(const nimber_position *position, nimber_buffer *answer) {
+    nimber_explanation found;
+    NB_TRY(nimber_explanation_of(position, NULL, &found));
+    nimber_buffer_print(answer, "%s", nimber_buffer_text(&found.conclusion));
+    nimber_explanation_free(&found);
+    return answer->status;
+}
+
 static nimber_status play(const nimber_position *position, nimber_buffer *answer) {
     nimber_moves moves;
     NB_TRY(nimber_legal_moves(position, NULL, &moves));
@@ -118,9 +126,9 @@ static nimber_status period(const nimber_position *position, nimber_buffer *answ
     return write_number(NIMBER_OK, &(int64_t){found.start << 32 | found.length}, answer);
 }
 
-static const query queries[] = {outcome,       stepped,      grundy,    remoteness, score,
-                                legal_moves,   winning_move, best_move, line,       explain,
-                                winning_moves, play,         values,    period};
+static const query queries[] = {outcome,     stepped,       grundy,    remoteness, score,
+                                legal_moves, winning_move,  best_move, line,       explain,
+                                explanation, winning_moves, play,      values,     period};
 
 typedef struct trial {
     nimber_status status;

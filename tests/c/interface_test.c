@@ -47,6 +47,7 @@ static void null_handles_are_refused(void) {
     REFUSED(nimber_position_print(NULL, &buffer));
     REFUSED(nimber_outcome_of(NULL, NULL, &outcome));
     REFUSED(nimber_explain(NULL, NULL, &buffer));
+    REFUSED(nimber_explanation_of(NULL, NULL, &(nimber_explanation){0}));
     REFUSED(nimber_advise(NULL, NULL, &advice, &moves));
     REFUSED(nimber_play(NULL, &(nimber_choice){0}, NULL, &position));
     REFUSED(nimber_search_new(NULL, NULL, &search));

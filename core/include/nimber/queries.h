@@ -21,10 +21,6 @@ NIMBER_API nimber_status nimber_score(const nimber_position *position, const nim
 NIMBER_API nimber_status nimber_values(nimber_game *game, int64_t first, int64_t last,
                                        const nimber_limits *limits, nimber_buffer *values);
 
-/* Appends every option with its value, and why that gives the answer. */
-NIMBER_API nimber_status nimber_explain(const nimber_position *position,
-                                        const nimber_limits *limits, nimber_buffer *text);
-
 #define NIMBER_ANY_PART SIZE_MAX
 
 typedef struct nimber_move {
@@ -74,6 +70,42 @@ NIMBER_API nimber_status nimber_advise(const nimber_position *position, const ni
 /* Best play, to the end or to the first repetition. */
 NIMBER_API nimber_status nimber_line(const nimber_position *position, const nimber_limits *limits,
                                      nimber_moves *moves);
+
+/* What an explanation's numbers are. */
+typedef enum nimber_measure {
+    NIMBER_BY_OUTCOME, /* there are none */
+    NIMBER_BY_GRUNDY,
+    NIMBER_BY_SCORE,
+    NIMBER_BY_REMOTENESS /* a draw has none */
+} nimber_measure;
+
+enum { NIMBER_REASON_BYTES = 96 };
+
+/* What one move is worth. */
+typedef struct nimber_appraisal {
+    nimber_outcome outcome; /* for the player who makes it */
+    int64_t value;          /* its option's, but a score is the mover's, with the move's points */
+    char reason[NIMBER_REASON_BYTES]; /* such as "a loss for the opponent" */
+} nimber_appraisal;
+
+/* Why a position has its answer. The caller frees it after a query that succeeded. */
+typedef struct nimber_explanation {
+    nimber_outcome outcome;
+    nimber_measure measure;
+    int64_t value;
+    nimber_moves moves;       /* all that are legal, in the rule's order */
+    nimber_buffer appraisals; /* a nimber_appraisal for each move */
+    nimber_buffer conclusion; /* a sentence on each line */
+} nimber_explanation;
+
+NIMBER_API nimber_status nimber_explanation_of(const nimber_position *position,
+                                               const nimber_limits *limits,
+                                               nimber_explanation *explanation);
+NIMBER_API void nimber_explanation_free(nimber_explanation *explanation);
+
+/* Appends the explanation as text. */
+NIMBER_API nimber_status nimber_explain(const nimber_position *position,
+                                        const nimber_limits *limits, nimber_buffer *text);
 
 /* Names a move by its label. The other two fields tell apart moves that share one. */
 typedef struct nimber_choice {
