@@ -14,6 +14,7 @@ static nimber_status gather_members(nb_solver *solver) {
     const nimber_game *previous = NULL;
     for (size_t i = 0; i < nimber_position_count(solver->position); i++) {
         nimber_game *game = nb_position_at(solver->position, i).game;
+        if (game != previous) NB_TRY(nb_game_refresh(game));
         if (game != previous) nimber_buffer_append(&solver->games, &game, sizeof(nimber_game *));
         previous = game;
     }

@@ -22,6 +22,16 @@ uint64_t nb_id_total(const nb_members *members) {
     return total;
 }
 
+nimber_status nb_require_same_games(const nb_solver *solver, uint64_t id_total, const char *what) {
+    for (size_t i = 0; i < solver->members.count; i++)
+        NB_TRY(nb_game_refresh(solver->members.games[i]));
+    if (nb_id_total(&solver->members) == id_total) return NIMBER_OK;
+    return nb_fail(solver->context, NIMBER_ARGUMENT,
+                   "this %s is no longer valid, because its game was cleared or its rules have "
+                   "changed",
+                   what);
+}
+
 void nimber_search_free(nimber_search *search) {
     if (!search) return;
     nimber_position *position = search->position;
@@ -79,9 +89,7 @@ nimber_status nimber_search_step(nimber_search *search, double seconds, nimber_o
     NB_REQUIRE(context, outcome);
     if (!(seconds >= 0))
         return nb_fail(context, NIMBER_ARGUMENT, "a step takes 0 seconds or more, not %g", seconds);
-    if (nb_id_total(&search->solver.members) != search->id_total)
-        return nb_fail(context, NIMBER_ARGUMENT,
-                       "this search is no longer valid, because its game was cleared");
+    NB_TRY(nb_require_same_games(&search->solver, search->id_total, "search"));
     NB_TRY(nb_take_step(context, seconds, search->finished ? NULL : work, search));
     *outcome = search->outcome;
     return NIMBER_OK;

@@ -62,6 +62,11 @@ nimber_status nimber_game_set_rules(nimber_game *game, const nimber_rules *rules
     return NIMBER_OK;
 }
 
+void nimber_game_set_refresh(nimber_game *game, nimber_refresh refresh, void *data) {
+    game->refresh = refresh;
+    game->refresh_data = data;
+}
+
 void *nb_game_add_cache(nimber_game *game, const nb_cache_type *type) {
     nb_cache *cache = nb_allocate_zeroed(game->context, 1, type->size), **end = &game->caches;
     if (!cache) return NULL;

@@ -29,6 +29,8 @@ struct nimber_game {
     bool busy;       /* in a running query */
     bool is_ordered; /* its options come best first, so the search learns no order of its own */
     nimber_limits limits;
+    nimber_status (*refresh)(void *data, nimber_game *game); /* the host's; may be null */
+    void *refresh_data;
     nimber_store store;
     const struct nb_observer *observer; /* set while it has a store */
     nb_bounds *bounds;
@@ -50,6 +52,11 @@ nimber_status nb_check_bounds(const nimber_game *game, nimber_bytes key);
 
 static inline bool nb_allows_again(const nimber_game *game) {
     return game->rules.flags & (NIMBER_SCORING | NIMBER_PARTISAN) || game->rules.result;
+}
+
+/* Comes before anything reads the game's id or its caches, since it may clear the game. */
+static inline nimber_status nb_game_refresh(nimber_game *game) {
+    return game->refresh && !game->busy ? game->refresh(game->refresh_data, game) : NIMBER_OK;
 }
 
 /* For messages. */

@@ -221,6 +221,11 @@ NIMBER_API const nimber_rules *nimber_game_rules(const nimber_game *game, void *
 NIMBER_API nimber_status nimber_game_set_rules(nimber_game *game, const nimber_rules *rules,
                                                void *self);
 
+/* For rules that can change between queries. `refresh` runs before each query about the game and
+   each step of one, and may clear the game or replace its rules. Null is none. */
+typedef nimber_status (*nimber_refresh)(void *data, nimber_game *game);
+NIMBER_API void nimber_game_set_refresh(nimber_game *game, nimber_refresh refresh, void *data);
+
 NIMBER_API const nimber_store *nimber_game_store(const nimber_game *game);
 
 /* Checks a state as nimber_position_new would, and appends its key. */

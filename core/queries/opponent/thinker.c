@@ -271,10 +271,7 @@ static nimber_status require_usable(const nimber_thinker *self) {
     nimber_context *context = self->solver.context;
     if (self->is_stepping)
         return nb_fail(context, NIMBER_RULE, "a thinker cannot be used during its own step");
-    if (nb_id_total(&self->solver.members) != self->id_total)
-        return nb_fail(context, NIMBER_ARGUMENT,
-                       "this thinker is no longer valid, because its game was cleared");
-    return NIMBER_OK;
+    return nb_require_same_games(&self->solver, self->id_total, "thinker");
 }
 
 nimber_status nimber_thinker_step(nimber_thinker *thinker, double seconds) {
