@@ -17,6 +17,7 @@ void nb_query_begin(nb_query *query, nimber_context *context, const nimber_limit
                         .fraction = -1,
                         .started = now,
                         .checked_at = now,
+                        .turn_ends = UINT64_MAX,
                         .pause_at = INFINITY,
                         .stride = 1};
     if (limits) query->limits = *limits;
@@ -67,7 +68,7 @@ nimber_status nb_check(nb_query *query) {
     nimber_context *context = query->context;
     double now = nb_now();
     rewind_countdown(query, now);
-    if (now >= query->pause_at) query->pause_due = true;
+    if (now >= query->pause_at) query->pause_due = query->is_step_over = true;
 
     if (query->called_off && *query->called_off) return NIMBER_CANCELLED;
     if (query->positions > query->limits.positions)

@@ -20,8 +20,13 @@ typedef struct nb_query {
     size_t depth;
     double fraction;
 
+    /* Work is counted in positions of the depth-first search, or what takes about as long. Every
+       choice of what to do next goes by it. The clock only ever stops a query, or pauses it. */
+    uint64_t work, turn_ends;
+
     double started, pause_at, checked_at, report_at;
-    bool pause_due; /* a step's time is up: stop at the next point from which work can resume */
+    bool is_step_over;
+    bool pause_due; /* the step or the turn is over: stop where the work can be resumed */
     int countdown, stride;
 
     /* Set on the extra threads of a search. */
@@ -42,8 +47,26 @@ static inline nimber_status nb_poll(nb_query *query) {
     return --query->countdown > 0 ? NIMBER_OK : nb_check(query);
 }
 
-/* Counts positions as examined, and polls. */
+static inline void nb_spend(nb_query *query, uint64_t work) {
+    query->work += work;
+    if (query->work >= query->turn_ends) query->pause_due = true;
+}
+
+/* Makes a pause due after so much more work. Turns nest: this returns what nb_end_turn needs. */
+static inline uint64_t nb_begin_turn(nb_query *query, uint64_t work) {
+    uint64_t outer = query->turn_ends;
+    if (outer > query->work && work < outer - query->work) query->turn_ends = query->work + work;
+    return outer;
+}
+
+static inline void nb_end_turn(nb_query *query, uint64_t outer) {
+    query->turn_ends = outer;
+    query->pause_due = query->is_step_over || query->work >= outer;
+}
+
+/* Counts positions as examined, and as so much work, and polls. */
 static inline nimber_status nb_examine(nb_query *query, uint64_t positions) {
+    nb_spend(query, positions);
     query->positions += positions;
     return query->positions > query->limits.positions ? nb_check(query) : nb_poll(query);
 }

@@ -55,6 +55,9 @@ NIMBER_API nimber_status nimber_fail(nimber_call *call, nimber_status status, co
 typedef struct nimber_task {
     void *state;
     void (*release)(void *state);
+    /* Before long work that a lucky search would make needless, `evaluate` may set this and return
+       NIMBER_PAUSED. The search then tries so many positions, and it is asked again. */
+    uint64_t head_start;
 } nimber_task;
 
 #define NIMBER_ANY_VALUE UINT64_MAX
