@@ -72,13 +72,14 @@ else
 # its own copy of the core, even in a host that has another.
 MODULE_LDFLAGS := -shared -Wl,-z,nodelete -Wl,-Bsymbolic-functions
 endif
-# The rule compiler loads what it has built. Before glibc 2.34 that takes a library.
-BINDING_LIBS := $(if $(filter Linux,$(SYSTEM)),-ldl)
+# The rule compiler loads what it has built, which before glibc 2.34 takes a library. So does iconv
+# on macOS.
+BINDING_LIBS := $(if $(filter Linux,$(SYSTEM)),-ldl) $(if $(filter Darwin,$(SYSTEM)),-liconv)
 
 CORE_SOURCES := $(filter-out core/store/sqlite/%,$(call files,core,%.c))
 # SYSTEM_PARTS= leaves out what needs processes, a terminal or a C compiler, and THREADS=no builds
 # for one thread. The command needs them all.
-SYSTEM_PARTS ?= processes terminal toolchain
+SYSTEM_PARTS ?= iconv processes terminal toolchain
 SYSTEM_SOURCES := lua/system/files.c $(SYSTEM_PARTS:%=lua/system/%.c) \
                   $(if $(filter toolchain,$(SYSTEM_PARTS)),lua/compiler/compiled.c)
 BINDING_SOURCES := $(call files,lua/binding,%.c) $(SYSTEM_SOURCES) \

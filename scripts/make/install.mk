@@ -78,8 +78,8 @@ rock-install: rock-files
 
 RELEASE := nimber-$(VERSION)
 ROCKSPEC := $(RELEASE)-1.rockspec
-DISTRIBUTED := LICENSE Makefile README.md $(ROCKSPEC) core docs examples lua scripts tests \
-               $(wildcard .ci .clang-* .gitignore .lua* .stylua.toml)
+DISTRIBUTED := CHANGELOG.md LICENSE Makefile README.md $(ROCKSPEC) core docs examples lua scripts \
+               tests $(wildcard .ci .clang-* .gitignore .lua* .stylua.toml)
 
 dist: ## Make the source archive, build/nimber-VERSION.tar.gz
 	@rm -rf build/$(RELEASE) && mkdir -p build/$(RELEASE) && cp -R $(DISTRIBUTED) build/$(RELEASE)
