@@ -7,24 +7,24 @@ PACKAGES_FOR_test += $(PACKAGES_FOR_mpi) sqlite3
 PACKAGES_FOR_lint += libsqlite3-dev libopenmpi-dev
 
 # $(call package_with,NAME,VERSION): the name, if pkg-config knows that version or a later one.
-package_with = $(shell pkg-config --atleast-version=$2 $1 2>/dev/null && echo $1)
+package_with = $(shell $(PKG_CONFIG) --atleast-version=$2 $1 2>/dev/null && echo $1)
 # A book writes from a thread of its own.
 SQLITE_PACKAGE := $(if $(filter no,$(SQLITE) $(THREADS)),,$(call package_with,sqlite3,3.30))
 MPI_PACKAGE := $(if $(filter no,$(MPI)),,$(call package_with,ompi-c,3))
 
 # A module has its own copy of the few parts of the core that it uses.
-BOOK_SOURCES := $(call files,core/store/sqlite,%.c) lua/system/sqlite.c \
+BOOK_SOURCES := $(call files,core/store/sqlite,%.c) lua/system/sqlite.c lua/binding/printable.c \
                 $(call files,core/base,%.c)
 
 # $(eval $(call optional_module,VARIANT,FILE,SOURCES,PACKAGE))
 define optional_module
 $2: $$(call objects,$1,$3)
 	$$(call step,LINK) $$(CC) $$(FLAGS_$1) $$(MODULE_LDFLAGS) $$(LDFLAGS) $$^ \
-	  $$(shell pkg-config --libs $4) $$(CORE_LIBS) -o $$@
+	  $$(shell $$(PKG_CONFIG) --libs $4) $$(CORE_LIBS) -o $$@
 $$(call objects,$1,$$(filter-out core/base/%,$3)): private EXTRA_FLAGS += \
   $$(BINDING_FLAGS) $$(call headers_of,$4)
 endef
-headers_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $1))
+headers_of = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1))
 
 ifneq ($(SQLITE_PACKAGE),)
 $(eval $(call optional_module,release,build/nimber/sqlite.so,$(BOOK_SOURCES),$(SQLITE_PACKAGE)))
