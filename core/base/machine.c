@@ -33,10 +33,12 @@ static void read_numbers(const char *folder, const char *name, uint64_t numbers[
 /* What one group allows by itself, or 0 for no limit. */
 typedef uint64_t (*group_reader)(const char *folder, bool is_version1);
 
+/* Past memory.max a group is killed, and past memory.high it is slowed almost to a halt. */
 static uint64_t group_memory(const char *folder, bool is_version1) {
-    uint64_t bytes[2];
-    read_numbers(folder, is_version1 ? "memory.limit_in_bytes" : "memory.max", bytes);
-    return bytes[0];
+    uint64_t max[2], high[2];
+    read_numbers(folder, is_version1 ? "memory.limit_in_bytes" : "memory.max", max);
+    read_numbers(folder, "memory.high", high);
+    return high[0] > 0 && (max[0] == 0 || high[0] < max[0]) ? high[0] : max[0];
 }
 
 /* The group may run for `quota` microseconds in each `period`. A part of a core counts as one. */

@@ -45,6 +45,21 @@ static void test_version_2_takes_the_tightest_ancestor(void) {
     CHECK_EQUAL(nb_cgroup_memory(root), 4096);
 }
 
+static void test_version_2_takes_the_lower_of_max_and_high(void) {
+    put("proc/self/cgroup", "0::/slice/unit\n");
+    put("sys/fs/cgroup/slice/unit/memory.max", "max\n");
+    put("sys/fs/cgroup/slice/unit/memory.high", "max\n");
+    CHECK(nb_cgroup_memory(root) == UINT64_MAX);
+    put("sys/fs/cgroup/slice/unit/memory.high", "16384\n");
+    CHECK_EQUAL(nb_cgroup_memory(root), 16384);
+    put("sys/fs/cgroup/slice/unit/memory.max", "32768\n");
+    CHECK_EQUAL(nb_cgroup_memory(root), 16384);
+    put("sys/fs/cgroup/slice/unit/memory.max", "8192\n");
+    CHECK_EQUAL(nb_cgroup_memory(root), 8192);
+    put("sys/fs/cgroup/slice/memory.high", "4096\n");
+    CHECK_EQUAL(nb_cgroup_memory(root), 4096);
+}
+
 static void test_version_1_reads_only_the_cpu_controller(void) {
     put("proc/self/cgroup", "4:memory:/m\n3:cpuset:/other\n2:cpu,cpuacct:/x/y\nbroken\n0::/\n");
     put("sys/fs/cgroup/cpu,cpuacct/other/cpu.cfs_quota_us", "100000\n");
@@ -77,6 +92,7 @@ int main(void) {
     if (!mkdtemp(root)) return EXIT_FAILURE;
     RUN(test_no_cgroup_is_no_limit);
     RUN(test_version_2_takes_the_tightest_ancestor);
+    RUN(test_version_2_takes_the_lower_of_max_and_high);
     RUN(test_version_1_reads_only_the_cpu_controller);
     RUN(test_a_container_sees_its_group_at_the_top);
     nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
