@@ -62,6 +62,28 @@ function TestOtherLua.test_luajit_gets_errors_and_trusted_scripts()
   contains(printed, _VERSION .. "\n2\tfalse\tthe text is not a saved position")
 end
 
+-- The collector runs a whole cycle at each allocation, and what it frees is soon written over. No
+-- value is named again after the call that it is given to.
+function TestOtherLua.test_luajit_frees_nothing_that_a_call_still_reads()
+  local printed = in_luajit [==[
+    local rules = [[return nimber.game { name = "sticks", start = 9,
+      moves = function(n, move) for take = 1, math.min(n, 3) do move(n - take, take) end end }]]
+    local start = nimber.open(rules)
+    local backwards = start:save():reverse()
+    jit.off() -- a trace that finds the collector always due never gets further
+    collectgarbage("setpause", 0)
+    collectgarbage("setstepmul", 1e6)
+    local right = 0
+    for round = 1, 300 do
+      local from = round % 100 == 0 and nimber.open(rules .. " ") or start:moves()[2].to
+      local move, outcome = from:load(backwards:reverse()):choose { seconds = math.huge }
+      if move.label == 1 and move.to:state() == 8 and outcome == "win" then right = right + 1 end
+    end
+    print(right)
+  ]==]
+  same(printed, "300\n")
+end
+
 local function check_refusal(program)
   local source = ("package.cpath = %q require 'nimber'"):format(support.root .. "/build/?.so")
   local result = support.run { require_program(program), "-e", source }

@@ -74,6 +74,12 @@ local function check(script, status)
   if status ~= OK then error(ffi.string(C.nimber_message(script.context)), 0) end
 end
 
+-- Gives its first argument. The collector sees no C pointer, so whatever a call reads through one
+-- must be named again after that call, as a further argument.
+local function keeping(result)
+  return result
+end
+
 -- Calls a function whose last parameter receives a new object.
 local function make(script, type, release, action, ...)
   local arguments, count = { ... }, select("#", ...)
@@ -167,7 +173,8 @@ function Position:load(text)
     games[index] = C.nimber_position_game_at(self.handle, index)
   end
   local script, bytes = self.script, ffi.new("nimber_bytes", text, #text)
-  return new_position(script, C.nimber_position_load, script.context, bytes, games, count)
+  local loaded = new_position(script, C.nimber_position_load, script.context, bytes, games, count)
+  return keeping(loaded, text, self)
 end
 
 function Position:moves()
@@ -208,7 +215,7 @@ function Thinker:move()
   local decision = ffi.new "nimber_decision"
   check(self.script, C.nimber_thinker_move(assert(self.handle, "the thinker is closed"), decision))
   local outcome = decision.is_proved and OUTCOMES[decision.outcome] or nil
-  return take_moves(self.script, decision.moves)[1], outcome
+  return keeping(take_moves(self.script, decision.moves)[1], decision), outcome
 end
 
 function Thinker:close()
