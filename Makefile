@@ -118,6 +118,7 @@ build/generated/sources: FORCE
 
 $(MANIFEST): scripts/embed.lua $(LUA_SOURCES) build/generated/sources
 	@command -v $(LUA) >/dev/null || { echo 'Lua 5.4 is missing: run `make setup`.' >&2; exit 1; }
+	@case $$($(LUA) -v) in 'Lua 5.4.0 '*) echo 'nimber needs Lua 5.4.1 or later.' >&2; exit 1; esac
 	$(call step,EMBED) $(LUA) scripts/embed.lua $(LUA_SOURCES) $(EXTENSION_SOURCES) >$@
 
 .PHONY: all clean demo help FORCE

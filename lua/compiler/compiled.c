@@ -5,12 +5,16 @@
 #include "binding/errors.h"
 #include "compiler/runtime/rules.h"
 
-/* The texts of headers. This file includes them too, and so is rebuilt when they change. */
+/* The texts of headers. This file includes them too, and so is rebuilt when they change. Their
+   labels are global, because -flto may put this assembly and its users into different objects. */
 #ifdef __APPLE__
+#define HIDDEN(label) ".globl " label "\n.private_extern " label "\n"
 #define READ_ONLY_SECTION "__TEXT,__const"
 #else
+#define HIDDEN(label) ".globl " label "\n.hidden " label "\n"
 #define READ_ONLY_SECTION ".rodata"
 #endif
+__asm__(HIDDEN("nc_prelude") HIDDEN("nc_array_prelude"));
 __asm__(".pushsection " READ_ONLY_SECTION "\n"
         "nc_prelude:\n"
         ".incbin \"core/include/nimber/words.h\"\n"

@@ -54,8 +54,9 @@ build/nimber.pc: FORCE
 build/nimber-lua.pc: FORCE
 	$(call pkg_config,nimber-lua,nimber with rules in Lua,$(LUA_LIBS) $(CORE_LIBS) $(BINDING_LIBS))
 
+POINTER_BYTES = $(shell echo __SIZEOF_POINTER__ | $(CC) $(CPPFLAGS) $(CFLAGS) -E -P - | tail -n 1)
 build/nimber-config.cmake build/nimber-config-version.cmake: build/%: scripts/cmake/%.in FORCE
-	@$(afresh); $(LUA) scripts/cmake/fill.lua VERSION=$(VERSION) \
+	@$(afresh); $(LUA) scripts/cmake/fill.lua VERSION=$(VERSION) POINTER_BYTES=$(POINTER_BYTES) \
 	  SHARED=$(call shared_name,) $(call quote,CMAKEDIR=$(CMAKEDIR)) \
 	  $(call quote,LIBDIR=$(LIBDIR)) $(call quote,INCLUDEDIR=$(INCLUDEDIR)) \
 	  $(call quote,CORE_LIBS=$(CORE_LIBS)) \
