@@ -86,7 +86,7 @@ function TestLayers.test_no_folder_of_the_engine_is_crowded()
 end
 
 -- Cycles that are still to be broken.
-local TANGLED = { "core/games/pool/", "lua/binding/", "lua/compiler/runtime/", "nimber.book" }
+local TANGLED = { "core/games/pool/", "lua/binding/", "nimber.book" }
 table.insert(TANGLED, "nimber.workbench.help")
 
 local function new_cycles(graph)

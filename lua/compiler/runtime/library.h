@@ -3,6 +3,7 @@
 #ifndef NC_LIBRARY_H
 #define NC_LIBRARY_H
 
+#include "compiler/runtime/calls.h"
 #include "compiler/runtime/heap.h"
 #include "compiler/runtime/operators.h"
 

@@ -7,7 +7,7 @@ static nc_vm *vm_of(const nb_matcher *m) {
 }
 
 static void poll_limits(void *vm) {
-    nc_poll(vm, false);
+    nc_poll(vm);
 }
 
 __attribute__((noreturn)) static void fail(void *vm, bool is_too_deep) {

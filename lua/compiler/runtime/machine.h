@@ -46,8 +46,6 @@ NC_INLINE nc_machine *nc_machine_of(nc_vm *vm) {
     return (nc_machine *)vm;
 }
 
-void nc_machine_init(nc_machine *machine, nimber_context *context);
-
 enum {
     NC_ITERATIONS_PER_POLL = 4096,
     /* Lua allows a million slots and 200 nested calls from C, of which the host has used some. */
@@ -67,9 +65,6 @@ NC_INLINE void nc_machine_start(nc_machine *machine, nimber_call *call) {
     machine->callbacks = 0;
 }
 
-/* Frees its memory. It can be started again. */
-void nc_machine_clear(nc_machine *machine);
-
 /* Lua would raise an error here. The interpreter will be asked which. */
 __attribute__((noreturn)) void nc_fail(nc_vm *vm);
 
@@ -79,24 +74,19 @@ _Noreturn void nc_refuse(nc_vm *vm, const char *construct);
 /* The core has refused memory, and has said why. */
 _Noreturn void nc_out_of_memory(nc_vm *vm);
 
-void nc_poll(nc_vm *vm, bool collects);
+/* Fails if a limit has been reached. */
+void nc_poll(nc_vm *vm);
+
+/* For a call that has passed vm->stack_floor: lowers that if the stack has room, or refuses. */
+void nc_check_depth(nc_vm *vm);
 
 /* Counts work that a library function does, in loop iterations. */
 NC_INLINE void nc_charge(nc_vm *vm, size_t work) {
     vm->countdown -= (int64_t)work;
-    if (NC_RARELY(vm->countdown < 0)) nc_poll(vm, false);
+    if (NC_RARELY(vm->countdown < 0)) nc_poll(vm);
 }
 
 /* Fails unless Lua's stack would surely have room for so many more values. */
 void nc_require_slots(nc_vm *vm, uint64_t count);
-
-/* Calls one of the rule's functions from a library function. */
-nc_value nc_call_back(nc_vm *vm, nc_value callee, const nc_value *args, size_t count);
-
-/* Makes these the results of the running call, and returns the first. */
-nc_value nc_give(nc_vm *vm, const nc_value *values, size_t count);
-
-/* The same for values that are in the heap already. */
-nc_value nc_give_in_place(nc_vm *vm, const nc_value *values, size_t count);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "binding/game.h"
 #include "compiler/runtime/array.h"
-#include "compiler/runtime/machine.h"
+#include "compiler/runtime/services.h"
 
 typedef struct nc_program {
     /* Never run: its heap holds the values. Being first, it keeps what all threads read off the

@@ -1,0 +1,71 @@
+#include "compiler/runtime/services.h"
+
+#include "compiler/runtime/calls.h"
+#include "compiler/runtime/heap.h"
+#include "compiler/runtime/moves.h"
+#include "compiler/runtime/operators.h"
+#include "compiler/runtime/tables.h"
+
+static void poll_and_collect(nc_vm *vm, bool collects) {
+    nc_machine *machine = nc_machine_of(vm);
+    nc_poll(vm);
+    if (vm->call && collects && machine->callbacks == 0 &&
+        machine->heap_bytes > machine->collect_at)
+        nc_collect(machine);
+}
+
+/* The last of the values is the first result of the latest call. Puts all of them in its place. */
+static nc_list spread(nc_vm *vm, const nc_value *values, size_t count) {
+    size_t total = count - 1 + vm->returned;
+    nc_require_slots(vm, total);
+    nc_value *all = nc_new_values(vm, total + 1);
+    memcpy(all, values, count * sizeof *all);
+    for (size_t i = 1; i < vm->returned; i++) all[count - 1 + i] = vm->results[i];
+    return (nc_list){all, total};
+}
+
+static const uint8_t *empty_heap(nc_vm *vm) {
+    nc_heap_reset(nc_machine_of(vm));
+    return vm->cursor;
+}
+
+static const nc_runtime runtime = {.fail = nc_fail,
+                                   .poll = poll_and_collect,
+                                   .check_depth = nc_check_depth,
+                                   .allocate = nc_allocate_in_new_chunk,
+                                   .empty_heap = empty_heap,
+                                   .arithmetic = nc_arithmetic,
+                                   .bits_of = nc_bits_of,
+                                   .float_of = nc_float_of,
+                                   .last_index = nc_last_index,
+                                   .equal = nc_raw_equal,
+                                   .less = nc_compare,
+                                   .concat = nc_concat,
+                                   .get = nc_get_any,
+                                   .set = nc_set_any,
+                                   .find_holes = nc_find_holes,
+                                   .length = nc_length_of,
+                                   .closure = nc_new_closure,
+                                   .spread = spread,
+                                   .give = nc_give,
+                                   .again = nc_again_any,
+                                   .move = nc_move_any,
+                                   .move_packed = nc_move_packed};
+
+void nc_machine_init(nc_machine *machine, nimber_context *context) {
+    *machine = (nc_machine){.vm.runtime = runtime,
+                            .context = context,
+                            .encoded.context = context,
+                            .text.context = context,
+                            .own_constants.context = context,
+                            .enough_at = SIZE_MAX};
+}
+
+void nc_machine_clear(nc_machine *machine) {
+    nc_heap_free(machine);
+    nimber_buffer_free(&machine->encoded);
+    nimber_buffer_free(&machine->text);
+    nimber_buffer_free(&machine->own_constants);
+    machine->own_roots = (nc_frame){0};
+    machine->stack_size = 0;
+}
