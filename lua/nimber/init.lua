@@ -44,7 +44,6 @@ local nimber = {
   period = lazy "nimber.workbench.patterns",
   play = lazy "nimber.workbench.play",
   table = lazy "nimber.workbench.tables",
-  help = lazy "nimber.workbench.help",
   list = lazy "nimber.workbench.help.list",
   -- A call's further results must not be taken for a width.
   show = function(value)
@@ -56,6 +55,10 @@ local nimber = {
   type = core.type,
   format = core.format,
 }
+
+function nimber.help(...)
+  return require "nimber.workbench.help"(nimber, ...)
+end
 
 local game, position = core.game_methods, core.position_methods
 

@@ -87,7 +87,6 @@ end
 
 -- Cycles that are still to be broken.
 local TANGLED = { "core/games/pool/", "lua/binding/", "nimber.book" }
-table.insert(TANGLED, "nimber.workbench.help")
 
 local function new_cycles(graph)
   local found = {}

@@ -130,7 +130,7 @@ TestHelp = {}
 
 function TestHelp.test_every_function_and_game_is_described()
   local undescribed = {}
-  for _, topic in ipairs(require("nimber.workbench.help.topics").all()) do
+  for _, topic in ipairs(require("nimber.workbench.help.topics").all(nimber)) do
     if not topic.text:find "^%S" then table.insert(undescribed, topic.owner .. topic.name) end
     contains(nimber.help(topic.owner .. topic.name), topic.usage)
   end

@@ -1,7 +1,7 @@
 -- Reads the REPL's lines: through lua-readline on a terminal, and plainly anywhere else.
 
 local saved_text = require "nimber.input.saved_text"
-local complete = require "nimber.command.repl.complete"
+local complete = require "nimber.workbench.console.complete"
 local terminal = require "nimber.command.terminal"
 
 local editor = {}

@@ -2,7 +2,7 @@
 
 local colour = require "nimber.colour"
 local editor = require "nimber.command.repl.editor"
-local entry = require "nimber.command.repl.entry"
+local entry = require "nimber.workbench.console.entry"
 local nimber = require "nimber"
 local progress = require "nimber.command.progress"
 local show = require "nimber.show"

@@ -1,7 +1,6 @@
 --- nimber.help: what a function, a method or a catalog game does, as text.
 local core = require "nimber.core"
 local errors = require "nimber.errors"
-local nimber = require "nimber"
 local topics = require "nimber.workbench.help.topics"
 
 local INTRODUCTION = [[
@@ -19,10 +18,11 @@ local WIDTH = 80
 -- Classes that have help of their own, and so are not spelt out under each function.
 local FAMILIAR = { ["nimber.Game"] = true, ["nimber.Position"] = true, ["nimber.Search"] = true }
 
+---@param all nimber.help.Topic[]
 ---@return string
-local function overview()
+local function overview(all)
   local lines, owner = { INTRODUCTION }, nil
-  for _, topic in ipairs(topics.all()) do
+  for _, topic in ipairs(all) do
     if topic.owner ~= owner or #lines[#lines] + #topic.name >= WIDTH then
       lines[#lines + 1] = ("  %-14s"):format(topic.owner ~= owner and topic.owner or "")
     end
@@ -58,11 +58,12 @@ local function describe(topic)
 end
 
 --- A line for each thing that can follow the prefix.
+---@param all nimber.help.Topic[]
 ---@param owner string
 ---@return string
-local function summarise(owner)
+local function summarise(all, owner)
   local lines = {}
-  for _, topic in ipairs(topics.all()) do
+  for _, topic in ipairs(all) do
     if topic.owner == owner then
       lines[#lines + 1] = ("%-23s %s"):format(owner .. topic.name, topics.summary(topic))
     end
@@ -70,21 +71,23 @@ local function summarise(owner)
   return table.concat(lines, "\n")
 end
 
+---@param all nimber.help.Topic[]
 ---@param kind string "game", "position" or "search"
 ---@param game? nimber.Game
 ---@return string
-local function describe_object(kind, game)
-  local entry = game and game.name and topics.find("nimber.games." .. game.name)[1]
+local function describe_object(all, kind, game)
+  local entry = game and game.name and topics.find(all, "nimber.games." .. game.name)[1]
   local blocks = { entry and entry.owner == "nimber.games." and entry.text or nil }
-  blocks[#blocks + 1] = summarise(kind .. ":")
+  blocks[#blocks + 1] = summarise(all, kind .. ":")
   blocks[#blocks + 1] = describe_fields("nimber." .. kind:gsub("^%l", string.upper))
   return table.concat(blocks, "\n\n")
 end
 
+---@param all nimber.help.Topic[]
 ---@param subject any
-local function refuse(subject)
+local function refuse(all, subject)
   local names = {}
-  for index, topic in ipairs(topics.all()) do
+  for index, topic in ipairs(all) do
     names[index] = topic.name
   end
   local nearest = type(subject) == "string" and core.nearest(subject, names)
@@ -93,23 +96,24 @@ local function refuse(subject)
   errors.raise("argument", "there is no help on %s. %s", shown, hint)
 end
 
+---@param nimber nimber
 ---@param ... any the subject, if there is one
 ---@return string
-return function(...)
-  local subject = ...
+return function(nimber, ...)
+  local subject, all = ..., topics.all(nimber)
   local kind = core.type(subject) or ""
-  if select("#", ...) == 0 then return overview() end
-  if subject == nimber or subject == "nimber" then return summarise "nimber." end
+  if select("#", ...) == 0 then return overview(all) end
+  if subject == nimber or subject == "nimber" then return summarise(all, "nimber.") end
   if subject == nimber.games then return tostring(require "nimber.workbench.help.list"()) end
-  if subject == "position" then return describe_object "position" end
-  if kind == "position" then return describe_object(kind, subject.game) end
+  if subject == "position" then return describe_object(all, "position") end
+  if kind == "position" then return describe_object(all, kind, subject.game) end
   if kind == "game" or kind == "search" then
-    return describe_object(kind, kind == "game" and subject or nil)
+    return describe_object(all, kind, kind == "game" and subject or nil)
   end
   local texts = {}
-  for index, topic in ipairs(topics.find(subject)) do
+  for index, topic in ipairs(topics.find(all, subject)) do
     texts[index] = describe(topic)
   end
-  if #texts == 0 then refuse(subject) end
+  if #texts == 0 then refuse(all, subject) end
   return table.concat(texts, "\n\n")
 end

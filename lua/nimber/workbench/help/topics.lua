@@ -1,7 +1,7 @@
---- Everything that help knows of: the module's functions, the methods, and the catalog.
+--- Everything that help knows of: the module's functions, the methods, and the catalog. Help is a
+--- part of the module, and so is handed it.
 local core = require "nimber.core"
 local documentation = require "nimber.documentation"
-local nimber = require "nimber"
 
 local classes = require "nimber.workbench.help.annotations"(documentation.types)
 
@@ -14,8 +14,7 @@ local classes = require "nimber.workbench.help.annotations"(documentation.types)
 
 local topics = { classes = classes }
 
-local OWNERS = {
-  { prefix = "nimber.", class = "nimber", members = nimber },
+local CLASSES = {
   { prefix = "game:", class = "nimber.Game", members = core.game_methods },
   { prefix = "position:", class = "nimber.Position", members = core.position_methods },
   { prefix = "search:", class = "nimber.Search", members = core.search_methods },
@@ -45,10 +44,11 @@ local function topic_of(owner, name)
 end
 
 --- In the order of their owners, then of their names.
+---@param nimber nimber
 ---@return nimber.help.Topic[]
-function topics.all()
-  local all = {}
-  for _, owner in ipairs(OWNERS) do
+function topics.all(nimber)
+  local all, functions = {}, { prefix = "nimber.", class = "nimber", members = nimber }
+  for _, owner in ipairs { functions, table.unpack(CLASSES) } do
     local names = {}
     for name in pairs(owner.members) do
       names[#names + 1] = name
@@ -71,12 +71,13 @@ function topics.all()
 end
 
 --- The topics with this name or this value. "grundy", "p:grundy" and "position:grundy" all work.
+---@param all nimber.help.Topic[]
 ---@param subject any
 ---@return nimber.help.Topic[]
-function topics.find(subject)
+function topics.find(all, subject)
   local exact, named = {}, {}
   local name = type(subject) == "string" and subject:match "([%w_]*)%(?%)?$"
-  for _, topic in ipairs(topics.all()) do
+  for _, topic in ipairs(all) do
     if topic.owner .. topic.name == subject or not name and rawequal(topic.value, subject) then
       table.insert(exact, topic)
     elseif topic.name == name then

@@ -1,5 +1,5 @@
 --- What the console's line could become, by completing its last name.
-local complete = require "nimber.command.repl.complete"
+local complete = require "nimber.workbench.console.complete"
 local console = require "nimber.playground.console"
 
 local MOST_LINES = 200

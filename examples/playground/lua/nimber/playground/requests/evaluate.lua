@@ -1,7 +1,7 @@
 --- Runs one entry of the console.
 local brief = require "nimber.playground.brief"
 local console = require "nimber.playground.console"
-local entry = require "nimber.command.repl.entry"
+local entry = require "nimber.workbench.console.entry"
 
 ---@param request nimber.playground.Request
 ---@return { text: string?, is_unfinished: boolean? }

@@ -1,5 +1,6 @@
--- One entry of the REPL: how its text becomes a function, and its values become text.
+-- One entry of a console: how its text becomes a function, and its values become text.
 
+local nimber = require "nimber"
 local show = require "nimber.show"
 
 local entry = {}
@@ -25,7 +26,7 @@ end
 ---@return string
 local function describe_value(value, width)
   local topics = type(value) == "function" and require "nimber.workbench.help.topics"
-  local topic = topics and topics.find(value)[1]
+  local topic = topics and topics.find(topics.all(nimber), value)[1]
   if topics and topic then return topic.usage .. "\n" .. topics.summary(topic) end
   return show(value, width)
 end

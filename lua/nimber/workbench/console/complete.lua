@@ -1,4 +1,4 @@
--- Tab completion in the REPL. It looks names up, and never calls what the user has typed.
+-- Tab completion in a console. It looks names up, and never calls what the user has typed.
 
 local core = require "nimber.core"
 
