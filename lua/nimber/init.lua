@@ -43,6 +43,7 @@ local nimber = {
   guess = lazy("nimber.workbench.patterns.guess", "call"),
   period = lazy "nimber.workbench.patterns",
   play = lazy "nimber.workbench.play",
+  solve = lazy "nimber.workbench.solve",
   table = lazy "nimber.workbench.tables",
   list = lazy "nimber.workbench.help.list",
   -- A call's further results must not be taken for a width.

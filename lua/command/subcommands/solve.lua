@@ -2,9 +2,9 @@ local game = require "nimber.command.game"
 local json = require "nimber.json"
 local limits = require "nimber.command.limits"
 local literal = require "nimber.command.literal"
+local nimber = require "nimber"
 local progress = require "nimber.command.progress"
-local solution = require "nimber.command.solution"
-local verdict = require "nimber.command.verdict"
+local verdict = require "nimber.workbench.solve.verdict"
 
 ---@type nimber.command.Command
 return {
@@ -30,13 +30,20 @@ return {
     limits.apply(options)
     local arguments = literal.read_all(options.arguments)
     local position = game.open(options)(arguments)
-    local found = solution.find(position, options)
+    local found = nimber.solve(position, {
+      all = options.all,
+      outcome = options.outcome,
+      grundy = options.grundy,
+      genus = options.genus,
+      limits = limits.given(options),
+    })
     progress.clear()
     if options.json then
       found.game, found.arguments, found.misere = options.game, arguments, options.misere
       io.stdout:write(json.encode(found), "\n")
     else
-      io.stdout:write(verdict.describe(found, position, options.all), "\n")
+      local style = { lists_all = options.all, flag = "--all" }
+      io.stdout:write(verdict.describe(found, position, style), "\n")
     end
   end,
 }

@@ -5,11 +5,12 @@ local errors = require "nimber.errors"
 local nimber = require "nimber"
 
 local FIELDS = [[version game sum over again games can_i_win pool octal subtraction placement type
-  format coin_turning count_sums mex nim_product discover load quotient]]
+  format coin_turning count_sums mex nim_product discover load quotient solve]]
 local METHODS = {
   game_methods = "values period histogram quotient stats clear",
   position_methods = [[wins outcome grundy remoteness score moves winning_moves winning_move
-    best_move line play explain misere search choose think save genus misere_form loopy_grundy]],
+    best_move line play explain misere search choose think save genus misere_form loopy_grundy
+    explanation]],
   search_methods = "step close",
   thinker_methods = "step move close",
 }

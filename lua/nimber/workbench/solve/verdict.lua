@@ -7,23 +7,28 @@ local verdict = {}
 local MOST_LISTED = 20
 local POOLS = { can_i_win = true, thirty_one = true, pool = true }
 
+---@class nimber.VerdictStyle
+---@field lists_all? boolean however many winning moves there are
+---@field flag? string what the reader can type to get them all
+
 ---"1", "1 or 2", "1, 2 or 5".
----@param choices nimber.command.Choice[]
----@param most integer
+---@param choices nimber.Choice[]
+---@param style nimber.VerdictStyle
 ---@return string
-local function alternatives(choices, most)
-  local names = {}
+local function alternatives(choices, style)
+  local names, most = {}, style.lists_all and #choices or MOST_LISTED
   for index, choice in ipairs(choices) do
     names[index] = prose.move(choice)
   end
-  return prose.series(names, "or", most) .. (#names > most and " (--all lists them)" or "")
+  local remedy = #names > most and style.flag and (" (%s lists them)"):format(style.flag)
+  return prose.series(names, "or", most) .. (remedy or "")
 end
 
----@param found nimber.command.Solution
+---@param found nimber.Solution
 ---@param position any
----@param list_all boolean?
+---@param style nimber.VerdictStyle
 ---@return string
-local function describe_win(found, position, list_all)
+local function describe_win(found, position, style)
   local moves = found.winning_moves
   if not moves then return "The first player wins." end
   if #moves == 0 then
@@ -32,13 +37,14 @@ local function describe_win(found, position, list_all)
   end
   local name = position.game and position.game.name or ""
   local means = POOLS[name:match "^[%w_]*"] and "by picking" or "with the move"
-  local listed = alternatives(moves, list_all and #moves or MOST_LISTED)
+  local listed = alternatives(moves, style)
   local sentence = ("The first player wins, %s %s."):format(means, listed)
   if found.all_winning_moves then return sentence end
-  return sentence .. "\nOther moves may win too: --all looks for them."
+  local remedy = style.flag and (": %s looks for them"):format(style.flag)
+  return ("%s\nOther moves may win too%s."):format(sentence, remedy or "")
 end
 
----@param found nimber.command.Solution
+---@param found nimber.Solution
 ---@return string
 local function describe_score(found)
   local margin = math.abs(assert(found.score))
@@ -49,16 +55,16 @@ local function describe_score(found)
   return ("%s\nThe best first move is %s."):format(sentence, prose.move(found.best_move))
 end
 
----@param found nimber.command.Solution
+---@param found nimber.Solution
 ---@param position any
----@param list_all boolean?
+---@param style nimber.VerdictStyle
 ---@return string
-function verdict.describe(found, position, list_all)
+function verdict.describe(found, position, style)
   local text = "The game is a draw: neither player can force a win."
   if found.score then
     text = describe_score(found)
   elseif found.outcome == "win" then
-    text = describe_win(found, position, list_all)
+    text = describe_win(found, position, style)
   elseif found.outcome == "loss" then
     text = "The second player wins, whatever the first player does."
   end

@@ -1,31 +1,16 @@
--- What `nimber solve` finds out about a position.
-
-local core = require "nimber.core"
+--- nimber.solve: who wins a position, and how.
 local budget = require "nimber.budget"
-local limits = require "nimber.command.limits"
-local status = require "nimber.command.status"
-
-local solution = {}
+local core = require "nimber.core"
+local errors = require "nimber.errors"
+local source = require "nimber.source"
+local verdict = require "nimber.workbench.solve.verdict"
 
 -- The full list of winning moves can cost far more than the outcome: a huge heap has one winning
 -- move among 10^18. Unless asked for, it gets this long, or a multiple of the outcome's time.
 local LISTING_SECONDS, LISTING_FACTOR = 1, 2
 
----@class nimber.command.Choice
----@field label any
----@field part? integer
-
----@class nimber.command.Solution
----@field outcome "win"|"loss"|"draw"
----@field grundy? integer
----@field score? integer
----@field best_move? nimber.command.Choice In a scoring game.
----@field winning_moves? nimber.command.Choice[] In any other.
----@field all_winning_moves? boolean False if there may be more.
----@field [string] any
-
 ---@param move table?
----@return nimber.command.Choice?
+---@return nimber.Choice?
 local function choice(move)
   return move and { label = move.label, part = move.part }
 end
@@ -38,7 +23,7 @@ end
 ---@return any
 local function try(position, query, given)
   local ok, result = pcall(position[query], position, given)
-  if not ok and not status.has_code(result, "limit") then error(result, 0) end
+  if not ok and not errors.has_code(result, "limit") then error(result, 0) end
   return ok, result
 end
 
@@ -55,11 +40,12 @@ local function affordable_winning_moves(position, remaining, allowance)
 end
 
 ---@param position any
----@param options table
----@return nimber.command.Solution
-function solution.find(position, options)
-  local started, remaining = core.now(), budget.share(limits.given(options))
-  local found = { outcome = position:outcome(limits.given(options)) }
+---@param options nimber.SolveOptions
+---@param limits? nimber.Limits
+---@return nimber.Solution
+local function find(position, options, limits)
+  local started, remaining = core.now(), budget.share(limits)
+  local found = { outcome = position:outcome(limits) }
   local allowance = math.max(LISTING_SECONDS, LISTING_FACTOR * (core.now() - started))
   if options.grundy then found.grundy = position:grundy(remaining()) end
   if options.genus then found.genus = tostring(position:genus(remaining())) end
@@ -83,4 +69,16 @@ function solution.find(position, options)
   return found
 end
 
-return solution
+---@param given nimber.Source
+---@param options? nimber.SolveOptions
+---@return nimber.Solution
+return function(given, options)
+  options = options or {}
+  local limits = budget.from_options(options, { "all", "outcome", "grundy", "genus" })
+  local position = source.position(source.resolve(given), {}, "the function")
+  return setmetatable(find(position, options, limits), {
+    __tostring = function(found)
+      return verdict.describe(found, position, {})
+    end,
+  })
+end
