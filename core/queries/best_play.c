@@ -23,6 +23,7 @@ static nimber_status add_by_search(nb_solver *solver, nimber_moves *moves) {
 }
 
 static nimber_status add_best_move(nb_solver *solver, void *moves) {
+    NB_TRY(nb_audit(solver, NIMBER_BY_REMOTENESS));
     nimber_plan plan;
     nimber_status status = nb_find_plan(solver, &plan);
     if (status == NIMBER_DECLINED) return add_by_search(solver, moves);

@@ -7,6 +7,7 @@ static nimber_bytes whole(const nb_solver *solver) {
 }
 
 static nimber_status outcome_job(nb_solver *solver, void *outcome) {
+    NB_TRY(nb_audit(solver, NIMBER_BY_OUTCOME));
     return nb_find_outcome(solver, whole(solver), outcome);
 }
 
@@ -17,6 +18,7 @@ nimber_status nimber_outcome_of(const nimber_position *position, const nimber_li
 }
 
 static nimber_status wins_job(nb_solver *solver, void *wins) {
+    NB_TRY(nb_audit(solver, NIMBER_BY_OUTCOME));
     return nb_find_outcome_reaches(solver, whole(solver), NIMBER_WIN, wins);
 }
 
@@ -28,6 +30,7 @@ nimber_status nimber_wins(const nimber_position *position, const nimber_limits *
 
 static nimber_status grundy_job(nb_solver *solver, void *value) {
     NB_TRY(nb_require_values(solver->game, "grundy"));
+    NB_TRY(nb_audit(solver, NIMBER_BY_GRUNDY));
     return nb_find_value(solver, whole(solver), value);
 }
 
@@ -41,6 +44,7 @@ static nimber_status remoteness_job(nb_solver *solver, void *moves) {
     if (nb_solver_is(solver, NIMBER_SCORING))
         return nb_fail(solver->context, NIMBER_UNSUPPORTED,
                        "a scoring game has no remoteness: its players seek points, not speed");
+    NB_TRY(nb_audit(solver, NIMBER_BY_REMOTENESS));
     nimber_plan plan;
     nimber_status planned = nb_find_plan(solver, &plan);
     if (planned == NIMBER_DECLINED) {
@@ -68,6 +72,7 @@ static nimber_status score_job(nb_solver *solver, void *score) {
         return nb_fail(solver->context, NIMBER_UNSUPPORTED,
                        "%s has no score, because it does not set scoring",
                        nb_game_title(solver->game));
+    NB_TRY(nb_audit(solver, NIMBER_BY_SCORE));
     return nb_find_score(solver, whole(solver), score);
 }
 

@@ -158,6 +158,7 @@ static nimber_status explanation_job(nb_solver *solver, void *data) {
     nimber_explanation *found = data;
     inquiry s = {.solver = solver, .found = found, .conclusion = &found->conclusion};
     found->measure = measure_of(solver);
+    NB_TRY(nb_audit(solver, found->measure));
     NB_TRY(evaluate(&s, nb_buffer_bytes(&solver->list), &found->outcome, &found->value));
     for (size_t part = 0; part < nb_solver_count(solver); part++) NB_TRY(add_moves(&s, part));
     NB_TRY(conclude(&s));

@@ -251,5 +251,6 @@ bool nimber_recall_outcome(const nimber_game *game, nimber_bytes key, nimber_out
 bool nimber_recall_grundy(const nimber_game *game, nimber_bytes key, int64_t *value) {
     uint64_t fact = recall(game, grundy_kind(game->rules.flags & NIMBER_MISERE), key);
     *value = (int64_t)nb_value_of(fact);
+    if (game->rules.audit && !game->has_audited_grundy) return false;
     return nb_is_exact(fact) && nimber_game_has_values(game);
 }

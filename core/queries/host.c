@@ -46,6 +46,10 @@ double nimber_call_seconds(const nimber_call *call) {
     return call->query ? call->query->checked_at - call->query->started : 0;
 }
 
+void nimber_call_excuse(nimber_call *call, double seconds) {
+    if (call->query) call->query->started += seconds;
+}
+
 nimber_status nimber_check(nimber_call *call) {
     if (call->query) call->query->countdown = 0;
     return nimber_poll(call);

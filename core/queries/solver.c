@@ -116,9 +116,38 @@ nimber_status nb_solver_enter(nb_solver *solver, const nimber_limits *limits) {
     return status == NIMBER_OK ? status : nb_solver_leave(solver, status);
 }
 
+nimber_status nb_audit_part(nb_solver *solver, nb_part part, nimber_measure measure) {
+    nimber_game *game = part.game;
+    if (!game->rules.audit || part.key.size == 0) return NIMBER_OK;
+    nimber_call call = nb_call_of(game, &solver->query);
+    nimber_reliance reliance = {part.key, measure, solver->misere, nb_solver_count(solver) > 1};
+    NB_TRY(nb_call_finish(&call, game->rules.audit(game->self, &reliance, &call)));
+    game->has_audited_grundy |=
+        measure == NIMBER_BY_GRUNDY && solver->misere == !!(game->rules.flags & NIMBER_MISERE);
+    return NIMBER_OK;
+}
+
+nimber_status nb_audit(nb_solver *solver, nimber_measure measure) {
+    for (size_t i = 0; i < nb_solver_count(solver); i++)
+        NB_TRY(nb_audit_part(solver, nb_solver_part(solver, i), measure));
+    return NIMBER_OK;
+}
+
+static nimber_status review(nb_query *query, nimber_game *game, nimber_status status) {
+    if (!game->rules.review) return status;
+    const nb_observer *observer = game->observer;
+    nimber_call call = nb_call_of(game, query);
+    game->observer = NULL;
+    status = game->rules.review(game->self, status, &call);
+    game->observer = game->store.save ? observer : NULL;
+    return status;
+}
+
 nimber_status nb_solver_leave(nb_solver *solver, nimber_status status) {
-    nb_query_end(&solver->query);
     set_busy(&solver->members, false);
+    for (size_t i = 0; i < solver->members.count; i++)
+        status = review(&solver->query, solver->members.games[i], status);
+    nb_query_end(&solver->query);
     for (size_t i = 0; i < solver->members.count && solver->has_store; i++) {
         nimber_game *game = solver->members.games[i];
         if (game->observer) status = game->observer->end(game, status);

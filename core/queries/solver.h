@@ -41,6 +41,10 @@ void nb_solver_rest(nb_solver *solver);
 nimber_status nb_solver_enter(nb_solver *solver, const nimber_limits *limits);
 nimber_status nb_solver_leave(nb_solver *solver, nimber_status status);
 
+/* Tells the rules what is about to be asked of one part, or of each part of the position. */
+nimber_status nb_audit_part(nb_solver *solver, nb_part part, nimber_measure measure);
+nimber_status nb_audit(nb_solver *solver, nimber_measure measure);
+
 /* Opens, enters, runs the job, leaves and closes. */
 nimber_status nb_solve(const nimber_position *position, const nimber_limits *limits,
                        nimber_status (*job)(nb_solver *solver, void *data), void *data);

@@ -70,8 +70,9 @@ static nimber_status work(void *data, double seconds) {
     uint64_t earlier = query->positions = search->positions;
     query->depth = depth;
 
-    nimber_status status = NIMBER_OK;
-    if (!search->started) status = nb_start_outcome(solver, nb_buffer_bytes(&solver->list));
+    nimber_status status = search->started ? NIMBER_OK : nb_audit(solver, NIMBER_BY_OUTCOME);
+    if (status == NIMBER_OK && !search->started)
+        status = nb_start_outcome(solver, nb_buffer_bytes(&solver->list));
     if (status == NIMBER_OK) status = nb_resume_outcome(solver, &search->outcome);
     search->started = status == NIMBER_PAUSED;
     search->finished = status == NIMBER_OK;

@@ -116,6 +116,8 @@ static nimber_status prepare(request *r, bool *hopeless) {
 }
 
 static nimber_status find_winning(nb_solver *solver, nimber_moves *moves, bool first_only) {
+    bool is_loopy = nb_solver_is(solver, NIMBER_LOOPY) && !nb_is_loopy_sum(solver);
+    NB_TRY(nb_audit(solver, is_loopy ? NIMBER_BY_REMOTENESS : NIMBER_BY_OUTCOME));
     if (nb_is_loopy_sum(solver)) return nb_loopy_winning_moves(solver, moves, first_only);
     request r = {.solver = solver, .moves = moves, .first_only = first_only};
     bool hopeless = false;

@@ -109,6 +109,7 @@ nimber_status nimber_game_clear(nimber_game *game) {
     NB_TRY(nb_require_idle(game, "cleared"));
     if (game->rules.clear) game->rules.clear(game->self);
     nb_game_drop_caches(game, NULL);
+    game->has_audited_grundy = false;
     game->id = ++game->context->last_game_id;
     return NIMBER_OK;
 }

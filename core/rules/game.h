@@ -28,6 +28,8 @@ struct nimber_game {
     uint64_t id;
     bool busy;       /* in a running query */
     bool is_ordered; /* its options come best first, so the search learns no order of its own */
+    /* A search for outcomes leaves Grundy values too, which no audit may have covered. */
+    bool has_audited_grundy;
     nimber_limits limits;
     nimber_status (*refresh)(void *data, nimber_game *game); /* the host's; may be null */
     void *refresh_data;

@@ -166,6 +166,15 @@ nimber_status nimber_position_over(nimber_game *game, nimber_position **position
     return nimber_position_of_key(game, (nimber_bytes){0}, position);
 }
 
+/* The parts of a sum have been admitted already. */
+static nimber_status admit(const tree *parts) {
+    const nimber_game *game = parts->game;
+    if (!game->rules.admit_to_sum || parts->height > 0 || parts->key_size == 0) return NIMBER_OK;
+    nimber_call call = nb_call_of(game, NULL);
+    nimber_bytes key = {parts->key, parts->key_size};
+    return nb_call_finish(&call, game->rules.admit_to_sum(game->self, key, &call));
+}
+
 nimber_status nimber_position_add(const nimber_position *left, const nimber_position *right,
                                   nimber_position **sum) {
     nimber_context *context = nb_position_context(left ? left : right);
@@ -180,6 +189,8 @@ nimber_status nimber_position_add(const nimber_position *left, const nimber_posi
         return nb_fail(context, NIMBER_UNSUPPORTED,
                        "a sum of a misere and a normal position has no meaning: one convention "
                        "must say who wins the whole");
+    NB_TRY(admit(left->parts));
+    NB_TRY(admit(right->parts));
     return wrap(join(0, retain(left->parts), retain(right->parts)), left->misere, sum);
 }
 

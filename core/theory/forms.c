@@ -217,6 +217,7 @@ static nimber_status form_job(nb_solver *solver, void *data) {
     request *r = data;
     for (size_t i = 0; i < solver->members.count; i++)
         NB_TRY(nb_require_values(solver->members.games[i], "misere theory"));
+    NB_TRY(nb_audit(solver, NIMBER_BY_FORM));
     nb_sums sums = nb_sums_new(&solver->query, &solver->members);
     nimber_status status =
         nb_followers_add(&r->followers, &sums, nb_buffer_bytes(&solver->list), UINT64_MAX, &r->sum);

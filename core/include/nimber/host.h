@@ -152,6 +152,9 @@ NIMBER_API bool nimber_call_is_in_query(const nimber_call *call);
 /* Seconds since the running query began, or 0 outside one. */
 NIMBER_API double nimber_call_seconds(const nimber_call *call);
 
+/* So many seconds that have passed do not count against the limit of the call's query. */
+NIMBER_API void nimber_call_excuse(nimber_call *call, double seconds);
+
 /* As nimber_poll, but it reads the clock at once. */
 NIMBER_API nimber_status nimber_check(nimber_call *call);
 

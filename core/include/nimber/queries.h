@@ -71,14 +71,6 @@ NIMBER_API nimber_status nimber_advise(const nimber_position *position, const ni
 NIMBER_API nimber_status nimber_line(const nimber_position *position, const nimber_limits *limits,
                                      nimber_moves *moves);
 
-/* What an explanation's numbers are. */
-typedef enum nimber_measure {
-    NIMBER_BY_OUTCOME, /* there are none */
-    NIMBER_BY_GRUNDY,
-    NIMBER_BY_SCORE,
-    NIMBER_BY_REMOTENESS /* a draw has none */
-} nimber_measure;
-
 enum { NIMBER_REASON_BYTES = 96 };
 
 /* What one move is worth. */

@@ -123,6 +123,23 @@ enum {
     NIMBER_OUTCOME_SHORTCUTS = 1 << 9
 };
 
+/* What a query goes by. */
+typedef enum nimber_measure {
+    NIMBER_BY_OUTCOME,
+    NIMBER_BY_GRUNDY,
+    NIMBER_BY_REMOTENESS,
+    NIMBER_BY_SCORE,
+    NIMBER_BY_FORM /* how the position plays in every misère sum */
+} nimber_measure;
+
+/* What a query relies on `normalize` and `split` to keep. */
+typedef struct nimber_reliance {
+    nimber_bytes key;
+    nimber_measure measure;
+    bool misere;
+    bool is_part; /* of a sum, which is what the query asks about */
+} nimber_reliance;
+
 struct nb_array_search;
 
 /* Only `size` and `moves` are required. The table grows at its end, and one from an earlier
@@ -201,6 +218,15 @@ typedef struct nimber_rules {
        calls `moves` instead for one turn after NIMBER_PAUSED, which must come at once, and for good
        after NIMBER_DECLINED, which may come at any point. */
     nimber_status (*search_array)(void *self, struct nb_array_search *search, nimber_call *call);
+
+    /* For rules that test themselves. Both run on the querying thread while no other searches.
+       `audit` hears of each part of a position before its value is sought, and may fail the query.
+       `review` hears how a query or a step has ended, and returns the status that it is to have. By
+       then the game may be queried and cleared, and its store hears of neither. */
+    nimber_status (*audit)(void *self, const nimber_reliance *reliance, nimber_call *call);
+    nimber_status (*review)(void *self, nimber_status status, nimber_call *call);
+    /* May refuse to let a position be added to another. Its call belongs to no query. */
+    nimber_status (*admit_to_sum)(void *self, nimber_bytes key, nimber_call *call);
 } nimber_rules;
 
 #endif

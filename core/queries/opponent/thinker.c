@@ -127,9 +127,11 @@ nimber_status nimber_thinker_new(const nimber_position *position, const nimber_o
 
 static nimber_status list_within(nimber_thinker *self, const nimber_limits *limits, size_t most) {
     NB_TRY(nb_solver_enter(&self->solver, limits));
-    bool ended;
+    bool ended = false;
     nb_plies_reset(&self->plies);
-    nimber_status status = nb_has_result(&self->walker, whole(self), &ended, &self->ending);
+    nimber_status status = nb_audit(&self->solver, NIMBER_BY_OUTCOME);
+    if (status == NIMBER_OK)
+        status = nb_has_result(&self->walker, whole(self), &ended, &self->ending);
     if (status == NIMBER_OK && !ended) {
         self->ending = nb_outcome_when_stuck(&self->walker);
         status = nb_plies_list(&self->walker, whole(self), most, &self->plies);

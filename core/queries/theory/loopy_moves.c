@@ -113,6 +113,7 @@ static nimber_status value_job(nb_solver *solver, void *data) {
     if (solver->misere)
         return nb_fail(solver->context, NIMBER_UNSUPPORTED,
                        "loopy_grundy holds only under normal play, and this position is misere");
+    NB_TRY(nb_audit(solver, NIMBER_BY_GRUNDY));
     NB_TRY(nb_add_loopy_values(solver, nb_buffer_bytes(&solver->list), nb_find_value, &sum));
     *r->value = sum.infinite > 0 ? NIMBER_INFINITE_VALUE : (int64_t)sum.finite;
     if (sum.infinite == 1) NB_TRY(nb_append_exits(solver, &sum, &r->found));

@@ -148,6 +148,8 @@ static nimber_status cover_state(construction *c, nb_solver *solver, int64_t sta
     NB_TRY(nb_poll(&solver->query));
     NB_TRY(nb_key_of_state(solver->game, (nimber_bytes){bytes, nimber_encode_integer(bytes, state)},
                            &solver->keys));
+    NB_TRY(nb_audit_part(solver, (nb_part){solver->game, nb_buffer_bytes(&solver->keys)},
+                         NIMBER_BY_FORM));
     nimber_buffer_reset(&c->list);
     nb_parts_append(&c->list, solver->game, nb_buffer_bytes(&solver->keys));
     return cover(c);
@@ -176,6 +178,7 @@ static nimber_status positions_job(nb_solver *solver, void *data) {
     const request *r = data;
     for (size_t i = 0; i < solver->members.count; i++)
         NB_TRY(nb_require_values(solver->members.games[i], "misere theory"));
+    NB_TRY(nb_audit(solver, NIMBER_BY_FORM));
     construction c = begin(solver, r->most_order);
     nimber_status status = c.made ? NIMBER_OK : NIMBER_LIMIT;
     for (size_t i = 0; i < r->count && status == NIMBER_OK; i++) {

@@ -23,6 +23,8 @@ static nimber_status append_value(nb_solver *solver, int64_t state, nimber_buffe
     nimber_buffer_reset(&solver->keys);
     NB_TRY(nb_key_of_state(solver->game, (nimber_bytes){bytes, nimber_encode_integer(bytes, state)},
                            &solver->keys));
+    NB_TRY(nb_audit_part(solver, (nb_part){solver->game, nb_buffer_bytes(&solver->keys)},
+                         NIMBER_BY_GRUNDY));
     nimber_buffer_reset(&solver->scratch);
     nb_parts_append(&solver->scratch, solver->game, nb_buffer_bytes(&solver->keys));
     NB_TRY(solver->scratch.status);
