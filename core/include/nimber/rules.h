@@ -83,6 +83,7 @@ typedef struct nimber_period {
     int64_t length; /* the least one, or 0 if no period was found */
     bool proved;    /* by a theorem; otherwise it is a pattern that may yet break */
     int64_t heaps;  /* the largest heap that was looked at */
+    int64_t saltus; /* what each round of an arithmetic period adds to the values; else 0 */
 } nimber_period;
 
 #define NIMBER_DEFAULT_HEAPS (-1)
