@@ -3,7 +3,21 @@
 --- Answers indexed by their arguments, as `t[n]` or `t[a][b]`. It prints as a grid.
 ---@class nimber.Table
 ---@field format fun(self: nimber.Table, style?: string|nimber.TableStyle): string
+---@field grid fun(self: nimber.Table): nimber.TableGrid the cells that it prints, as strings
+---@field picture fun(self: nimber.Table): nimber.TablePicture what nimber.draw makes of these answers
 ---@field [integer] any
+
+---@class nimber.TableGrid
+---@field corner string
+---@field headings string[]
+---@field rows { label: string, cells: string[] }[]
+---@field marked? string the cell that stands out: a loss, or the value 0
+---@field legend string
+
+---@class nimber.TablePicture
+---@field svg string
+---@field area nimber.ChartArea where the answers lie in it
+---@field colours table<"ink"|"blank"|"rule"|"win", string> those that a dark theme should change
 
 ---@class nimber.TableOptions: nimber.Limits
 ---@field value? nimber.Question "outcome" (the default), "grundy", "remoteness" or "score"
@@ -14,6 +28,7 @@
 ---@field where? fun(...): any gets the arguments, and picks the cases
 ---@field losing? boolean for a table, only an array of the losing cases, each an array of arguments
 ---@field count? boolean for a table, how many cases have each answer, or with `losing` one number
+---@field on_answer? fun(arguments: any[], answer: any) for a table, gets each answer as it is found
 
 ---@class nimber
 local nimber = {}
@@ -37,7 +52,7 @@ function nimber.show(value) end
 --- gives CSV; the other formats are "list", "json" and "bfile".
 ---   nimber.table("wythoff", "0..9", "0..9", { value = "grundy" })
 ---@param source nimber.Source a game, a catalog name, or a function that gives a position
----@param ... string|integer|nimber.WhereOptions ranges such as "1..20" or { 1, 20 }, then options
+---@param ... string|integer|table|nimber.WhereOptions ranges such as "1..20" or { 1, 20 }, then options
 ---@return nimber.Table|table|integer
 function nimber.table(source, ...) end
 

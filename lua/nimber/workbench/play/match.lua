@@ -1,5 +1,6 @@
 --- A match between you and the engine: whose turn it is, the points, and the words for them.
 local budget = require "nimber.budget"
+local choice = require "nimber.workbench.play.choice"
 local errors = require "nimber.errors"
 local prose = require "nimber.prose"
 
@@ -108,6 +109,20 @@ function Match:legal_moves()
   local ok, moves = pcall(position.moves, position, limits)
   if not ok and not errors.has_code(moves, "limit") then error(moves, 0) end
   return ok and moves or nil
+end
+
+--- The move that a player means by some text. Raises `argument` unless there is exactly one.
+---@param text string
+---@param is_label? boolean the text is a label, so that the moves need not be listed
+---@return nimber.Move
+---@return integer? index among the legal moves, unless they are too many to list
+function Match:read(text, is_label)
+  local moves = not is_label and self:legal_moves()
+  if not moves then return choice.unlisted(self.turn.position, text, self.limits) end
+  local indices = choice.matches(moves, text)
+  if #indices > 1 then errors.raise("argument", "Which one? %s", choice.list(moves, indices)) end
+  if #indices == 0 then errors.raise("argument", "%s is not a legal move.", text) end
+  return moves[indices[1]], indices[1]
 end
 
 --- Takes back your last move and the engine's replies. False if you have made none.

@@ -151,7 +151,7 @@ return function(layout, write, style)
       has_failures = has_failures or answer == "limit" or answer == "error"
       column, held = (column + 1) % length, held + 1
       -- A row longer than a block is written in pieces.
-      local is_full = held >= BLOCK_CELLS
+      local is_full = held >= BLOCK_CELLS and not style.lay_out
       if column == 0 and (is_full or grid.offset > 0) or is_full and #rows == 1 then
         grid:flush()
         held = 0

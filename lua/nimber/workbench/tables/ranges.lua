@@ -39,12 +39,14 @@ function ranges.parse(word)
   return span(first, last)
 end
 
---- Reads a range as Lua callers write it: "1..20", { 1, 20 }, or one number or string.
+--- Reads a range as Lua callers write it: "1..20", { 1, 20 }, one number or string, or any
+--- argument as { fixed = argument }.
 ---@param value any
 ---@return nimber.Range
 function ranges.of(value)
   if type(value) == "number" then return { fixed = core.check_integer(value, "an argument") } end
   if type(value) == "string" then return ranges.parse(value) or { fixed = value } end
+  if type(value) == "table" and value.fixed ~= nil then return { fixed = value.fixed } end
   if type(value) ~= "table" or #value ~= 2 then
     local expected = '"1..20", { 1, 20 } or one number'
     errors.raise("argument", "a range is %s, not %s", expected, core.describe(value))

@@ -170,7 +170,10 @@ end
 ---@return table options
 function survey.read(given, rest, fields, has_genus)
   local origin, list, options = source.resolve(given), {}, {}
-  if type(rest[#rest]) == "table" and rest[#rest][1] == nil then options = table.remove(rest) end
+  local last = rest[#rest]
+  if type(last) == "table" and last[1] == nil and last.fixed == nil then
+    options = table.remove(rest)
+  end
   local limits = budget.from_options(options, { "value", "misere", table.unpack(fields) })
   for index, range in ipairs(rest) do
     list[index] = ranges.of(range)
