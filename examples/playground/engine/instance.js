@@ -28,7 +28,7 @@ export async function openInstance(module, listener) {
   const read = (text, size) => new TextDecoder().decode(new Uint8Array(memory(), text, size));
 
   const instance = await WebAssembly.instantiate(module, {
-    ...systemImports(memory, listener.print),
+    ...systemImports(WebAssembly.Module.imports(module), memory, listener.print),
     host: {
       /** @type {(text: number) => void} */
       read_request: (text) => new Uint8Array(memory()).set(request, text),

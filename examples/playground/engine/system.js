@@ -7,14 +7,31 @@ const STANDARD_ERROR = 2;
 const WALL_CLOCK = 0;
 
 /**
+ * Each release of Emscripten has its own names for the calls on files and programs, so they are
+ * refused by their kind. Any other function that is missing still stops the module from starting.
+ * @param {{ module: string, name: string }[]} wanted
+ */
+function refusals(wanted) {
+  /** @type {Record<string, WebAssembly.ModuleImports>} */
+  const refused = { env: {}, wasi_snapshot_preview1: {} };
+  for (const { module, name } of wanted) {
+    if (name.startsWith("__syscall_")) refused[module][name] = () => -NOT_PERMITTED;
+    else if (/^(fd|path)_/.test(name)) refused[module][name] = () => BAD_FILE;
+    else if (/^(_emscripten_)?system$/.test(name)) refused[module][name] = () => -1;
+  }
+  return refused;
+}
+
+/**
+ * @param {{ module: string, name: string }[]} wanted What the module imports.
  * @param {() => ArrayBuffer} memory The module's. It is another buffer each time it has grown.
  * @param {(text: string) => void} print
  * @returns {WebAssembly.Imports}
  */
-export function systemImports(memory, print) {
+export function systemImports(wanted, memory, print) {
   const decoder = new TextDecoder();
   const started = performance.now();
-  const refuse = () => -NOT_PERMITTED;
+  const refused = refusals(wanted);
 
   /** @type {(clock: number, precision: bigint, result: number) => number} */
   function clock_time_get(clock, _precision, result) {
@@ -46,25 +63,15 @@ export function systemImports(memory, print) {
 
   return {
     wasi_snapshot_preview1: {
+      ...refused.wasi_snapshot_preview1,
       clock_time_get,
       environ_get: () => 0,
       environ_sizes_get,
-      fd_close: () => BAD_FILE,
-      fd_read: () => BAD_FILE,
-      fd_seek: () => BAD_FILE,
       fd_write,
       proc_exit() {
         throw new Error("the engine has exited");
       },
     },
-    env: {
-      emscripten_notify_memory_growth() {},
-      system: () => -1,
-      __syscall_dup3: refuse,
-      __syscall_lstat64: refuse,
-      __syscall_rename: refuse,
-      __syscall_rmdir: refuse,
-      __syscall_unlink: refuse,
-    },
+    env: { ...refused.env, emscripten_notify_memory_growth() {} },
   };
 }
