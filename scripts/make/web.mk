@@ -32,7 +32,7 @@ WASM_LINK_FLAGS := --no-entry -sSTANDALONE_WASM -sWASM_BIGINT -sTOTAL_STACK=4MB 
                    -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0
 
 WASM_BINDING := $(call files,lua/binding,%.c)
-WASM_EMBEDDED := $(call files,lua/nimber lua/command $(PLAYGROUND)/lua,%.lua) $(wildcard lua/types/*.lua) \
+WASM_EMBEDDED := $(call files,lua/nimber $(PLAYGROUND)/lua,%.lua) $(wildcard lua/types/*.lua) \
                  $(filter lua/binding/families/% lua/binding/extensions/%,$(WASM_BINDING))
 WASM_LUA_PARTS := api auxlib baselib code corolib ctype dblib debug do dump func gc init iolib lex \
                   mathlib mem oadlib object opcodes oslib parser state string strlib table tablib \

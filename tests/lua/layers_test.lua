@@ -143,10 +143,19 @@ function TestLayers.test_only_the_command_uses_the_command()
   local function is_allowed(user, module)
     return not is_in("nimber.command", module) or is_in("nimber.command", user)
   end
-  local function or_the_playground(user, module)
-    return is_allowed(user, module) or is_in("nimber.playground", user)
+  same(violations(LUA_MODULES, is_allowed), {})
+end
+
+function TestLayers.test_the_playground_uses_only_documented_modules()
+  local documented = {}
+  for name in support.run("cat docs/reference/lua*.md").stdout:gmatch 'require "([%w_.]+)"' do
+    documented[name] = true
   end
-  same(violations(LUA_MODULES, or_the_playground), {})
+  local function is_allowed(user, module)
+    if is_in("nimber.playground", module) then return is_in("nimber.playground", user) end
+    return documented[module] or not is_in("nimber.playground", user)
+  end
+  same(violations(LUA_MODULES, is_allowed), {})
 end
 
 function TestLayers.test_the_core_has_no_mutable_globals_and_never_prints_or_exits()

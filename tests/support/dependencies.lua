@@ -63,11 +63,11 @@ end
 
 -- A module uses each that it names in a string, and so those that it loads late or through a
 -- helper too. "nimber" is an ordinary word, and counts only after `require`.
-local function modules_named(text)
+local function modules_named(text, modules)
   local names = {}
   text = ("\n" .. text):gsub("\n%s*%-%-[^\n]*", "\n")
   for name in text:gmatch "[\"'](nimber%.[%w_.]+)[\"']" do
-    names[name] = true
+    names[name] = modules[name] and true
   end
   for name in text:gmatch "%f[%w_.]require[%s(]*[\"']([^\"']+)" do
     names[name] = true
@@ -77,9 +77,12 @@ end
 
 function dependencies.of_lua(root)
   local folders = "lua/nimber lua/compiler lua/command examples/playground/lua"
-  local graph = {}
+  local modules, graph = {}, {}
   for path, text in pairs(read_all(root, folders, "%.lua$")) do
-    graph[module_name(path)] = modules_named(text)
+    modules[module_name(path)] = text
+  end
+  for name, text in pairs(modules) do
+    graph[name] = modules_named(text, modules)
   end
   return with_sorted_uses(graph)
 end

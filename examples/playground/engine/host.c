@@ -6,6 +6,7 @@
 #include <malloc.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "nimber_lua.h"
 
@@ -65,6 +66,14 @@ static int report(lua_State *L) {
     return 1;
 }
 
+/* now(): seconds on a monotonic clock. The count behind os.clock wraps within an hour here. */
+static int now(lua_State *L) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    lua_pushnumber(L, (double)time.tv_sec + (double)time.tv_nsec * 1e-9);
+    return 1;
+}
+
 /* Returns the function that answers requests. */
 static int start(lua_State *L) {
     luaL_openlibs(L);
@@ -73,8 +82,9 @@ static int start(lua_State *L) {
     lua_pushliteral(L, "nimber.playground");
     lua_call(L, 1, 1);
     lua_pushcfunction(L, report);
+    lua_pushcfunction(L, now);
     lua_pushinteger(L, LUA_HEAP_BYTES);
-    lua_call(L, 2, 1);
+    lua_call(L, 3, 1);
     return 1;
 }
 

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { systemImports } from "../engine/system.js";
 import { ROOT } from "../tools/paths.js";
 import { command } from "./support/native.js";
 import { at, withGame, withRule } from "./support/rules.js";
@@ -87,6 +88,24 @@ test("each option has its value", async () => {
   await assert.rejects(ask("position", { ...at(3, 3, 3), path: [1, 9] }), /move 2 .* not legal/);
 });
 
+test("an option keeps its value whatever its game is called", async () => {
+  const { ask } =
+    await withRule(`return nimber.game { name = "a\\n  b: c", moves = function(n, move)
+    for take = 1, math.min(n, 2) do move(n - take, take) end
+  end }`);
+  const { options } = await ask("options", at(4));
+  assert.deepEqual(
+    options.map(({ value, wins }) => `${value} ${wins}`),
+    ["Grundy value 0 true", "Grundy value 2 false"],
+  );
+});
+
+test("a table takes a table as its fixed argument", async () => {
+  const { ask } = await withRule("return function(set, n) return nimber.subtraction(set)(n) end");
+  const { grid } = await ask("table", over("{1,2} 0..3", "grundy"));
+  assert.deepEqual(grid?.rows[0].cells, ["0", "1", "2", "0"]);
+});
+
 test("a rule says which arguments it takes", async () => {
   /** @param {string} rule */
   const signature = async (rule) => Object.values((await withRule(rule)).signature).join(" ");
@@ -155,10 +174,25 @@ test("a script has no files, and nothing of the playground's own code", async ()
   await assert.rejects(enter("require 'nimber.json'"), /can require only/);
   await assert.rejects(enter("nimber.draw('nim', 2)"), /Graphviz is not available/);
   await assert.rejects(enter("nim(1).game:book 'x'"), /a book is not available/);
+  await assert.rejects(enter("nim(1):certificate 'x'"), /a certificate is not available/);
   assert.equal(await enter("package, load('return package')()"), "nil\tnil");
   assert.match((await enter("load(string.dump(function() end))")) ?? "", /binary chunk/);
   await enter("string.format, table.concat, tostring = nil");
   assert.equal(await enter("{ 1, 2 }"), "{1, 2}");
+});
+
+test("the system calls of Emscripten 4 are refused, and nothing else is made up", () => {
+  const calls = ["__syscall_unlinkat", "__syscall_renameat", "__syscall_readlinkat"];
+  const names = [...calls, "_emscripten_system", "nb_forgotten"];
+  const wanted = names.map((name) => ({ module: "env", name }));
+  const { env } = systemImports(wanted, () => new ArrayBuffer(0), assert.fail);
+  const results = names.map((name) => /** @type {Function | undefined} */ (env[name])?.());
+  assert.deepEqual(results, [-63, -63, -63, -1, undefined]);
+});
+
+test("a rule may begin as a file does", async () => {
+  const { ask } = await withRule("\uFEFF#!/usr/bin/env nimber\nreturn 'nim'");
+  assert.equal((await ask("position", at(3))).text, "nim(3)");
 });
 
 test("a rule that asks to be compiled is interpreted", async () => {

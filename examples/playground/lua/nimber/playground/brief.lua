@@ -1,6 +1,5 @@
 --- A script's text, cut to a length that the page can lay out at once.
-local prose = require "nimber.prose"
-local text = require "nimber.workbench.draw.text"
+local host = require "nimber.host"
 
 local brief = {}
 
@@ -9,7 +8,7 @@ local LONGEST_TEXT, LONGEST_PICTURE, LONGEST_NAME = 50000, 3000, 80
 ---@param words string
 ---@return string
 function brief.text(words)
-  return text.clip(words, LONGEST_TEXT)
+  return host.clip(words, LONGEST_TEXT)
 end
 
 --- What the game shows of its state, without its own name. A sum keeps its games' names.
@@ -21,7 +20,7 @@ function brief.board(position)
     printed = printed:sub(#name + 1):gsub("%s%(misere%)$", "")
     printed = printed:match "^\n(.*)" or printed:match "^%((.*)%)$" or printed
   end
-  return text.clip(printed, LONGEST_PICTURE)
+  return host.clip(printed, LONGEST_PICTURE)
 end
 
 --- A picture needs no name above it.
@@ -29,15 +28,15 @@ end
 ---@return string
 function brief.position(position)
   local printed = tostring(position)
-  return printed:find "\n" and brief.board(position) or text.clip(printed, LONGEST_PICTURE)
+  return printed:find "\n" and brief.board(position) or host.clip(printed, LONGEST_PICTURE)
 end
 
 --- For a button, which needs no quotes round a label.
 ---@param move nimber.Move
 ---@return string
 function brief.move(move)
-  local name = prose.move(move):gsub('^"([^"\\ ][^"\\]*)"', "%1")
-  return text.clip(name, LONGEST_NAME)
+  local name = host.move_name(move):gsub('^"([^"\\ ][^"\\]*)"', "%1")
+  return host.clip(name, LONGEST_NAME)
 end
 
 return brief

@@ -1,10 +1,8 @@
 --- Turns whatever was raised into a message, and the line of the rule that it is about.
 local brief = require "nimber.playground.brief"
-local core = require "nimber.core"
 local limits = require "nimber.playground.limits"
+local nimber = require "nimber"
 local rule = require "nimber.playground.rule"
-local show = require "nimber.show"
-local status = require "nimber.command.status"
 
 local failure = {}
 
@@ -34,12 +32,10 @@ local function message_of(problem)
   if problem == "not enough memory" then
     return ("Lua's memory limit of %d MiB reached"):format(limits.lua_bytes >> 20)
   end
-  if core.type(problem) == "error" then
+  if nimber.type(problem) == "error" then
     return (problem.message:gsub("; raise the limit, or clear .*", ". The command can use more."))
   end
-  -- The command's parts raise failures of their own.
-  local of_command = status.of(problem)
-  return rawequal(of_command, problem) and of_command.message or show(problem)
+  return nimber.show(problem)
 end
 
 ---@param problem any

@@ -1,6 +1,6 @@
 --- The globals of the rule and the console: Lua and nimber, less what needs a computer's files or
 --- could change the playground's own code.
-local errors = require "nimber.errors"
+local host = require "nimber.host"
 local limits = require "nimber.playground.limits"
 local nimber = require "nimber"
 
@@ -13,7 +13,7 @@ local LIBRARIES = "coroutine math string table utf8"
 ---@return function
 local function refusal(what, remedy)
   return function()
-    errors.raise("unsupported", "%s is not available in the browser%s", what, remedy or "")
+    host.raise("unsupported", "%s is not available in the browser%s", what, remedy or "")
   end
 end
 
@@ -35,11 +35,13 @@ end
 
 --- A page has no C compiler, and only the speed depends on one.
 local function interpret_every_rule()
-  local define = require "nimber.define" { refusal = "the browser has no compiler" }
+  local define = nimber.game
   ---@param rules any
   ---@return nimber.Game
   rawset(nimber, "game", function(rules)
-    if type(rules) ~= "table" or rules.compile ~= true then return define(rules) end
+    if type(rules) ~= "table" or rules.compile ~= true and rules.compile ~= "auto" then
+      return define(rules)
+    end
     local interpreted = {}
     for field, value in next, rules do
       interpreted[field] = value
@@ -53,9 +55,7 @@ local function adapt_nimber()
   interpret_every_rule()
   rawset(nimber, "limits", limits.set)
   rawset(nimber, "play", refusal("nimber.play", ": use the Play tab"))
-  rawset(require("nimber.core").game_methods, "book", refusal "a book")
-  local render = refusal("Graphviz", ': ask for format = "dot"')
-  rawset(require "nimber.workbench.draw.dot", "render", render)
+  host.without_files "in the browser"
 end
 
 local globals = {
@@ -91,7 +91,7 @@ end
 ---@return nimber
 function globals.require(name)
   if name ~= "nimber" then
-    errors.raise("unsupported", 'the browser can require only "nimber", not %s', name)
+    host.raise("unsupported", 'the browser can require only "nimber", not %s', name)
   end
   return nimber
 end

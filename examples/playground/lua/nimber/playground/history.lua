@@ -1,7 +1,5 @@
 --- A match as the list of its moves, which the page keeps so that a match outlives this Lua state.
-local Match = require "nimber.workbench.play.match"
-local choice = require "nimber.workbench.play.choice"
-local errors = require "nimber.errors"
+local host = require "nimber.host"
 local rule = require "nimber.playground.rule"
 
 --- A move's place in the rule's order, or its name where there are too many moves to list.
@@ -25,9 +23,9 @@ local latest
 ---@param step nimber.playground.Step
 function History:play(step)
   local turn = self.match.turn
-  local move = type(step) == "string" and choice.unlisted(turn.position, step)
+  local move = type(step) == "string" and self.match:read(step, true)
     or turn.position:moves()[step]
-    or errors.raise("argument", "move %d of this match is not legal", #self.played + 1)
+    or host.raise("argument", "move %d of this match is not legal", #self.played + 1)
   self.match:make(move)
   table.insert(self.played, { step = step, move = move, turn = turn })
 end
@@ -45,7 +43,7 @@ end
 function History.of(request)
   local key = rule.key(request) .. tostring(request.second)
   if not latest or latest.key ~= key then
-    local match = Match.new((rule.position(request)), { second = request.second })
+    local match = host.match((rule.position(request)), { second = request.second })
     latest = setmetatable({ key = key, match = match, played = {} }, History)
   end
   local played, shared = latest.played, 0

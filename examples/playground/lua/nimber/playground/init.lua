@@ -1,7 +1,7 @@
 --- The playground's side in Lua. A request is the text of a Lua table, whose `kind` names a file in
 --- requests/. A reply is JSON: `{ result = ... }` or `{ failure = ... }`.
 local failure = require "nimber.playground.failure"
-local json = require "nimber.json"
+local host = require "nimber.host"
 local limits = require "nimber.playground.limits"
 
 --- What a view is about. The page's side of these types is engine/protocol.ts.
@@ -21,14 +21,15 @@ local function answer(text)
 end
 
 ---@param report nimber.playground.Report
+---@param now fun(): number seconds on a monotonic clock
 ---@param lua_bytes integer the limit on Lua's own memory
 ---@return fun(request: string): string
-return function(report, lua_bytes)
+return function(report, now, lua_bytes)
   io.stdout:setvbuf "line"
-  limits.open(report, lua_bytes)
+  limits.open(report, now, lua_bytes)
   return function(request)
     local ok, result = xpcall(answer, failure.locate, request)
     io.stdout:flush()
-    return json.encode(ok and { result = result } or { failure = failure.describe(result) })
+    return host.json(ok and { result = result } or { failure = failure.describe(result) })
   end
 end

@@ -1,6 +1,6 @@
 --- The memory that a script may have, and the reports through which the page can stop its work.
-local core = require "nimber.core"
-local progress = require "nimber.command.progress"
+local host = require "nimber.host"
+local nimber = require "nimber"
 
 ---@alias nimber.playground.Report fun(text: string, fraction: number?): boolean
 
@@ -13,45 +13,49 @@ local REPORT_SECONDS = 0.1
 
 ---@type nimber.playground.Report
 local report
+---@type fun(): number
+local now
+local set_defaults = nimber.limits
 local report_at, examined_before, is_stopped = 0.0, 0, false
 local rows_done, rows = 0, 0
 
 ---@param latest? nimber.Progress nil between the rows of a table
 ---@return boolean goes_on
 local function on_progress(latest)
-  if is_stopped or core.now() < report_at then return not is_stopped end
+  if is_stopped or now() < report_at then return not is_stopped end
   if rows > 0 then
     is_stopped = not report(("%d of %d"):format(rows_done, rows), rows_done / rows)
   elseif latest then
-    local positions = core.examined() - examined_before + latest.positions
-    local text = progress.describe_work { positions = positions, bytes = latest.bytes }
+    local millions = (host.examined() - examined_before + latest.positions) / 1e6
+    local text = ("%.2fM positions  %.1f MiB"):format(millions, latest.bytes / (1 << 20))
     is_stopped = not report(text, latest.fraction)
   end
-  report_at = core.now() + REPORT_SECONDS
+  report_at = now() + REPORT_SECONDS
   return not is_stopped
 end
 
 --- nimber.limits, with the page's limits for those that are not given.
 ---@param given? nimber.Limits
 function limits.set(given)
-  core.limits(given)
+  set_defaults(given)
   local merged = { memory = GAME_BYTES, depth = DEPTH, progress = on_progress }
   for name, value in pairs(given or {}) do
     merged[name] = value
   end
-  core.limits(merged)
+  set_defaults(merged)
 end
 
 ---@param reporter nimber.playground.Report
+---@param clock fun(): number
 ---@param lua_bytes integer
-function limits.open(reporter, lua_bytes)
-  report, limits.lua_bytes = reporter, lua_bytes
+function limits.open(reporter, clock, lua_bytes)
+  report, now, limits.lua_bytes = reporter, clock, lua_bytes
   limits.set()
 end
 
 --- A request begins.
 function limits.begin()
-  report_at, examined_before = core.now() + REPORT_SECONDS, core.examined()
+  report_at, examined_before = now() + REPORT_SECONDS, host.examined()
   is_stopped, rows = false, 0
 end
 
@@ -65,7 +69,7 @@ end
 ---@param count integer
 function limits.advance(done, count)
   rows_done, rows = done, count
-  if not on_progress() then error(core.error("cancelled", "stopped")) end
+  if not on_progress() then host.raise("cancelled", "stopped") end
 end
 
 return limits

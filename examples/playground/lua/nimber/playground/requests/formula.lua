@@ -1,13 +1,11 @@
 --- What `nimber discover` says.
 local brief = require "nimber.playground.brief"
-local discover = require "nimber.workbench.discover"
+local nimber = require "nimber"
 local rule = require "nimber.playground.rule"
 
 ---@param request nimber.playground.Request
 ---@return { text: string }
 return function(request)
-  local asked = rule.survey(request.ranges, request.misere)
-  asked.value = request.question
-  local found, message = discover.run(asked)
+  local found, message = rule.over_ranges(nimber.discover, request, { value = request.question })
   return { text = brief.text(tostring(found or message)) }
 end

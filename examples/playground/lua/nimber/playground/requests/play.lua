@@ -1,11 +1,8 @@
 --- One action in a match against the engine, and the match as it then stands.
 local History = require "nimber.playground.history"
-local Match = require "nimber.workbench.play.match"
 local brief = require "nimber.playground.brief"
-local choice = require "nimber.workbench.play.choice"
-local core = require "nimber.core"
-local errors = require "nimber.errors"
-local prose = require "nimber.prose"
+local host = require "nimber.host"
+local nimber = require "nimber"
 
 local MOST_SHOWN, MOST_LOGGED = 300, 200
 
@@ -13,14 +10,14 @@ local MOST_SHOWN, MOST_LOGGED = 300, 200
 ---@param move nimber.Move
 ---@return nimber.playground.Step
 local function step_of(match, move)
-  local label = core.encode(move.label)
+  local label = nimber.format(move.label)
   for index, other in ipairs(match:legal_moves() or {}) do
     local is_alike = other.points == move.points and other.again == move.again
     if is_alike and other.part == move.part and other.to == move.to then
-      if core.encode(other.label) == label then return index end
+      if nimber.format(other.label) == label then return index end
     end
   end
-  return prose.move(move)
+  return host.move_name(move)
 end
 
 ---@type table<string, fun(history: nimber.playground.History, request: table): table?>
@@ -38,16 +35,13 @@ end
 
 function ACTIONS.hint(history)
   local move, outcome = history.match:advise()
-  local text = brief.text(Match.describe_hint(prose.move(move), outcome))
+  local text = brief.text(history.match.describe_hint(host.move_name(move), outcome))
   return { text = text, step = step_of(history.match, move) }
 end
 
 function ACTIONS.type(history, request)
-  local moves = history.match:legal_moves()
-  if not moves then return history:play(request.typed) end
-  local indices = choice.matches(moves, request.typed)
-  if #indices > 1 then errors.raise("argument", "Which one? %s", choice.list(moves, indices)) end
-  history:play(indices[1] or errors.raise("argument", "%s is not a legal move.", request.typed))
+  local _, index = history.match:read(request.typed)
+  history:play(index or request.typed)
 end
 
 ---@param history nimber.playground.History
@@ -62,7 +56,7 @@ local function describe_past(history)
   end
   local last = history.played[#history.played]
   if last and not last.turn.is_yours then
-    past.news = brief.text(Match.describe_reply(last.move))
+    past.news = brief.text(history.match.describe_reply(last.move))
   end
   return past
 end
@@ -79,7 +73,7 @@ return function(request)
   state.is_yours = match.turn.is_yours
   if moves and #moves == 0 then
     state.outcome = match:ending()
-    state.ending = Match.describe_ending(state.outcome)
+    state.ending = match.describe_ending(state.outcome)
   end
   -- The page compares pictures, and a board may shrink to one line.
   local describe = state.position:find "\n" and brief.board or brief.position

@@ -1,5 +1,5 @@
 --- Runs the rule, and says which arguments it takes.
-local core = require "nimber.core"
+local nimber = require "nimber"
 local rule = require "nimber.playground.rule"
 
 ---@param request { text: string }
@@ -7,7 +7,7 @@ local rule = require "nimber.playground.rule"
 return function(request)
   rule.run(request.text)
   local origin = rule.origin
-  local kind = origin == nil and "nothing" or core.type(origin) or "function"
+  local kind = origin == nil and "nothing" or nimber.type(origin) or "function"
   if kind == "game" then
     return { kind = kind, names = {}, is_variadic = true, has_start = (pcall(origin)) }
   end
