@@ -1,6 +1,7 @@
 -- The command line's grammar, gathered from the files of command/subcommands.
 
 local core = require "nimber.core"
+local installed = require "nimber.installed"
 local nimber = require "nimber"
 local status = require "nimber.command.status"
 
@@ -42,7 +43,7 @@ end
 
 ---@return table argparse
 local function load_argparse()
-  local found, argparse = pcall(require, "argparse")
+  local found, argparse = pcall(installed.require, "argparse")
   if not found then
     status.fail(status.FAILURE, "the Lua library argparse is missing: `make setup` installs it")
   end

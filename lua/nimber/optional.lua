@@ -1,5 +1,6 @@
 --- The modules that are built only where a library is installed.
 local errors = require "nimber.errors"
+local installed = require "nimber.installed"
 
 -- Each module has a goal of its own name in the Makefile.
 local ADVICE = "it is not built. In nimber's source folder, `make setup %s` installs %s and "
@@ -11,7 +12,7 @@ local ADVICE = "it is not built. In nimber's source folder, `make setup %s` inst
 ---@param library string
 ---@return any
 return function(name, purpose, library)
-  local loaded, module = pcall(require, name)
+  local loaded, module = pcall(installed.require, name)
   if loaded then return module end
   local reason = tostring(module):match "error loading module.-:%s+(.*)"
   local cure = reason and "it does not load: " .. reason
