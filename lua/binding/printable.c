@@ -2,7 +2,10 @@
 
 #include <stdint.h>
 
-size_t nb_printable_size(const char *text, size_t size) {
+#define ESCAPE "\\%03d"
+
+/* The size of the character that begins the text, or 0 if its first byte needs an escape. */
+static size_t character_size(const char *text, size_t size) {
     /* By its size, the least character that is neither a control nor written too long. */
     static const uint32_t least[] = {[2] = 0xA0, [3] = 0x800, [4] = 0x10000};
     const uint8_t *bytes = (const uint8_t *)text, first = bytes[0];
@@ -17,22 +20,37 @@ size_t nb_printable_size(const char *text, size_t size) {
     return code >= least[count] && code <= 0x10FFFF && (code & ~0x7FFU) != 0xD800 ? count : 0;
 }
 
+/* How many bytes come before the first that needs an escape. */
+static size_t plain_size(const char *text, size_t size) {
+    size_t at = 0;
+    for (size_t count; at < size && (count = character_size(text + at, size - at)) > 0;)
+        at += count;
+    return at;
+}
+
 int nb_lua_printable(lua_State *L) {
-    size_t size, kept = 0;
+    size_t size;
     const char *text = luaL_checklstring(L, 1, &size);
     luaL_Buffer out;
     luaL_buffinit(L, &out);
-    for (size_t at = 0; at < size;) {
-        size_t count = nb_printable_size(text + at, size - at);
-        at += count;
-        if (count > 0) continue;
+    for (size_t at = 0; at < size; at++) {
+        size_t plain = plain_size(text + at, size - at);
+        luaL_addlstring(&out, text + at, plain);
+        if ((at += plain) == size) break;
         char escape[sizeof "\\255"];
-        snprintf(escape, sizeof escape, NB_BYTE_ESCAPE, (uint8_t)text[at]);
-        luaL_addlstring(&out, text + kept, at - kept);
+        snprintf(escape, sizeof escape, ESCAPE, (uint8_t)text[at]);
         luaL_addstring(&out, escape);
-        kept = ++at;
     }
-    luaL_addlstring(&out, text + kept, size - kept);
     luaL_pushresult(&out);
     return 1;
+}
+
+void nb_print_line(FILE *file, const char *text, size_t size) {
+    for (size_t at = 0; at < size; at++) {
+        size_t plain = plain_size(text + at, size - at);
+        fwrite(text + at, 1, plain, file);
+        if ((at += plain) == size) break;
+        fprintf(file, ESCAPE, (uint8_t)text[at]);
+    }
+    fputc('\n', file);
 }

@@ -4,14 +4,9 @@
 
 #include <lauxlib.h>
 
-/* The size of the character that begins the text, or 0 if its first byte needs an escape: that of
-   a control character other than a tab or a newline, or one that is not UTF-8. */
-size_t nb_printable_size(const char *text, size_t size);
-
-/* For such a byte, as in Lua's strings. */
-#define NB_BYTE_ESCAPE "\\%03d"
-
-/* core.printable(text) */
+/* Both write Lua's escapes, such as \027, for control characters other than tabs and newlines, and
+   for bytes that are not UTF-8. */
 int nb_lua_printable(lua_State *L);
+void nb_print_line(FILE *file, const char *text, size_t size);
 
 #endif

@@ -1,7 +1,9 @@
 /* The module nimber.sqlite: an open book. lua/types/book.lua describes its methods. */
 #include <math.h>
+#include <stdlib.h>
 #include <unistd.h>
 
+#include "binding/printable.h"
 #include "binding/store.h"
 #include "store/sqlite/book.h"
 
@@ -9,16 +11,38 @@
 
 NIMBER_API int luaopen_nimber_sqlite(lua_State *L);
 
-/* A host may exit without closing Lua, and the last second's records should not be lost. */
+/* A host may exit without closing Lua, and the last second's records should not be lost. A book
+   that Lua has collected stays in the list while it has records that could not be written. */
 static pthread_mutex_t open_books_lock = PTHREAD_MUTEX_INITIALIZER;
 static nb_book *open_books;
 static pid_t opener;
 
-__attribute__((destructor)) static void flush_open_books(void) {
-    if (opener != getpid()) return;
+static bool has_untold_loss(nb_book *book) {
+    return !nb_book_last_flush(book) && !book->loss_is_known;
+}
+
+/* Writes what is pending in every book, and says on standard error where that fails. */
+static bool flush_open_books(void) {
+    bool is_saved = true;
     pthread_mutex_lock(&open_books_lock);
-    for (nb_book *book = open_books; book; book = book->next) nb_book_last_flush(book);
+    for (nb_book *book = open_books; book; book = book->next) {
+        if (!has_untold_loss(book)) continue;
+        char reason[NIMBER_MESSAGE_SIZE];
+        nb_book_explain(book, reason, sizeof reason);
+        fputs("nimber: results were not saved: ", stderr);
+        nb_print_line(stderr, reason, strlen(reason));
+        book->loss_is_known = true;
+        is_saved = false;
+    }
     pthread_mutex_unlock(&open_books_lock);
+    return is_saved;
+}
+
+/* Nothing can catch an error any more, and only the exit status can tell a script's caller. */
+__attribute__((destructor)) static void flush_at_exit(void) {
+    if (opener != getpid() || flush_open_books()) return;
+    fflush(NULL);
+    _exit(EXIT_FAILURE);
 }
 
 static void set_listed(nb_book *book, bool listed) {
@@ -206,8 +230,21 @@ static int book_write(lua_State *L) {
 
 /* --- The rest ------------------------------------------------------------------------------- */
 
+/* A program that asks for the write gets the error, and may deal with it as it likes. */
+static int write_pending(lua_State *L, bool (*write)(nb_book *book)) {
+    nb_book *book = check_book(L);
+    if (write(book)) return 0;
+    book->loss_is_known = true;
+    return raise_failure(L, book);
+}
+
 static int book_flush(lua_State *L) {
-    return conclude(L, nb_book_flush(check_book(L)), 0);
+    return write_pending(L, nb_book_flush);
+}
+
+static int flush_all(lua_State *L) {
+    lua_pushboolean(L, flush_open_books());
+    return 1;
 }
 
 static int book_settle(lua_State *L) {
@@ -219,7 +256,11 @@ static int book_check(lua_State *L) {
 }
 
 static int book_close(lua_State *L) {
-    return conclude(L, nb_book_close(check_book(L)), 0);
+    nb_book *book = check_book(L);
+    /* Another error about the same records would hide the first. */
+    if (!book->loss_is_known) return write_pending(L, nb_book_close);
+    nb_book_close(book);
+    return 0;
 }
 
 static int book_is_current(lua_State *L) {
@@ -234,14 +275,17 @@ static int book_is_file(lua_State *L) {
 
 static int book_gc(lua_State *L) {
     nb_book **book = luaL_checkudata(L, 1, FILE_TYPE);
-    set_listed(*book, false);
-    if (*book) {
-        /* A game may keep the book for longer than its host lives. */
-        nb_book_last_flush(*book);
-        (*book)->host = (nb_book_host){0};
-    }
-    nb_book_release(*book);
+    nb_book *collected = *book;
+    if (!collected) return 0;
     *book = NULL;
+    set_listed(collected, false);
+    bool is_kept = has_untold_loss(collected);
+    /* A game may keep the book for longer than its host lives. */
+    collected->host = (nb_book_host){0};
+    if (is_kept)
+        set_listed(collected, true);
+    else
+        nb_book_release(collected);
     return 0;
 }
 
@@ -257,7 +301,7 @@ int luaopen_nimber_sqlite(lua_State *L) {
     luaL_newlib(L, methods);
     lua_setfield(L, -2, "__index");
     lua_newtable(L);
-    luaL_setfuncs(L, (luaL_Reg[]){{"open", open_book}, {NULL, NULL}}, 0);
+    luaL_setfuncs(L, (luaL_Reg[]){{"open", open_book}, {"flush_all", flush_all}, {NULL, NULL}}, 0);
     lua_pushinteger(L, NB_BOOK_FORMAT);
     lua_setfield(L, -2, "format");
     return 1;

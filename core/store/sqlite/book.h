@@ -29,6 +29,7 @@ typedef struct nb_wait {
     double seconds; /* the most that one wait may take, whatever the host says */
     double since;
     bool is_brief;
+    bool is_flush;         /* the saver's time limit holds, and not the host's present one */
     double brief_seconds;  /* spent so far */
     nimber_status verdict; /* why it must stop, until that has been reported */
     char reason[100];
@@ -62,7 +63,8 @@ typedef struct nb_book {
 
     _Atomic double saver_seconds; /* the time limit of the latest query that saved a record */
 
-    struct nb_book *next; /* for a list of the host's */
+    atomic_bool loss_is_known; /* the host sets it, and each new record clears it */
+    struct nb_book *next;      /* for a list of the host's */
 } nb_book;
 
 /* Whose records they are. Only `rules` identifies the game. */

@@ -61,13 +61,14 @@ static bool flush(nb_book *book, bool is_brief) {
     if (allowed < LEAST_FLUSH_SECONDS) allowed = LEAST_FLUSH_SECONDS;
     if (allowed < seconds) wait->seconds = allowed;
     wait->is_brief = is_brief;
+    wait->is_flush = true;
     wait->brief_seconds = 0;
     wait->was_locked = false;
     bool written =
         take_queue(book) && (book->batch.size == 0 || nb_book_write(book, write_batch, NULL));
     if (written) book->batch.size = 0;
     wait->seconds = seconds;
-    wait->is_brief = false;
+    wait->is_brief = wait->is_flush = false;
     pthread_mutex_lock(&book->queue_lock);
     book->failing = !written && !wait->was_locked;
     book->backlog = book->batch.size;
@@ -85,6 +86,10 @@ bool nb_book_last_flush(nb_book *book) {
     pthread_mutex_lock(&book->file_lock);
     const nb_book_host *host = &book->host;
     bool done = flush(book, book->wait.gave_up || !host->data || host->was_cancelled(host->data));
+    /* No flush follows this one, so a lock is a failure. A wait that gave up has left its reason.
+     */
+    if (done && book->batch.size > 0)
+        done = !book->wait.gave_up && nb_book_fail(book, "is locked by another process");
     pthread_mutex_unlock(&book->file_lock);
     return done;
 }
@@ -160,6 +165,7 @@ static bool enqueue(nb_book *book, nb_title title, const nimber_record *record) 
     bool fits = queue->status == NIMBER_OK;
     if (!fits) queue->size = start;
     if (fits && title.rules.size > 0) book->last_game_at = start;
+    if (fits) book->loss_is_known = false;
     queue->status = NIMBER_OK;
     return fits;
 }

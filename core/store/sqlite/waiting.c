@@ -18,6 +18,7 @@ static bool goes_on(nb_book *book, double waited) {
     if (waited < BRIEF_SECONDS || wait->verdict != NIMBER_OK) return wait->verdict == NIMBER_OK;
     const char *reason = "";
     if (book->host.check) wait->verdict = book->host.check(book->host.data, waited, &reason);
+    if (wait->is_flush && wait->verdict == NIMBER_LIMIT) wait->verdict = NIMBER_OK;
     snprintf(wait->reason, sizeof wait->reason, "%s", reason);
     if (wait->verdict == NIMBER_OK && waited > wait->seconds) {
         wait->verdict = NIMBER_LIMIT;
