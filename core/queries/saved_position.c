@@ -5,9 +5,11 @@
 
    A part's state is a string that holds its encoding, which is empty for a game's `over`. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/codec.h"
 #include "base/digest.h"
+#include "base/query.h"
 #include "nimber/saving.h"
 #include "rules/position.h"
 
@@ -30,16 +32,59 @@ nimber_status nimber_game_signature(const nimber_game *game, int64_t *signature)
     return status;
 }
 
-static size_t index_among(const nimber_buffer *games, const nimber_game *game) {
-    size_t index = 0, count = NB_COUNT(nimber_game *, *games);
-    while (index < count && NB_ITEMS(nimber_game *, *games)[index] != game) index++;
-    return index;
+/* A text may have millions of parts, and a game may be slow to read a state, so the limits hold. */
+static void begin(nb_query *query, nimber_context *context) {
+    nb_query_begin(query, context, NULL);
+    query->limits.progress = NULL; /* which may itself save a position */
+}
+
+/* --- Numbering games -------------------------------------------------------------------------- */
+
+/* Games in the order in which they were first met. `slots` is a hash table of their places, from 1,
+   and at most half full. */
+typedef struct game_list {
+    nimber_buffer games, slots;
+} game_list;
+
+static size_t *slot_of(const game_list *list, const nimber_game *game) {
+    size_t *slots = NB_ITEMS(size_t, list->slots), count = NB_COUNT(size_t, list->slots);
+    size_t at = (size_t)(nb_digest_number(NB_DIGEST_START, (uintptr_t)game) % count);
+    while (slots[at] && NB_ITEMS(nimber_game *, list->games)[slots[at] - 1] != game)
+        at = (at + 1) % count;
+    return &slots[at];
+}
+
+static nimber_status number_game(game_list *list, nimber_game *game, size_t *index) {
+    size_t count = NB_COUNT(nimber_game *, list->games);
+    if (2 * count >= NB_COUNT(size_t, list->slots)) {
+        list->slots.size = 0;
+        if (!nimber_buffer_extend(&list->slots, (4 * count + 3) * sizeof(size_t)))
+            return list->slots.status;
+        memset(list->slots.data, 0, list->slots.size);
+        for (size_t i = 0; i < count; i++)
+            *slot_of(list, NB_ITEMS(nimber_game *, list->games)[i]) = i + 1;
+    }
+    size_t *slot = slot_of(list, game);
+    if (*slot == 0) {
+        nimber_buffer_append(&list->games, &game, sizeof(nimber_game *));
+        NB_TRY(list->games.status);
+        *slot = count + 1;
+    }
+    *index = *slot - 1;
+    return NIMBER_OK;
+}
+
+static void free_list(game_list *list) {
+    nimber_buffer_free(&list->games);
+    nimber_buffer_free(&list->slots);
 }
 
 /* --- Saving ----------------------------------------------------------------------------------- */
 
 typedef struct writer {
-    nimber_buffer games, state, parts, body;
+    game_list used;
+    nimber_buffer state, parts, body;
+    nb_query query;
 } writer;
 
 static void write_bytes(nimber_buffer *out, nimber_bytes bytes) {
@@ -49,12 +94,11 @@ static void write_bytes(nimber_buffer *out, nimber_bytes bytes) {
 static nimber_status write_parts(writer *out, const nimber_position *position) {
     for (size_t i = 0; i < nimber_position_count(position); i++) {
         nb_part part = nb_position_at(position, i);
-        size_t index = index_among(&out->games, part.game);
-        if (index == NB_COUNT(nimber_game *, out->games))
-            nimber_buffer_append(&out->games, &part.game, sizeof(nimber_game *));
+        size_t index = 0;
+        NB_TRY(nb_poll(&out->query));
+        NB_TRY(number_game(&out->used, part.game, &index));
         nimber_buffer_reset(&out->state);
         nb_state_of_key(part.game, part.key, &out->state);
-        NB_TRY(out->games.status);
         NB_TRY(out->state.status);
         nimber_write_integer(&out->parts, (int64_t)index);
         write_bytes(&out->parts, nb_buffer_bytes(&out->state));
@@ -66,10 +110,11 @@ static nimber_status write_body(writer *out, const nimber_position *position,
                                 const nimber_bytes *notes, size_t count) {
     NB_TRY(write_parts(out, position));
     nimber_write_boolean(&out->body, nimber_position_is_misere(position));
-    nimber_write_array(&out->body, NB_COUNT(nimber_game *, out->games));
-    for (size_t i = 0; i < NB_COUNT(nimber_game *, out->games); i++) {
-        const nimber_game *game = NB_ITEMS(nimber_game *, out->games)[i];
+    nimber_write_array(&out->body, NB_COUNT(nimber_game *, out->used.games));
+    for (size_t i = 0; i < NB_COUNT(nimber_game *, out->used.games); i++) {
+        const nimber_game *game = NB_ITEMS(nimber_game *, out->used.games)[i];
         int64_t signature;
+        NB_TRY(nb_poll(&out->query));
         NB_TRY(nimber_game_signature(game, &signature));
         nimber_write_array(&out->body, FIELDS_OF_A_GAME);
         write_bytes(&out->body, name_of(game));
@@ -96,10 +141,12 @@ nimber_status nimber_position_save_with_notes(const nimber_position *position,
     NB_REQUIRE(context, text);
     if (count > 0) NB_REQUIRE(context, notes);
     nimber_buffer empty = {.context = context};
-    writer out = {empty, empty, empty, empty};
+    writer out = {{empty, empty}, empty, empty, empty};
+    begin(&out.query, context);
     nimber_status status = write_body(&out, position, notes, count);
     if (status == NIMBER_OK) status = write_text(nb_buffer_bytes(&out.body), text);
-    nimber_buffer_free(&out.games);
+    nb_query_end(&out.query);
+    free_list(&out.used);
     nimber_buffer_free(&out.state);
     nimber_buffer_free(&out.parts);
     nimber_buffer_free(&out.body);
@@ -120,6 +167,9 @@ typedef struct saved_game {
 typedef struct reader {
     nimber_context *context;
     nimber_buffer body, saved, games; /* the last two are arrays of saved_game, and of games */
+    nimber_buffer offers;
+    game_list given;
+    nb_query query;
     bool misere;
     nimber_bytes listing, parts; /* in the body */
 } reader;
@@ -216,13 +266,15 @@ static nimber_status read_games(reader *in, nimber_bytes text) {
 
 static reader new_reader(nimber_context *context) {
     nimber_buffer empty = {.context = context};
-    return (reader){context, empty, empty, empty};
+    return (reader){context, empty, empty, empty, empty, {empty, empty}};
 }
 
 static void free_reader(reader *in) {
     nimber_buffer_free(&in->body);
     nimber_buffer_free(&in->saved);
     nimber_buffer_free(&in->games);
+    nimber_buffer_free(&in->offers);
+    free_list(&in->given);
 }
 
 nimber_status nimber_saved_games(nimber_context *context, nimber_bytes text, nimber_buffer *games) {
@@ -245,23 +297,67 @@ static nimber_status refuse_games(const reader *in, saved_game wanted, bool has_
                                 : "which was not given");
 }
 
-/* A game serves twice only if `identify` shows that its rules are those of both. */
-static nimber_status match_game(reader *in, saved_game wanted, nimber_game *const *games,
-                                size_t count) {
-    nimber_game *found = NULL;
-    bool has_namesake = false;
+/* One of the given games. Sorted, those that look alike are together, in the order given. */
+typedef struct offer {
+    saved_game looks;
+    size_t index;
+    size_t taken; /* in the first of those alike: how many of them are in use */
+} offer;
+
+static int compare_names(nimber_bytes a, nimber_bytes b) {
+    if (a.size != b.size) return a.size < b.size ? -1 : 1;
+    return a.size > 0 ? memcmp(a.data, b.data, a.size) : 0;
+}
+
+static int compare_looks(saved_game a, saved_game b) {
+    int order = compare_names(a.name, b.name);
+    return order ? order : (a.signature > b.signature) - (a.signature < b.signature);
+}
+
+static int compare_offers(const void *left, const void *right) {
+    const offer *a = left, *b = right;
+    int order = compare_looks(a->looks, b->looks);
+    return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+static nimber_status sort_offers(reader *in, nimber_game *const *games, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        int64_t signature;
-        if (!nb_bytes_equal(name_of(games[i]), wanted.name)) continue;
-        NB_TRY(nimber_game_signature(games[i], &signature));
-        has_namesake |= signature != wanted.signature;
-        if (signature != wanted.signature) continue;
-        bool is_unused = index_among(&in->games, games[i]) == NB_COUNT(nimber_game *, in->games);
-        if (is_unused || games[i]->rules.identify) found = games[i];
-        if (is_unused) break;
+        offer next = {.looks.name = name_of(games[i])};
+        NB_TRY(nb_poll(&in->query));
+        NB_TRY(number_game(&in->given, games[i], &next.index));
+        if (next.index < NB_COUNT(offer, in->offers)) continue;
+        NB_TRY(nimber_game_signature(games[i], &next.looks.signature));
+        nimber_buffer_append(&in->offers, &next, sizeof next);
+        NB_TRY(in->offers.status);
     }
-    if (!found) return refuse_games(in, wanted, has_namesake);
-    nimber_buffer_append(&in->games, &found, sizeof(nimber_game *));
+    if (count > 0)
+        qsort(in->offers.data, NB_COUNT(offer, in->offers), sizeof(offer), compare_offers);
+    return NIMBER_OK;
+}
+
+/* A game serves twice only if `identify` shows that its rules are those of both. */
+static nimber_status match_game(reader *in, saved_game wanted) {
+    offer *offers = NB_ITEMS(offer, in->offers);
+    size_t count = NB_COUNT(offer, in->offers), first = 0;
+    for (size_t end = count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (compare_looks(offers[middle].looks, wanted) < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    if (first == count || compare_looks(offers[first].looks, wanted) != 0) {
+        bool has_namesake =
+            (first > 0 && nb_bytes_equal(offers[first - 1].looks.name, wanted.name)) ||
+            (first < count && nb_bytes_equal(offers[first].looks.name, wanted.name));
+        return refuse_games(in, wanted, has_namesake);
+    }
+    size_t next = first + offers[first].taken;
+    bool is_unused = next < count && compare_looks(offers[next].looks, wanted) == 0;
+    offers[first].taken += is_unused;
+    nimber_game *game = NB_ITEMS(nimber_game *, in->given.games)[offers[next - !is_unused].index];
+    if (!is_unused && !game->rules.identify) return refuse_games(in, wanted, false);
+    nimber_buffer_append(&in->games, &game, sizeof(nimber_game *));
     return in->games.status;
 }
 
@@ -276,6 +372,7 @@ static nimber_status replace(nimber_position **position, nimber_position *made,
 static nimber_status read_part(reader *in, nimber_position **part) {
     int64_t index;
     nimber_bytes state;
+    NB_TRY(nb_poll(&in->query));
     if (!take(&in->parts, NIMBER_INTEGER, &index) || !take_bytes(&in->parts, &state) ||
         (uint64_t)index >= NB_COUNT(nimber_game *, in->games))
         return damaged(in);
@@ -311,11 +408,15 @@ nimber_status nimber_position_load(nimber_context *context, nimber_bytes text,
             return nb_fail(context, NIMBER_ARGUMENT, "games[%zu] is not a game of this context", i);
     reader in = new_reader(context);
     nimber_position *made = NULL;
+    begin(&in.query, context);
     nimber_status status = read_games(&in, text);
+    if (status == NIMBER_OK) status = sort_offers(&in, games, count);
     for (size_t i = 0; status == NIMBER_OK && i < NB_COUNT(saved_game, in.saved); i++)
-        status = match_game(&in, NB_ITEMS(saved_game, in.saved)[i], games, count);
+        status = match_game(&in, NB_ITEMS(saved_game, in.saved)[i]);
     if (status == NIMBER_OK) status = read_position(&in, &made);
     if (status == NIMBER_OK) *position = made;
+    if (status != NIMBER_OK) nimber_position_release(made);
+    nb_query_end(&in.query);
     free_reader(&in);
     return status;
 }

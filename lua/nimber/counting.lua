@@ -8,6 +8,7 @@ local counting = {}
 local CHUNK = 1 << 16
 -- A histogram has at most 2^MOST_BITS values.
 local MOST_BITS = 22
+local STEPS_PER_CHECK = 1 << 10
 
 --- How many positions have each Grundy value. A value other than 0 that none has is left out.
 ---@alias nimber.Histogram table<integer, integer>
@@ -98,9 +99,10 @@ end
 
 ---@param histogram any
 ---@param space nimber.ValueSpace
+---@param step fun()
 ---@return nimber.Histogram numbered
 ---@return number total
-local function renumber(histogram, space)
+local function renumber(histogram, space, step)
   if type(histogram) ~= "table" then
     errors.raise("argument", "a histogram must be a table, not %s", core.describe(histogram))
   end
@@ -110,6 +112,7 @@ local function renumber(histogram, space)
     count = core.check_integer(count, "a count in a histogram", 0)
     if count > 0 then numbered[space:number(value)] = count end
     total = total + count
+    step()
   end
   return numbered, total
 end
@@ -136,16 +139,21 @@ end
 ---@return nimber.Histogram
 function counting.count_sums(given, k, modulo)
   local histograms, copies = parts_of(given, k)
+  local started, steps = core.now(), 0
+  local function step()
+    steps = steps + 1
+    if steps % STEPS_PER_CHECK == 0 then core.check_time(started) end
+  end
   if modulo ~= nil then modulo = core.check_integer(modulo, "modulo", 1) end
   local space, numbered, total_bits = setmetatable({ basis = {} }, Space), {}, 0
   for index = 1, #histograms do
     local total
-    numbered[index], total = renumber(histograms[index], space)
+    numbered[index], total = renumber(histograms[index], space, step)
     total_bits = total_bits + (copies > 0 and copies * math.log(total, 2) or 0)
   end
   -- With any more sums than this, some value must have too many.
   local may_fit = modulo or total_bits <= 64 + #space.basis
-  local sums = may_fit and core.count_sums(numbered, #space.basis, copies, modulo)
+  local sums = may_fit and core.count_sums(numbered, #space.basis, copies, modulo, started)
   if not sums then
     errors.exceed("size", "a count is past the limit of 2^63 - 1; give a modulus")
   end
@@ -153,6 +161,7 @@ function counting.count_sums(given, k, modulo)
   local counts = { [0] = 0 }
   for number, value in pairs(space:values()) do
     if sums[number] ~= 0 then counts[value] = sums[number] end
+    step()
   end
   return counts
 end

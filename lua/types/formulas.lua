@@ -58,7 +58,8 @@ function nimber.coin_turning(rule, second) end
 ---@class nimber.core
 ---@field tally fun(game: nimber.Game, first: integer, last: integer, counts: table, ...): integer
 ---@field proves_periods fun(game: nimber.Game): boolean
----@field count_sums fun(histograms: table[], bits: integer, k: integer, modulo?: integer): table?
+--- After k come the modulus, which may be nil, and the time at which the work began.
+---@field count_sums fun(histograms: table[], bits: integer, k: integer, ...: number?): table?
 ---@field field_product fun(a: integer, b: integer): integer
 ---@field nim_product fun(a: integer, b: integer): integer
 ---@field fit_formula fun(problem: table, deadline: number): table, integer, integer?

@@ -1,6 +1,7 @@
 /* Counting Grundy values and the values of sums, and the product of nimbers. */
 #include "binding/arguments.h"
 #include "binding/game.h"
+#include "binding/stopwatch.h"
 
 int nb_open_counting(lua_State *L);
 
@@ -89,12 +90,31 @@ static wide power(wide base, uint64_t exponent, wide modulus) {
     return result;
 }
 
+typedef struct meter {
+    lua_State *L;
+    nimber_context *context;
+    nb_stopwatch watch;
+} meter;
+
+static void spend(meter *work, size_t steps) {
+    nimber_status status = nb_stopwatch_count(&work->watch, work->context, steps);
+    if (status != NIMBER_OK) nb_lua_check(work->L, status);
+}
+
+/* core.check_time(started): raises if work that is no query, and began then, must stop. */
+static int check_time(lua_State *L) {
+    double seconds = nimber_now() - luaL_checknumber(L, 1);
+    nb_lua_check(L, nimber_check_wait(nb_lua_host_of(L)->context, seconds));
+    return 0;
+}
+
 /* The Walsh-Hadamard transform. It turns the counts of a sum into a product of the parts' counts,
    and done twice it multiplies by `size`. */
-static void transform(wide *counts, size_t size, wide modulus) {
+static void transform(meter *work, wide *counts, size_t size, wide modulus) {
     for (size_t bit = 1; bit < size; bit *= 2)
         for (size_t i = 0; i < size; i++) {
             if (i & bit) continue;
+            spend(work, 1);
             wide low = counts[i], high = counts[i | bit];
             counts[i] = add(low, high, modulus);
             counts[i | bit] = subtract(low, high, modulus);
@@ -115,27 +135,30 @@ static void read_counts(lua_State *L, wide *counts, size_t size, wide modulus) {
     }
 }
 
-/* core.count_sums(histograms, bits, k, modulo): the counts for sums with k parts from each
+/* core.count_sums(histograms, bits, k, modulo, started): the counts for sums with k parts from each
    histogram, whose values are below 2^bits. Without `modulo` they must total less than
    2^(128 - bits), and it returns nil if one is no Lua integer. Working modulo size * modulo allows
    the last division by the size even where that has no inverse. */
 static int count_sums(lua_State *L) {
-    enum { HISTOGRAMS = 1, BITS, COPIES, MODULO, MOST_BITS = 30 };
+    enum { HISTOGRAMS = 1, BITS, COPIES, MODULO, STARTED, MOST_BITS = 30, POWER_STEPS = 64 };
     luaL_checktype(L, HISTOGRAMS, LUA_TTABLE);
     lua_Integer bits = luaL_checkinteger(L, BITS);
     luaL_argcheck(L, bits >= 0 && bits <= MOST_BITS, BITS, "out of range");
     uint64_t copies = (uint64_t)luaL_checkinteger(L, COPIES);
     wide modulus = (wide)(uint64_t)luaL_optinteger(L, MODULO, 0) << bits;
     size_t size = (size_t)1 << bits;
+    meter work = {L, nb_lua_host_of(L)->context, {.started = luaL_checknumber(L, STARTED)}};
     wide *sums = push_zeros(L, size), *part = push_zeros(L, size);
     for (size_t i = 0; i < size; i++) sums[i] = modulus != 1;
     for (lua_Integer n = 1; lua_rawgeti(L, HISTOGRAMS, n) != LUA_TNIL; n++, lua_pop(L, 1)) {
         read_counts(L, part, size, modulus);
-        transform(part, size, modulus);
-        for (size_t i = 0; i < size; i++)
+        transform(&work, part, size, modulus);
+        for (size_t i = 0; i < size; i++) {
             sums[i] = multiply(sums[i], power(part[i], copies, modulus), modulus);
+            spend(&work, POWER_STEPS);
+        }
     }
-    transform(sums, size, modulus);
+    transform(&work, sums, size, modulus);
     lua_createtable(L, (int)size - 1, 1);
     for (size_t i = 0; i < size; i++) {
         if (sums[i] >> bits > INT64_MAX) return 0;
@@ -185,6 +208,7 @@ int nb_open_counting(lua_State *L) {
     static const luaL_Reg functions[] = {{"tally", tally},
                                          {"proves_periods", proves_periods},
                                          {"count_sums", count_sums},
+                                         {"check_time", check_time},
                                          {"field_product", field_product},
                                          {"nim_product", nim_product},
                                          {NULL, NULL}};

@@ -5,6 +5,7 @@
 #include "binding/game.h"
 #include "binding/position.h"
 #include "binding/states.h"
+#include "binding/stopwatch.h"
 
 int nb_open_saving(lua_State *L);
 
@@ -13,6 +14,28 @@ static nimber_bytes check_text(lua_State *L, int index) {
     size_t size;
     const char *text = lua_tolstring(L, index, &size);
     return (nimber_bytes){(const uint8_t *)text, size};
+}
+
+/* core.games_of(position): each once, in the order in which its parts first use them. */
+static int games_of(lua_State *L) {
+    enum { POSITION = 1, SEEN, GAMES, STEPS_PER_PART = 16 };
+    const nimber_position *position = nb_lua_check_position(L, POSITION);
+    nimber_context *context = nb_lua_host_of(L)->context;
+    nb_stopwatch watch = {0};
+    lua_settop(L, POSITION);
+    lua_newtable(L);
+    lua_newtable(L);
+    lua_Integer count = 0;
+    for (size_t i = 0; i < nimber_position_count(position); i++, lua_settop(L, GAMES)) {
+        nb_lua_check(L, nb_stopwatch_count(&watch, context, STEPS_PER_PART));
+        const nimber_game *game = nimber_position_game_at(position, i);
+        if (lua_rawgetp(L, SEEN, game) != LUA_TNIL) continue;
+        lua_pushboolean(L, true);
+        lua_rawsetp(L, SEEN, game);
+        nb_lua_push_registered(L, game);
+        lua_rawseti(L, GAMES, ++count);
+    }
+    return 1;
 }
 
 /* core.save(position, notes) */
@@ -66,11 +89,9 @@ static int load(lua_State *L) {
 }
 
 int nb_open_saving(lua_State *L) {
-    static const luaL_Reg functions[] = {{"save", save},
-                                         {"saved_games", saved_games},
-                                         {"signature", signature},
-                                         {"load", load},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"save", save},           {"games_of", games_of}, {"saved_games", saved_games},
+        {"signature", signature}, {"load", load},         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     return 0;
 }

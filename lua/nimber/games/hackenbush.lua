@@ -4,6 +4,7 @@
 --- State: a string with "1" for each edge that stands, and "0" for each that has gone. The ground
 --- is one vertex: by default 0, or else 1. Loops and repeated edges count.
 --- Labels: the number of the edge, from 1 up.
+local made_from = require "nimber.made_from"
 local multigraph = require "nimber.multigraph"
 local theorem = require "nimber.theorems.hackenbush"
 
@@ -50,9 +51,10 @@ end)
 ---@return nimber.Position
 return function(graph, ground)
   local checked = multigraph.check(graph)
-  if checked.vertices == 0 and ground == nil then
-    return game_on(multigraph.check { vertices = 1 }, 1)()
-  end
+  if checked.vertices == 0 and ground == nil then checked = multigraph.check { vertices = 1 } end
   if ground == nil then ground = checked.numbers[0] and 0 or 1 end
-  return game_on(checked, checked:check_vertex(ground, "the ground"))()
+  local root = checked:check_vertex(ground, "the ground")
+  local game = game_on(checked, root)
+  made_from[game] = made_from[game] or { checked, checked.names[root] }
+  return game()
 end

@@ -4,6 +4,7 @@
 --- State: a token's vertex. Several tokens are a sum, and may share a vertex.
 --- Labels: the vertex that it goes to, in the order of the edges.
 local errors = require "nimber.errors"
+local made_from = require "nimber.made_from"
 local multigraph = require "nimber.multigraph"
 
 --- Which vertices cannot reach a cycle: those that go when the sinks are removed again and again.
@@ -87,7 +88,7 @@ end
 ---@param ... string|integer
 ---@return nimber.Position
 return function(graph, vertex, ...)
-  local checked, is_acyclic = multigraph.check(graph), true
+  local checked, looping = multigraph.check(graph), nil
   local vertices = type(vertex) == "table" and select("#", ...) == 0 and vertex
     or table.pack(vertex, ...)
   local count, names = vertices.n or #vertices, {}
@@ -95,7 +96,10 @@ return function(graph, vertex, ...)
   acyclic_in[checked] = acyclic_in[checked] or acyclic_vertices(checked)
   for index = 1, count do
     local number = checked:check_vertex(vertices[index], "token " .. index)
-    names[index], is_acyclic = checked.names[number], is_acyclic and acyclic_in[checked][number]
+    names[index] = checked.names[number]
+    if not acyclic_in[checked][number] then looping = names[index] end
   end
-  return sum_of(game_on(checked, is_acyclic and "acyclic" or "loopy"), names, 1, count)
+  local game = game_on(checked, looping and "loopy" or "acyclic")
+  made_from[game] = made_from[game] or { checked, { looping or names[1] } }
+  return sum_of(game, names, 1, count)
 end
