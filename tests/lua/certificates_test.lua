@@ -126,9 +126,9 @@ function TestCertificates:test_line_ends_and_blank_lines_do_not_matter()
 end
 
 function TestCertificates:test_limits_and_failures_leave_the_old_file()
-  self.directory:write("proof", "old")
+  self.directory:write("proof", STICKS_3)
   local large = games.can_i_win(16, 90)
-  for name, value in pairs { memory = 1 << 20, positions = 300, seconds = 0.01 } do
+  for name, value in pairs { memory = 1 << 20, positions = 300, seconds = 1e-9 } do
     same(
       raises("limit", "limit", large.certificate, large, self.path, { [name] = value }).limit,
       name
@@ -138,7 +138,7 @@ function TestCertificates:test_limits_and_failures_leave_the_old_file()
   raises("storage", "cannot write", large.certificate, sticks(3), self.path .. "/below")
   raises("storage", "cannot read", large.verify, sticks(3), self.directory.path)
   raises("limit", "memory", large.verify, sticks(3), "/dev/zero", { memory = 1 << 20 })
-  same(self.directory:read "proof", "old")
+  same(self.directory:read "proof", STICKS_3)
   luaunit.assertEquals(support.run({ "ls", self.directory.path }).stdout, "proof\n")
 end
 

@@ -3,6 +3,7 @@
 #include "binding/errors.h"
 #include "binding/game.h"
 #include "binding/position.h"
+#include "binding/printable.h"
 #include "binding/scripts/script.h"
 #include "binding/states.h"
 
@@ -56,10 +57,8 @@ static int position_at(lua_State *L) {
     return 1;
 }
 
-static void print_line(void *unused, const char *line, size_t size) {
-    (void)unused;
-    fwrite(line, 1, size, stdout);
-    fputc('\n', stdout);
+static void print_line(void *file, const char *line, size_t size) {
+    nb_print_line(file, line, size);
 }
 
 typedef struct load_request {
@@ -67,6 +66,7 @@ typedef struct load_request {
     const char *name, *text;
     size_t size;
     nimber_script_options options;
+    bool ignores_compile;
     nimber_script **script;
     nimber_game *game; /* which the script keeps alive */
 } load_request;
@@ -76,24 +76,25 @@ static nimber_status load_job(void *data, const nimber_limits *unused) {
     load_request *asked = data;
     nimber_script_close(*asked->script);
     *asked->script = NULL;
-    NB_TRY(nimber_script_load(asked->context, asked->name, asked->text, asked->size,
-                              &asked->options, asked->script));
+    NB_TRY(nb_script_load(asked->context, asked->name, asked->text, asked->size, &asked->options,
+                          asked->ignores_compile, asked->script));
     if ((*asked->script)->result != NB_SCRIPT_GAME) return NIMBER_OK;
     NB_TRY(nimber_script_game(*asked->script, &asked->game));
     nimber_game_release(asked->game);
     return NIMBER_OK;
 }
 
-/* core.run_sandboxed(name, text, ...): what the script returns, if that is a game, a position or
-   a function. */
-static int run_sandboxed(lua_State *L) {
-    load_request asked = {.context = nb_lua_host_of(L)->context, .name = luaL_checkstring(L, 1)};
+static int run(lua_State *L, FILE *output, bool ignores_compile) {
+    load_request asked = {.context = nb_lua_host_of(L)->context,
+                          .name = luaL_checkstring(L, 1),
+                          .ignores_compile = ignores_compile};
     asked.text = luaL_checklstring(L, 2, &asked.size);
     int count = lua_gettop(L) - 2;
     const char **words = lua_newuserdatauv(L, (size_t)(count + 1) * sizeof *words, 0);
     for (int i = 0; i < count; i++) words[i] = luaL_checkstring(L, i + 3);
     words[count] = NULL;
-    asked.options = (nimber_script_options){.arguments = words, .print = print_line};
+    asked.options =
+        (nimber_script_options){.arguments = words, .print = print_line, .print_data = output};
     asked.script = lua_newuserdatauv(L, sizeof(nimber_script *), 0);
     *asked.script = NULL;
     luaL_setmetatable(L, SCRIPT_TYPE);
@@ -109,6 +110,17 @@ static int run_sandboxed(lua_State *L) {
     return 1;
 }
 
+/* core.run_sandboxed(name, text, ...): what the script returns, if that is a game, a position or
+   a function. */
+static int run_sandboxed(lua_State *L) {
+    return run(L, stdout, false);
+}
+
+/* The same for rules that were not written for the sandbox, and must not print a verdict. */
+static int run_for_verifying(lua_State *L) {
+    return run(L, stderr, true);
+}
+
 static int script_gc(lua_State *L) {
     nimber_script **script = luaL_checkudata(L, 1, SCRIPT_TYPE);
     nimber_script_close(*script);
@@ -117,7 +129,9 @@ static int script_gc(lua_State *L) {
 }
 
 int nb_open_sandbox(lua_State *L) {
-    luaL_setfuncs(L, (luaL_Reg[]){{"run_sandboxed", run_sandboxed}, {NULL, NULL}}, 0);
+    static const luaL_Reg functions[] = {
+        {"run_sandboxed", run_sandboxed}, {"run_for_verifying", run_for_verifying}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
     nb_lua_new_type(L, SCRIPT_TYPE, (luaL_Reg[]){{"__gc", script_gc}, {NULL, NULL}});
     return 0;
 }

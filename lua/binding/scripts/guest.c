@@ -94,7 +94,8 @@ static void open_sandbox(lua_State *L, nimber_script *script) {
     lua_pushcfunction(L, require_built_in);
     lua_pushliteral(L, "nimber.sandbox");
     lua_call(L, 1, 1);
-    lua_call(L, 0, 1);
+    lua_pushboolean(L, script->ignores_compile);
+    lua_call(L, 1, 1);
 
     nimber_context_set_fallbacks(
         script->context,

@@ -6,7 +6,6 @@
 #include "binding/chunk.h"
 #include "binding/errors.h"
 #include "binding/position.h"
-#include "binding/scripts/guest.h"
 #include "binding/states.h"
 
 /* The registry's fields for what the script returned, and for the set of games that the host has
@@ -67,9 +66,9 @@ static int run_source(lua_State *L) {
     return 0;
 }
 
-nimber_status nimber_script_load(nimber_context *context, const char *name, const char *text,
-                                 size_t size, const nimber_script_options *options,
-                                 nimber_script **script) {
+nimber_status nb_script_load(nimber_context *context, const char *name, const char *text,
+                             size_t size, const nimber_script_options *options,
+                             bool ignores_compile, nimber_script **script) {
     NB_REQUIRE(context, name);
     NB_REQUIRE(context, text);
     NB_REQUIRE(context, script);
@@ -79,7 +78,8 @@ nimber_status nimber_script_load(nimber_context *context, const char *name, cons
                              NIMBER_MAX_SCRIPT_BYTES);
     nimber_script *made = nimber_resize(context, NULL, 0, sizeof *made);
     if (!made) return NIMBER_LIMIT;
-    *made = (nimber_script){.context = context, .lent.context = context};
+    *made = (nimber_script){
+        .context = context, .ignores_compile = ignores_compile, .lent.context = context};
     if (options) made->options = *options;
     nimber_status status = nb_guest_open(made);
     if (status == NIMBER_OK)
@@ -89,6 +89,12 @@ nimber_status nimber_script_load(nimber_context *context, const char *name, cons
     else
         nimber_script_close(made);
     return status;
+}
+
+nimber_status nimber_script_load(nimber_context *context, const char *name, const char *text,
+                                 size_t size, const nimber_script_options *options,
+                                 nimber_script **script) {
+    return nb_script_load(context, name, text, size, options, false, script);
 }
 
 /* Stops a little past the limit, which leaves the refusal to nimber_script_load. */

@@ -9,6 +9,9 @@ return {
   end,
 
   apply = function(options)
+    if options.trust and options.sandbox then
+      status.wrong_usage "--trust and --sandbox contradict each other"
+    end
     if not options.sandbox then return end
     if options.compile then status.wrong_usage "the compiler is not available with --sandbox" end
     if options.command == "repl" then

@@ -7,12 +7,29 @@ local FUNCTIONS = [[_VERSION assert error getmetatable ipairs next pairs pcall p
   rawlen rawset select setmetatable tonumber tostring type xpcall]]
 local LIBRARIES = "coroutine math string table utf8"
 
+--- nimber.game, which takes `compile = true` for false.
+---@param define fun(rules: any): nimber.Game
+---@return fun(rules: any): nimber.Game
+local function interpreting(define)
+  return function(rules)
+    if type(rules) ~= "table" or rawget(rules, "compile") ~= true then return define(rules) end
+    local copy = {}
+    for field, value in next, rules do
+      copy[field] = value
+    end
+    copy.compile = false
+    return define(copy)
+  end
+end
+
+---@param ignores_compile boolean
 ---@return table globals
-return function()
+return function(ignores_compile)
   require "nimber.workbench.discover.formula" -- it keeps `load`, for the text that it writes itself
   -- The module gets the bounded library too, since it works on what the script gives it.
   library.bound()
   local nimber = require "nimber.sandbox.module"
+  if ignores_compile then nimber.game = interpreting(nimber.game) end
 
   -- These are copies, so that the script cannot change what the module calls.
   local globals = { nimber = nimber }
