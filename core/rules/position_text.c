@@ -1,6 +1,7 @@
 /* Positions as text: `sticks(10)`, `chomp{3, 3}`, `nim(1) + nim(2) (misere)`, or a picture. */
 #include "rules/position_text.h"
 
+#include "base/query.h"
 #include "rules/call.h"
 #include "rules/position.h"
 
@@ -56,6 +57,8 @@ nimber_status nb_position_print_briefly(const nimber_position *position, size_t 
         nimber_buffer_reset(&part);
         status = print_part(nb_position_at(position, i), most, &part);
         if (status == NIMBER_OK) status = part.status;
+        if (status == NIMBER_OK && most == SIZE_MAX && part.context->query)
+            status = nb_poll(part.context->query);
         bool is_picture = has_lines(&part);
         if (is_picture) gap = "\n";
         if (i > 0) nimber_buffer_print(text, "%s+%s", gap, gap);
@@ -96,5 +99,11 @@ nimber_status nb_position_print_pictures(const nimber_position *position, const 
 
 nimber_status nimber_position_print(const nimber_position *position, nimber_buffer *text) {
     NB_REQUIRE(nb_position_context(position), text);
-    return nb_position_print_briefly(position, SIZE_MAX, text);
+    /* A sum may have millions of parts, and `show` may be slow, so the limits hold here too. */
+    nb_query query;
+    nb_query_begin(&query, nb_position_context(position), NULL);
+    query.limits.progress = NULL; /* which may itself print a position */
+    nimber_status status = nb_position_print_briefly(position, SIZE_MAX, text);
+    nb_query_end(&query);
+    return status;
 }

@@ -91,7 +91,13 @@ static bool is_listed(lua_State *L, int key, const char *const *fields) {
     return false;
 }
 
+void nb_lua_check_sandbox_time(lua_State *L) {
+    const nb_lua_host *host = nb_lua_host_of(L);
+    if (host->is_sandboxed) nb_lua_check(L, nimber_check_wait(host->context, 0));
+}
+
 void nb_lua_check_fields(lua_State *L, int index, const char *what, const char *const *fields) {
+    nb_lua_check_sandbox_time(L);
     index = lua_absindex(L, index);
     if (!lua_istable(L, index)) nb_lua_refuse(L, index, what, "a table");
     /* Fields behind a metatable would be passed over in silence. */
@@ -133,6 +139,7 @@ bool nb_lua_is_array(lua_State *L, int index) {
 }
 
 size_t nb_lua_check_array(lua_State *L, int index, const char *name) {
+    nb_lua_check_sandbox_time(L);
     if (nb_lua_is_array(L, index)) return (size_t)lua_rawlen(L, index);
     if (!lua_istable(L, index)) nb_lua_refuse(L, index, name, "an array");
     nb_lua_raise(L, NIMBER_ARGUMENT, "%s must be an array, with no gaps and no other keys", name);

@@ -33,4 +33,9 @@ bool nb_lua_flag(lua_State *L, int index, const char *name);
 size_t nb_lua_check_array(lua_State *L, int index, const char *name);
 bool nb_lua_is_array(lua_State *L, int index);
 
+/* To go through a table takes as long as it once was large, and a script can give the same one any
+   number of times. So C that does that for each of many values raises here at the sandbox's limit.
+ */
+void nb_lua_check_sandbox_time(lua_State *L);
+
 #endif

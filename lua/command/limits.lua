@@ -1,5 +1,6 @@
 -- The limit flags that commands share.
 
+local deadline = require "nimber.command.deadline"
 local flags = require "nimber.command.flags"
 local nimber = require "nimber"
 local progress = require "nimber.command.progress"
@@ -85,6 +86,7 @@ function limits.given(options)
   for _, flag in ipairs(FLAGS) do
     given[flag.name] = options[flag.name]
   end
+  given.seconds = deadline.left() or given.seconds
   return given
 end
 
@@ -92,6 +94,7 @@ end
 ---@param options table
 function limits.apply(options)
   local defaults = limits.given(options)
+  defaults.seconds = options.seconds
   defaults.threads = defaults.threads or nimber.processors()
   defaults.progress = progress.is_wanted() and progress.show or nil
   nimber.limits(defaults)

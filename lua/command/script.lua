@@ -1,6 +1,7 @@
 -- Loads and runs a user's Lua file.
 
 local core = require "nimber.core"
+local deadline = require "nimber.command.deadline"
 local status = require "nimber.command.status"
 
 local script = {}
@@ -36,15 +37,16 @@ end
 
 ---Accepts a byte-order mark, CRLF and a #! line. The path "-" is standard input.
 ---@param path string
----@param options { sandbox?: boolean }
+---@param options { sandbox?: boolean, command?: string }
 ---@param text? string The file's text, if it has been read already.
 ---@return function chunk
 function script.load(path, options, text)
   local name = path == "-" and "stdin" or path
   text = text or script.read(path)
   if options.sandbox then
+    local run = options.command == "verify" and core.run_for_verifying or core.run_sandboxed
     return function(...)
-      return core.run_sandboxed(name, text, ...)
+      return run(name, text, ...)
     end
   end
   local loaded, chunk = pcall(core.load_chunk, name, text)
@@ -63,11 +65,18 @@ end
 
 ---@param action function
 ---@param ... any
----@return any result The first one.
-function script.call(action, ...)
+---@return any
+local function call_with_traceback(action, ...)
   local ok, result = xpcall(action, with_traceback, ...)
   if not ok then error(result, 0) end
   return result
+end
+
+---@param action function
+---@param ... any
+---@return any result The first one.
+function script.call(action, ...)
+  return deadline.call(call_with_traceback, action, ...)
 end
 
 return script

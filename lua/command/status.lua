@@ -9,6 +9,11 @@ local status = { ANSWER = 0, FAILURE = 1, USAGE = 2, LIMIT = 3, INTERRUPTED = 13
 ---@field message string
 local Failure = {}
 
+---@return string
+function Failure:__tostring()
+  return self.message
+end
+
 ---Ends the command with this status and message.
 ---@param code integer
 ---@param format string

@@ -1,10 +1,11 @@
 -- What the commands that work on ranges share: RANGE, the question asked, and the output's form.
 
 local colour = require "nimber.colour"
+local core = require "nimber.core"
+local deadline = require "nimber.command.deadline"
 local expression = require "nimber.command.expression"
 local formats = require "nimber.workbench.tables.formats"
 local game = require "nimber.command.game"
-local json_strings = require "nimber.command.flags.json_strings"
 local limits = require "nimber.command.limits"
 local literal = require "nimber.command.literal"
 local progress = require "nimber.command.progress"
@@ -28,7 +29,6 @@ function tables.choice(parser, target, choices)
     end)
   end
   parser:mutex(table.unpack(flags))
-  json_strings.configure(parser)
 end
 
 ---Declares RANGE..., and the flags that set `options.value`.
@@ -91,7 +91,8 @@ function tables.open(options)
   return {
     ranges = list,
     names = names,
-    where = options.where and expression(options.where, "condition", names, options),
+    where = options.where
+      and deadline.bound(expression(options.where, "condition", names, options)),
     value = options.value,
     origin = origin,
     name = options.game:match("[^/]*$"):gsub("%.[Ll][Uu][Aa]$", ""),
@@ -109,12 +110,17 @@ function tables.survey(options)
   return asked
 end
 
----Writes to standard output, and ends the command if that fails.
 ---@param text string
-function tables.write(text)
+local function write_as_it_is(text)
   progress.clear()
   local written, reason = io.stdout:write(text)
   if not written then status.fail(status.FAILURE, "cannot write the output: %s", reason) end
+end
+
+---Writes to standard output with control characters escaped, and ends the command if that fails.
+---@param text string
+function tables.write(text)
+  write_as_it_is(core.printable(text))
 end
 
 ---A writer to standard output, in the form that the flags ask for.
@@ -122,13 +128,24 @@ end
 ---@param options table
 ---@return nimber.TableWriter
 function tables.writer(layout, options)
-  return status.blaming_usage(formats.open, layout, tables.write, {
-    format = options.format,
-    losing = options.losing,
-    columns = options.columns,
-    width = terminal.width(io.stdout),
-    colour = colour.is_wanted(io.stdout),
-  })
+  -- Under mpirun the output looks like a terminal, wherever it goes.
+  local is_shown = terminal.is_terminal(io.stdout) and not options.is_under_mpi
+  local is_grid = not (options.format or options.losing)
+  local is_coloured = is_grid and is_shown and colour.is_wanted(io.stdout)
+  -- CSV has no escapes, so one would change the data.
+  local is_verbatim = is_coloured or options.format == "csv" and not is_shown
+  return status.blaming_usage(
+    formats.open,
+    layout,
+    is_verbatim and write_as_it_is or tables.write,
+    {
+      format = options.format,
+      losing = options.losing,
+      columns = options.columns,
+      width = is_shown and terminal.width(io.stdout) or nil,
+      colour = is_coloured,
+    }
+  )
 end
 
 return tables

@@ -11,6 +11,9 @@
 ---the process dies by SIGINT if it is still there 0.7 s after Ctrl-C. From the first call
 ---on, Ctrl-C does nothing outside such calls.
 ---@field interruptible fun(action: function, fatal: boolean?): boolean
+---Calls `action` and gives true and its first result, or false if it had to be stopped after so
+---many seconds. What cannot be stopped ends the process 1.2 s on, with `last_words` and status 3.
+---@field within fun(seconds: number, last_words: string, action: function, ...): boolean, any
 
 ---@type nimber.command.Terminal
 local terminal = rawget(require "nimber.core", "terminal")

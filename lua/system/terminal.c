@@ -1,6 +1,6 @@
 /* core.terminal: what the command needs of its terminal. Loading the module installs no signal
- * handler; the first call of `interruptible` does. Signals belong to the process, so the state here
- * is global, and only one Lua state may use it. */
+ * handler; the first call of `interruptible` or `within` does. Signals belong to the process, so
+ * the state here is global, and only one Lua state may use it. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <lauxlib.h>
@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,12 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { STATUS_INTERRUPTED = 130, TICK_MICROSECONDS = 10000, GRACE_TICKS = 70 };
+enum { STATUS_LIMIT = 3, STATUS_INTERRUPTED = 130 };
+enum { MILLION = 1000000, TICK_MICROSECONDS = 10000, GRACE_TICKS = 70 };
+/* Past a deadline, a book's thread gets the second that it needs to write what is pending. */
+enum { OVERDUE_TICKS = 120 };
+/* Some systems refuse a longer timer. */
+#define LONGEST_SECONDS 9e7
 
 /* The main thread while an interruptible call runs, else null. */
 static _Atomic(lua_State *) guarded;
@@ -27,10 +33,18 @@ static atomic_bool unclaimed;
 /* Ticks until a fatal interrupt ends the process; 0 while there is none. */
 static atomic_int ticks_left;
 
+/* While a call of `within` runs: the main thread, the end of its time in microseconds, and what to
+ * say if it cannot be stopped. */
+static _Atomic(lua_State *) timed;
+static _Atomic int64_t deadline;
+static char last_words[128];
+/* Ticks since the deadline, from 1; 0 before it. */
+static atomic_int overdue;
+
 /* Stays set and raises at every instruction, so no loop around a pcall can carry on. Calls and
  * returns pass, which lets the C functions behind __close do their work. */
 static void raise_interrupt(lua_State *L, lua_Debug *event) {
-    if (!interrupted) {
+    if (!interrupted && !overdue) {
         lua_sethook(L, NULL, 0, 0); /* a coroutine that inherited the hook */
     } else if (event->event == LUA_HOOKCOUNT) {
         lua_pushliteral(L, "interrupted");
@@ -59,18 +73,32 @@ static void die_by_interrupt(void) {
     _exit(STATUS_INTERRUPTED); /* The first process of a container survives its own signals. */
 }
 
-/* No hook reaches a loop inside a coroutine or a pattern match. */
-static void exit_at_once(void) {
-    static const char message[] = "\r\033[Knimber: interrupted\n";
-    enum { ERASE_SIZE = 4 };
-    size_t skipped = isatty(STDERR_FILENO) ? 0 : ERASE_SIZE;
-    (void)!write(STDERR_FILENO, message + skipped, sizeof message - 1 - skipped);
-    die_by_interrupt();
+/* No hook reaches a loop inside a coroutine or a pattern match, so a signal handler must say this.
+ */
+static void say_at_once(const char *message) {
+    static const char erase[] = "\r\033[K";
+    if (isatty(STDERR_FILENO)) (void)!write(STDERR_FILENO, erase, sizeof erase - 1);
+    (void)!write(STDERR_FILENO, message, strlen(message));
 }
 
-static void set_ticks(int microseconds) {
-    struct timeval period = {.tv_usec = microseconds};
-    setitimer(ITIMER_REAL, &(struct itimerval){.it_interval = period, .it_value = period}, NULL);
+static int64_t now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (int64_t)time.tv_sec * MILLION + time.tv_nsec / 1000;
+}
+
+static void on_tick(int signal_number);
+
+/* Sets the one timer for whatever comes next. Past a deadline, ticks also end a blocked read. */
+static void schedule(void) {
+    int64_t wait = 0;
+    if (interrupted || ticks_left > 0 || overdue)
+        wait = TICK_MICROSECONDS;
+    else if (timed && (wait = deadline - now()) < 1)
+        wait = 1;
+    if (wait > 0) handle(SIGALRM, on_tick, overdue ? 0 : SA_RESTART);
+    struct timeval time = {.tv_sec = (time_t)(wait / MILLION), .tv_usec = (int)(wait % MILLION)};
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = time}, NULL);
 }
 
 /* The mask and count of the stock interpreter, which is what a running query looks for. */
@@ -81,9 +109,23 @@ static void set_hook(lua_State *L) {
 /* A query removes the hook when it raises, and a script may catch that error and go on. */
 static void on_tick(int signal_number) {
     (void)signal_number;
+    int cause = errno;
     lua_State *L = guarded;
     if (L && interrupted) set_hook(L);
-    if (ticks_left > 0 && --ticks_left == 0) exit_at_once();
+    if (ticks_left > 0 && --ticks_left == 0) {
+        say_at_once("nimber: interrupted\n");
+        die_by_interrupt();
+    }
+    L = timed;
+    if (L && now() >= deadline) {
+        if (++overdue == OVERDUE_TICKS) {
+            say_at_once(last_words);
+            _exit(STATUS_LIMIT);
+        }
+        set_hook(L);
+    }
+    schedule();
+    errno = cause;
 }
 
 static void on_interrupt(int signal_number) {
@@ -95,8 +137,7 @@ static void on_interrupt(int signal_number) {
     }
     if (!atomic_exchange(&interrupted, true)) {
         if (fatal) ticks_left = GRACE_TICKS;
-        handle(SIGALRM, on_tick, SA_RESTART);
-        set_ticks(TICK_MICROSECONDS);
+        schedule();
     }
     set_hook(L);
 }
@@ -117,10 +158,45 @@ static int terminal_interruptible(lua_State *L) {
     fatal = outer_fatal;
     bool stopped = atomic_exchange(&interrupted, false);
     if (stopped) lua_sethook(L, NULL, 0, 0);
-    if (stopped && ticks_left == 0) set_ticks(0);
+    if (stopped) schedule();
     if (!stopped && status != LUA_OK) return lua_error(L);
     lua_pushboolean(L, stopped);
     return 1;
+}
+
+/* within(seconds, last_words, action, ...) -> false if its time ran out, else true and its result
+ */
+static int terminal_within(lua_State *L) {
+    enum { SECONDS = 1, LAST_WORDS, ACTION };
+    double seconds = luaL_checknumber(L, SECONDS);
+    const char *words = luaL_checkstring(L, LAST_WORDS);
+    if (!lua_pushthread(L)) return luaL_error(L, "within needs the main thread");
+    lua_pop(L, 1);
+    lua_State *outer = timed;
+    int64_t outer_deadline = deadline;
+    int64_t own = seconds < LONGEST_SECONDS ? now() + (int64_t)(seconds * MILLION) : 0;
+    bool comes_first = own > 0 && (!outer || own < outer_deadline);
+    if (comes_first) {
+        if (!outer) snprintf(last_words, sizeof last_words, "%s", words);
+        deadline = own;
+        timed = L;
+        schedule();
+    }
+
+    int status = lua_pcall(L, lua_gettop(L) - ACTION, 1, 0);
+
+    bool is_late = false;
+    if (comes_first) {
+        timed = outer;
+        deadline = outer_deadline;
+        is_late = atomic_exchange(&overdue, 0) > 0;
+        if (is_late && !interrupted) lua_sethook(L, NULL, 0, 0);
+        schedule();
+    }
+    if (!is_late && status != LUA_OK) return lua_error(L);
+    lua_pushboolean(L, !is_late);
+    lua_insert(L, -2);
+    return 2;
 }
 
 /* await_input() -> true once standard input can be read, or false after Ctrl-C */
@@ -208,6 +284,7 @@ int nb_open_terminal(lua_State *L) {
         {"exit_by_interrupt", terminal_exit_by_interrupt},
         {"is_terminal", terminal_is_terminal},
         {"width", terminal_width},
+        {"within", terminal_within},
         {NULL, NULL},
     };
     luaL_newlib(L, functions);

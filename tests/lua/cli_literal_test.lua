@@ -70,7 +70,8 @@ function TestJson.test_values_survive_an_independent_reader()
     { 1, { 2, -3 }, true, false },
     { n = 3 },
     { text = 'a"b\\c\n\t\0\27 é</script>' },
-    { math.maxinteger, math.mininteger },
+    { 1 << 53, -(1 << 53) },
+    { "\127\u{9B}\u{A0}" },
   } do
     support.assert_same(dkjson.decode(json.encode(value)), value)
   end
@@ -79,16 +80,15 @@ end
 function TestJson.test_integers_past_2_to_the_53_as_strings()
   local edge = 1 << 53
   support.assert_same(
-    json.encode({ edge, edge + 1, -edge, { n = -edge - 1 }, math.mininteger }, true),
+    json.encode({ edge, edge + 1, -edge, { n = -edge - 1 }, math.mininteger }),
     '[9007199254740992,"9007199254740993",-9007199254740992,{"n":"-9007199254740993"},'
       .. '"-9223372036854775808"]'
   )
   local rows = require("nimber").table("nim", { edge + 1, edge + 1 }, { value = "grundy" })
-  support.assert_contains(rows:format "json", '"grundy":9007199254740993}')
-  support.assert_contains(rows:format "json-strings", '"grundy":"9007199254740993"}')
+  support.assert_contains(rows:format "json", '"grundy":"9007199254740993"}')
 end
 
-function TestJson.test_every_command_that_prints_json_offers_strings()
+function TestJson.test_every_command_prints_large_integers_as_strings()
   local directory <close> = support.temporary_directory()
   local large = "9007199254740993"
   local function printed(...)
@@ -96,23 +96,42 @@ function TestJson.test_every_command_that_prints_json_offers_strings()
     support.assert_same(result.status, 0, result.stderr)
     return dkjson.decode(result.stdout)
   end
-  support.assert_same(printed("solve", "nim", large, "--grundy", "--json-strings").grundy, large)
-  support.assert_same(printed("solve", "nim", large, "--json").arguments, { (1 << 53) + 1 })
+  local solved = printed("solve", "nim", large, "--grundy", "--json", "--book", "kept.book")
+  support.assert_same({ solved.arguments, solved.grundy }, { { large }, large })
+  local row = { arguments = { large, 1 }, outcome = "win" }
+  support.assert_same(printed("table", "nim", large, "1..1", "--json"), { row })
   support.assert_same(
-    printed("table", "nim", large, "1..1", "--json", "--json-strings"),
-    { { arguments = { large, 1 }, outcome = "win" } }
+    printed("sweep", "nim", large, "1..1", "--json", "--book", "kept.book"),
+    { row }
   )
+  local keys = {}
+  for _, fact in ipairs(printed("book", "export", "kept.book", "--json")) do
+    keys[type(fact.key) == "table" and fact.key[1] or fact.key] = true
+  end
+  luaunit.assertTrue(keys[large])
+  support.assert_same(support.nimber({ "solve", "nim", 1, "--json-strings" }).status, 2)
+end
+
+function TestJson.test_keys_that_would_read_the_same_are_written_as_in_lua()
   support.assert_same(
-    support.nimber({ "table", "nim", "1..2", "--csv", "--json-strings" }).status,
-    2
+    dkjson.decode(json.encode { { "a", ["1"] = "b", n = 2 }, { ["\xE9"] = 1, ["é"] = 2 } }),
+    {
+      { ["[1]"] = "a", ['["1"]'] = "b", ['["n"]'] = 2 },
+      { ['["\\233"]'] = 1, ['["é"]'] = 2 },
+    }
   )
-  for _, command in ipairs(require("nimber.modules").names "nimber.command.subcommands") do
-    local help = support.nimber({ command, "--help" }).stdout
-    support.assert_same(
-      help:find "%-%-json%-strings" ~= nil,
-      help:find "%-%-json[]%s]" ~= nil,
-      command
-    )
+  local keys = { 1, "1", "[1]", '["1"]', "\xE9", "é", "\\233", "\x9B", "\u{9B}", "\\194\\155" }
+  for subset = 1, (1 << #keys) - 1 do
+    local value, expected, found = { other = 0 }, 1, 0
+    for index, key in ipairs(keys) do
+      if subset >> index - 1 & 1 == 1 then
+        value[key], expected = index, expected + 1
+      end
+    end
+    for _ in pairs(dkjson.decode(json.encode(value))) do
+      found = found + 1
+    end
+    support.assert_same(found, expected)
   end
 end
 

@@ -1,8 +1,10 @@
 -- Reads the REPL's lines: through lua-readline on a terminal, and plainly anywhere else.
 
-local saved_text = require "nimber.input.saved_text"
 local complete = require "nimber.workbench.console.complete"
+local files = require("nimber.core").files
+local installed = require "nimber.installed"
 local terminal = require "nimber.command.terminal"
+local text = require "nimber.input.text"
 
 local editor = {}
 
@@ -27,13 +29,13 @@ local function load_history(path)
     lines[#lines + 1] = line
   end
   local kept = table.move(lines, math.max(1, #lines - KEPT_LINES + 1), #lines, 1, {})
-  local shorter <close> = #lines > 2 * KEPT_LINES and io.open(path, "w")
-  if shorter then shorter:write(table.concat(kept, "\n"), "\n") end
+  if file then files.make_private(path) end
+  if #lines > 2 * KEPT_LINES and files.kind(path) == "file" then files.replace(path, kept) end
   return kept
 end
 
 ---Returns a function that adds a line to the history. It saves each at once, so that a crash loses
----none and REPLs that run side by side keep each other's.
+---none and REPLs that run side by side keep each other's. Only its owner may read the file.
 ---@param readline table
 ---@return fun(line: string)
 local function open_history(readline)
@@ -47,7 +49,7 @@ local function open_history(readline)
     if line == previous or not line:find "%S" then return end
     previous = line
     readline.add_history(line)
-    local file <close> = io.open(path, "a")
+    local file <close> = files.make_private(path) and io.open(path, "a")
     if file then file:write(line, "\n") end
   end
 end
@@ -73,7 +75,7 @@ local function editing(readline)
     end
     if line then remember(line) end
     if is_done then return line end
-    terminal.abandon_line(package.searchpath("C-readline", package.cpath) or "")
+    terminal.abandon_line(package.searchpath("C-readline", installed.cpath()) or "")
     readline.handler_remove()
     io.stderr:write "^C"
     return false
@@ -90,7 +92,7 @@ local function plain(is_interactive)
       line = io.stdin:read "l"
     end)
     if was_interrupted then return false end
-    return line and (saved_text.without_mark(line):gsub("\r$", ""))
+    return line and (text.decode(line):gsub("\r$", ""))
   end
 end
 
@@ -98,7 +100,7 @@ end
 ---@return nimber.command.ReadLine
 function editor.open(is_interactive)
   if not is_interactive then return plain(false) end
-  local found, readline = pcall(require, "readline")
+  local found, readline = pcall(installed.require, "readline")
   if found then return editing(readline) end
   io.stderr:write "Install lua-readline (`make setup readline`) for line editing and history.\n"
   return plain(true)

@@ -1,6 +1,7 @@
 -- The REPL: reads an entry, runs it, prints its values, and outlives errors and Ctrl-C.
 
 local colour = require "nimber.colour"
+local core = require "nimber.core"
 local editor = require "nimber.command.repl.editor"
 local entry = require "nimber.workbench.console.entry"
 local nimber = require "nimber"
@@ -39,13 +40,13 @@ local function print_values(...)
   rawset(_G, "_", (...))
   local text = entry.describe(terminal.width(io.stdout), ...)
   progress.clear()
-  io.stdout:write(text, "\n")
+  io.stdout:write(core.printable(text), "\n")
 end
 
 ---@param message string
 local function complain(message)
   io.stdout:flush()
-  io.stderr:write(colour.paint(message, "red", colour.is_wanted(io.stderr)), "\n")
+  io.stderr:write(colour.paint(core.printable(message), "red", colour.is_wanted(io.stderr)), "\n")
 end
 
 ---@param chunk function
@@ -70,6 +71,7 @@ end
 
 local function define_globals()
   local globals = { nimber = nimber, games = nimber.games, help = nimber.help }
+  globals.reload = require "nimber.command.repl.reload"()
   for _, names in ipairs { nimber.games, globals } do
     for name, value in pairs(names) do
       rawset(_G, name, value)

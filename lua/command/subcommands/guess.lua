@@ -1,3 +1,4 @@
+local deadline = require "nimber.command.deadline"
 local expression = require "nimber.command.expression"
 local game = require "nimber.command.game"
 local limits = require "nimber.command.limits"
@@ -27,7 +28,7 @@ return {
   run = function(options)
     limits.apply(options)
     local asked = tables.open(options)
-    local rule = expression(options.guess, "guess", asked.names, options)
+    local rule = deadline.bound(expression(options.guess, "guess", asked.names, options))
     local holds, verdict =
       require("nimber.workbench.patterns.guess").test(asked, rule, options.losing)
     tables.write(verdict.message .. "\n")

@@ -1,3 +1,4 @@
+local core = require "nimber.core"
 local game = require "nimber.command.game"
 local json = require "nimber.json"
 local limits = require "nimber.command.limits"
@@ -43,7 +44,7 @@ return {
       io.stdout:write(json.encode(found), "\n")
     else
       local style = { lists_all = options.all, flag = "--all" }
-      io.stdout:write(verdict.describe(found, position, style), "\n")
+      io.stdout:write(core.printable(verdict.describe(found, position, style)), "\n")
     end
   end,
 }

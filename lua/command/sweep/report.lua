@@ -1,7 +1,6 @@
 --- What a sweep prints: a table in the order of its cases, and which of them have no answer.
 local core = require "nimber.core"
 local csv = require "nimber.workbench.tables.csv"
-local formats = require "nimber.workbench.tables.formats"
 local ranges = require "nimber.workbench.tables.ranges"
 local status = require "nimber.command.status"
 local subject = require "nimber.command.sweep.subject"
@@ -15,16 +14,6 @@ local SHOWN_FAILURES = 10
 ---@field complaints string[]
 local Report = {}
 Report.__index = Report
-
---- Under mpirun the output looks like a terminal, wherever it goes.
----@param layout table
----@param options table
----@return nimber.TableWriter
-local function table_writer(layout, options)
-  if not options.is_under_mpi then return tables.writer(layout, options) end
-  local style = { format = options.format, losing = options.losing, columns = options.columns }
-  return status.blaming_usage(formats.open, layout, tables.write, style)
-end
 
 ---@param period nimber.Period|string|nil
 ---@return string
@@ -44,7 +33,7 @@ local function period_writer(layout, options, width)
     table.move({ "start", "period" }, 1, 2, width + 1, layout.names)
     layout.value = "status"
   end
-  local writer = table_writer(layout, options)
+  local writer = tables.writer(layout, options)
   local function row(arguments, period)
     local is_found = type(period) == "table"
     if options.format == "csv" then
@@ -74,7 +63,7 @@ local function open_writer(about, cases, options)
   local layout = { ranges = spans, names = names, value = about.query, origin = about.origin }
   layout.has_code = about.name == "octal"
   local writer = is_period and period_writer(layout, options, cases.width)
-    or table_writer(layout, options)
+    or tables.writer(layout, options)
   local function row(arguments, answer)
     for index = #arguments + 1, options.format == "csv" and cases.width or 0 do
       arguments[index] = csv.GAP
@@ -112,7 +101,7 @@ function Report:finish(total, solved)
   local form = "%snimber: %d case%s, %d from the book; %d at a limit, %d failed\n"
   io.stderr:write(
     form:format(
-      table.concat(self.complaints),
+      core.printable(table.concat(self.complaints)),
       total,
       total == 1 and "" or "s",
       total - solved,

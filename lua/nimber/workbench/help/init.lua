@@ -12,6 +12,9 @@ A game is its rules, and calling it gives a position:
   sticks(10):best_move()
   nimber.table(sticks, "0..19")
 
+In the REPL, rules = reload "rules.lua" runs a file afresh, with the modules
+that it requires, and reload() does that again.
+
 help(nimber.table), help "grundy" or help "wythoff" describes one of these:
 ]]
 local WIDTH = 80

@@ -1,10 +1,10 @@
 --- nimber.play: a game against the engine, on standard input and output.
 local Match = require "nimber.workbench.play.match"
-local saved_text = require "nimber.input.saved_text"
 local budget = require "nimber.budget"
 local choice = require "nimber.workbench.play.choice"
 local colour = require "nimber.colour"
 local core = require "nimber.core"
+local decode = require("nimber.input.text").decode
 local errors = require "nimber.errors"
 local prose = require "nimber.prose"
 local source = require "nimber.source"
@@ -24,12 +24,13 @@ If a label is one of these words, put a colon before the command.]]
 ---@param format string
 ---@param ... any
 local function say(format, ...)
-  io.stdout:write(format:format(...), "\n")
+  io.stdout:write(core.printable(format:format(...)), "\n")
 end
 
 ---@param match nimber.Match
 local function show(match)
-  say("\n%s", colour.paint(tostring(match.turn.position), "bold", colour.is_wanted(io.stdout)))
+  local picture = core.printable(tostring(match.turn.position))
+  io.stdout:write("\n", colour.paint(picture, "bold", colour.is_wanted(io.stdout)), "\n")
   local points = match:describe_points()
   if points then say("%s", points) end
 end
@@ -95,7 +96,7 @@ local function take_your_turn(match, moves)
     io.stdout:write("Your move: "):flush()
     local line = io.stdin:read "l"
     if not line then say "" end
-    local text = saved_text.without_mark(line or ":quit"):match "^%s*(.*%S)"
+    local text = decode(line or ":quit"):match "^%s*(.*%S)"
     local ok, problem = pcall(obey, match, text or ":moves", moves)
     if not ok and (not core.type(problem) or errors.has_code(problem, "cancelled")) then
       error(problem, 0)

@@ -29,12 +29,12 @@ function count.answers(asked)
   return counts
 end
 
-local ROWS = { list = "%s %d\n", csv = "%s,%d\n", json = '"%s":%d' }
+local ROWS = { list = "%s %d\n", csv = "%s,%d\n" }
 
 --- The counts as lines, as CSV or as one JSON object, in the order of the answers.
 ---@param counts table<nimber.Outcome|integer, integer>
 ---@param question nimber.Question
----@param format "list"|"csv"|"json"|"json-strings"
+---@param format "list"|"csv"|"json"
 ---@return string
 function count.text(counts, question, format)
   local answers, rows = {}, {}
@@ -45,9 +45,9 @@ function count.text(counts, question, format)
   for index, answer in ipairs(answers) do
     local cases = counts[answer]
     rows[index] = ROWS[format] and ROWS[format]:format(answer, cases)
-      or ('"%s":%s'):format(answer, json.encode(cases, true))
+      or ('"%s":%s'):format(answer, json.encode(cases))
   end
-  if format:find "^json" then return "{" .. table.concat(rows, ",") .. "}\n" end
+  if format == "json" then return "{" .. table.concat(rows, ",") .. "}\n" end
   return (format == "csv" and question .. ",count\n" or "") .. table.concat(rows)
 end
 

@@ -11,7 +11,7 @@ local ranges = require "nimber.workbench.tables.ranges"
 ---@field finish fun()
 
 ---@class nimber.TableStyle
----@field format? "grid"|"list"|"csv"|"json"|"json-strings"|"bfile"
+---@field format? "grid"|"list"|"csv"|"json"|"bfile"
 ---@field losing? boolean only the losing positions
 ---@field columns? integer of a grid over one range
 ---@field width? integer at which a grid is cut into panels
@@ -38,14 +38,14 @@ local function with_spaces(arguments)
   return table.concat(words, " ")
 end
 
-function WRITERS.json(layout, write, style)
-  local count, quotes_large = 0, style.format == "json-strings" or nil
+function WRITERS.json(layout, write)
+  local count = 0
   return {
     row = function(arguments, answer)
       local row = ('{"arguments":%s,"%s":%s}'):format(
-        json.encode(arguments, quotes_large),
+        json.encode(arguments),
         layout.value,
-        answer and json.encode(answer, quotes_large) or "null"
+        answer and json.encode(answer) or "null"
       )
       write((count == 0 and "[\n" or ",\n") .. row)
       count = count + 1
@@ -55,8 +55,6 @@ function WRITERS.json(layout, write, style)
     end,
   }
 end
-
-WRITERS["json-strings"] = WRITERS.json
 
 function WRITERS.list(_, write, style)
   return {
@@ -93,7 +91,7 @@ end
 function formats.open(layout, write, style)
   local open = WRITERS[style.format or style.losing and "list" or "grid"]
   if not open then
-    local expected = '"grid", "list", "csv", "json", "json-strings" or "bfile"'
+    local expected = '"grid", "list", "csv", "json" or "bfile"'
     errors.raise("argument", "a format is %s, not %s", expected, core.describe(style.format))
   end
   if style.losing and (layout.value ~= "outcome" or open == WRITERS.grid) then
