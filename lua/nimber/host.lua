@@ -61,7 +61,7 @@ end
 function host.match(position, options)
   options = options or {}
   core.check_fields(options, "the options", { "second", "seed" })
-  return Match.new(host.position(position, {}), options)
+  return Match.new(host.position(position, {}), { second = options.second, seed = options.seed })
 end
 
 --- From now on, all that needs a file or another program raises `unsupported`.
