@@ -224,6 +224,7 @@ static nimber_status protect_in_job(void *data, nimber_call *call) {
 
 nimber_status nb_lua_call_back(nb_lua_callback *callback) {
     nimber_call *call = callback->call;
+    callback->host->watcher.have_rules_run = true;
     /* `show` runs outside queries, and a guest's must keep to the limits all the same. */
     if (!callback->host->is_guest || nimber_call_is_in_query(call)) return protect(callback, run);
     return nimber_pass_failure(call, nimber_run_job(callback->host->context, nimber_call_game(call),

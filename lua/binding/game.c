@@ -5,6 +5,7 @@
 #include "binding/position.h"
 #include "binding/states.h"
 #include "binding/sum.h"
+#include "binding/watch/watch.h"
 
 const char *nb_lua_rule_name(nb_lua_rule rule) {
     static const char *const names[] = {
@@ -42,10 +43,10 @@ unsigned nb_lua_convention_flags(lua_State *L, int definition) {
 
 nimber_game **nb_lua_push_empty_game(lua_State *L) {
     nb_lua_pace_collector(L);
-    nimber_game **game = lua_newuserdatauv(L, sizeof(nimber_game *), NB_GAME_VALUES);
-    *game = NULL;
+    nb_lua_game *self = lua_newuserdatauv(L, sizeof *self, NB_GAME_VALUES);
+    *self = (nb_lua_game){0};
     nb_lua_set_finalized_type(L, NB_GAME_TYPE);
-    return game;
+    return &self->game;
 }
 
 static _Noreturn void refuse_bounds(lua_State *L) {
@@ -96,6 +97,8 @@ void nb_lua_finish_game(lua_State *L, nimber_status status, int definition) {
     nimber_game_set_limits(game, &limits);
     lua_pushvalue(L, definition);
     lua_setiuservalue(L, self, NB_GAME_DEFINITION);
+    ((nb_lua_game *)lua_touserdata(L, self))->is_fixed = nb_lua_flag(L, definition, "fixed");
+    nb_lua_watch_game(L, self);
     lua_settop(L, self);
 }
 
@@ -204,6 +207,7 @@ static int game_stats(lua_State *L) {
 
 static int game_clear(lua_State *L) {
     nb_lua_check(L, nimber_game_clear(nb_lua_check_game(L, 1)));
+    nb_lua_note_clear(lua_touserdata(L, 1));
     return 0;
 }
 
@@ -230,11 +234,12 @@ static int game_tostring(lua_State *L) {
 }
 
 static int game_gc(lua_State *L) {
-    nimber_game **game = luaL_checkudata(L, 1, NB_GAME_TYPE);
+    nb_lua_game *self = luaL_checkudata(L, 1, NB_GAME_TYPE);
     /* Its progress function goes with it, though positions being finalized may keep the rest. */
-    nimber_game_set_limits(*game, NULL);
-    nimber_game_release(*game);
-    *game = NULL;
+    nimber_game_set_limits(self->game, NULL);
+    nb_lua_unwatch_game(self);
+    nimber_game_release(self->game);
+    self->game = NULL;
     return 0;
 }
 

@@ -29,15 +29,23 @@ enum {
     NB_GAME_DEFINITION,
     NB_GAME_MOVE,   /* the function that its rules get as `move` */
     NB_GAME_FAMILY, /* whatever a family's binding must keep alive */
-    NB_GAME_VALUES = NB_GAME_FAMILY
+    NB_GAME_WATCH,
+    NB_GAME_VALUES = NB_GAME_WATCH
 };
+
+typedef struct nb_lua_game {
+    nimber_game *game;          /* null once it has been finalized */
+    struct nb_lua_watch *watch; /* null unless it has rules in Lua */
+    bool is_fixed;
+} nb_lua_game;
 
 int nb_lua_open_game(lua_State *L);
 
 nimber_game **nb_lua_push_empty_game(lua_State *L);
 
 /* Raises unless `status` is NIMBER_OK. Then gives the game on top of the stack the name, start
-   and limits in the table at `definition`, which it keeps; 0 is no table. */
+   and limits in the table at `definition`, which it keeps; 0 is no table. Its rules are watched
+   from now on. */
 void nb_lua_finish_game(lua_State *L, nimber_status status, int definition);
 
 nimber_game *nb_lua_check_game(lua_State *L, int index);

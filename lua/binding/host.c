@@ -3,6 +3,7 @@
 #include "binding/callback.h"
 #include "binding/errors.h"
 #include "binding/limits.h"
+#include "binding/watch/watch.h"
 
 #define HOST_TYPE "nimber.host"
 #define RESULTS_TYPE "nimber.results"
@@ -111,12 +112,24 @@ static nimber_status run_once(lua_State *L, nb_lua_host *host, const nimber_limi
     bool was_timed = nb_lua_is_timed(L);
     host->thread = L;
     host->has_cause = host->progress_failed = false;
+    nb_lua_begin_era(host);
     nimber_status status = job(data, limits);
     host->thread = outer;
     /* A spot check passes over a rule's error, which must not become the cause of a later one. */
     if (status == NIMBER_OK) host->has_cause = false;
     if (!was_timed) nb_lua_stop_timing(L);
     return status;
+}
+
+/* Pushes the error, if there is one. That comes first, since finalizers may leave messages. */
+static void finish(lua_State *L, nimber_status status) {
+    if (status != NIMBER_OK) nb_lua_push_failure(L, status);
+    nb_lua_end_era(L);
+}
+
+void nb_lua_finish(lua_State *L, nimber_status status) {
+    finish(L, status);
+    if (status != NIMBER_OK) lua_error(L);
 }
 
 /* A query takes far more of the host's stack than the calls for which Lua's own limit is meant. */
@@ -136,15 +149,15 @@ void nb_lua_run(lua_State *L, int limits_index, nb_lua_job job, void *data) {
     nb_lua_pace_collector(L);
 
     nimber_status status = run_once(L, host, &limits, job, data);
-    if (status == NIMBER_LIMIT && nimber_limit_reached(host->context) == NIMBER_LIMIT_MEMORY) {
-        /* The memory may be held by games that nobody can reach. Finalizers may leave messages
-           of their own, so the error is made first. */
-        nb_lua_push_failure(L, status);
-        if (!collect(L, host)) lua_error(L);
+    bool lacks_memory =
+        status == NIMBER_LIMIT && nimber_limit_reached(host->context) == NIMBER_LIMIT_MEMORY;
+    finish(L, status);
+    /* The memory may be held by games that nobody can reach. */
+    if (lacks_memory && collect(L, host)) {
         lua_pop(L, 1);
-        status = run_once(L, host, &limits, job, data);
+        finish(L, status = run_once(L, host, &limits, job, data));
     }
-    nb_lua_check(L, status);
+    if (status != NIMBER_OK) lua_error(L);
     if (limits_index != 0) lua_pop(L, 1);
 }
 
@@ -164,6 +177,22 @@ nb_lua_results *nb_lua_push_results(lua_State *L) {
     *results = (nb_lua_results){.buffer.context = context};
     luaL_setmetatable(L, RESULTS_TYPE);
     return results;
+}
+
+void nb_lua_push_weak_table(lua_State *L, const char *mode) {
+    lua_newtable(L);
+    lua_createtable(L, 0, 1);
+    lua_pushstring(L, mode);
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+}
+
+void nb_lua_push_weak_registry(lua_State *L, const char *name, const char *mode) {
+    if (lua_getfield(L, LUA_REGISTRYINDEX, name) != LUA_TNIL) return;
+    lua_pop(L, 1);
+    nb_lua_push_weak_table(L, mode);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, name);
 }
 
 void nb_lua_new_type(lua_State *L, const char *name, const luaL_Reg *metamethods) {
@@ -209,11 +238,7 @@ void nb_lua_open_host(lua_State *L, nimber_context *borrowed) {
     if (!host->context) luaL_error(L, "not enough memory");
     if (!borrowed) nimber_context_set_interrupt(host->context, interrupted, host);
 
-    lua_newtable(L);
-    lua_createtable(L, 0, 1);
-    lua_pushliteral(L, "v");
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
+    nb_lua_push_weak_table(L, "v");
     host->objects = luaL_ref(L, LUA_REGISTRYINDEX);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &host_key);
 }

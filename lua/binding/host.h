@@ -7,11 +7,23 @@
 #include "nimber.h"
 #include "nimber/host.h"
 
+/* What the watches of all games share; see binding/watch. */
+typedef struct nb_lua_watcher {
+    uint64_t era, clock;
+    struct nb_lua_watch *looked_at; /* in this era */
+    unsigned level, batches;        /* the queries that were running as it began; open batches */
+    bool have_rules_run;            /* in this era, so that they may have written something */
+    lua_CFunction loaders[3];       /* load, loadfile and dofile, whose code sees the globals */
+    double started, seconds;        /* when the module was opened; the time spent on looking */
+    bool is_costly, has_warned;
+} nb_lua_watcher;
+
 typedef struct nb_lua_host {
     nimber_context *context;
     lua_State *main;
     lua_State *thread;                /* that asked the running query: callbacks run on it */
     struct nb_lua_callback *callback; /* the innermost that is running */
+    struct nb_meter *meter;           /* of the check whose rule is running, or null */
     const void *over;                 /* the userdata nimber.over */
     const void *game_type;            /* the metatables, for tests that must be quick */
     const void *position_types[2];    /* without and with a finalizer */
@@ -26,6 +38,7 @@ typedef struct nb_lua_host {
     size_t collect_at;  /* the core's size at which Lua's garbage is next collected */
     size_t finalizable; /* userdata with finalizers that were made since the last time */
     nimber_buffer scratch;
+    nb_lua_watcher watcher;
 } nb_lua_host;
 
 /* The host's user values. */
@@ -84,6 +97,9 @@ bool nb_lua_awaits_finalizer(lua_State *L, const void *userdata);
 typedef nimber_status (*nb_lua_job)(void *data, const nimber_limits *limits);
 void nb_lua_run(lua_State *L, int limits_index, nb_lua_job job, void *data);
 
+/* As nb_lua_check, after a call of the core that is no job but may have run rules. */
+void nb_lua_finish(lua_State *L, nimber_status status);
+
 /* Lua cannot see the core's memory. This collects when that has grown enough to be worth it. */
 void nb_lua_pace_collector(lua_State *L);
 
@@ -95,6 +111,10 @@ typedef struct nb_lua_results {
 
 nb_lua_results *nb_lua_push_results(lua_State *L);
 void nb_lua_free_results(nb_lua_results *results);
+
+/* Push a new table with this __mode, and the one of that name in the registry. */
+void nb_lua_push_weak_table(lua_State *L, const char *mode);
+void nb_lua_push_weak_registry(lua_State *L, const char *name, const char *mode);
 
 /* Creates a metatable that scripts cannot reach, and leaves it on the stack. */
 void nb_lua_new_type(lua_State *L, const char *name, const luaL_Reg *metamethods);

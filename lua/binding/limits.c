@@ -1,6 +1,10 @@
 #include "binding/limits.h"
 
 #include "binding/arguments.h"
+#include "binding/watch/watch.h"
+
+/* The user values of a reporter. */
+enum { FUNCTION = 1, SNAPSHOT };
 
 static void set_number(lua_State *L, const char *name, double value) {
     lua_pushnumber(L, value);
@@ -14,14 +18,15 @@ static void set_count(lua_State *L, const char *name, uint64_t value) {
 
 static int call_progress(lua_State *L) {
     const nimber_progress *progress = lua_touserdata(L, 2);
-    if (nb_lua_push_registered(L, lua_touserdata(L, 1)) != LUA_TFUNCTION) return 0;
+    if (nb_lua_push_registered(L, lua_touserdata(L, 1)) != LUA_TUSERDATA) return 0;
+    lua_getiuservalue(L, 3, FUNCTION);
     lua_createtable(L, 0, 5);
     set_count(L, "positions", progress->positions);
     set_count(L, "bytes", progress->bytes);
     set_count(L, "depth", progress->depth);
     set_number(L, "seconds", progress->seconds);
     if (progress->fraction >= 0) set_number(L, "fraction", progress->fraction);
-    lua_call(L, 1, 1);
+    nb_lua_call_program(L, 3, SNAPSHOT);
     return 1;
 }
 
@@ -50,11 +55,11 @@ static bool report(void *data, const nimber_progress *progress) {
 /* Replaces the function on top of the stack with its reporter. */
 static reporter *wrap_progress(lua_State *L) {
     nb_lua_host *host = nb_lua_host_of(L);
-    reporter *made = lua_newuserdatauv(L, sizeof *made, 1);
+    reporter *made = lua_newuserdatauv(L, sizeof *made, SNAPSHOT);
     made->host = host;
-    nb_lua_register(L, made, -2);
+    nb_lua_register(L, made, -1);
     lua_insert(L, -2);
-    lua_setiuservalue(L, -2, 1);
+    lua_setiuservalue(L, -2, FUNCTION);
     return made;
 }
 

@@ -15,6 +15,8 @@
 #include "binding/states.h"
 #include "binding/sum.h"
 #include "binding/version.h"
+#include "binding/watch/reads.h"
+#include "binding/watch/watch.h"
 #include "nimber_lua.h"
 
 /* nimber.type(value) */
@@ -64,19 +66,12 @@ static void open_all(lua_State *L, const lua_CFunction *openers) {
 }
 
 int luaopen_nimber_core(lua_State *L) {
-    static const lua_CFunction openers[] = {nb_lua_open_errors,
-                                            nb_lua_open_arguments,
-                                            nb_lua_open_limits,
-                                            nb_lua_open_states,
-                                            nb_lua_open_sum,
-                                            nb_lua_open_game,
-                                            nb_lua_open_position,
-                                            nb_lua_open_queries,
-                                            nb_lua_open_moves,
-                                            nb_lua_open_search,
-                                            nb_lua_open_scripted,
-                                            nb_lua_open_chunk,
-                                            NULL};
+    static const lua_CFunction openers[] = {
+        nb_lua_open_errors,   nb_lua_open_arguments, nb_lua_open_limits,
+        nb_lua_open_states,   nb_lua_open_sum,       nb_lua_open_game,
+        nb_lua_open_position, nb_lua_open_queries,   nb_lua_open_moves,
+        nb_lua_open_search,   nb_lua_open_scripted,  nb_lua_open_chunk,
+        nb_lua_open_reads,    nb_lua_open_watch,     NULL};
     nb_lua_require_version(L);
     luaL_checkversion(L);
     nb_lua_open_host(L, NULL);
@@ -97,5 +92,15 @@ int luaopen_nimber(lua_State *L) {
     luaL_requiref(L, "nimber.core", luaopen_nimber_core, 0);
     /* The sources are sorted, so "nimber" itself comes first. */
     run_source(L, nb_lua_sources);
+    return 1;
+}
+
+/* Lua seeks this name when "nimber.host" is required before "nimber". */
+int luaopen_nimber_host(lua_State *L) {
+    nb_lua_require_version(L);
+    luaL_requiref(L, "nimber", luaopen_nimber, 0);
+    const nb_lua_source *source = nb_lua_sources;
+    while (strcmp(source->name, "nimber.host") != 0) source++;
+    run_source(L, source);
     return 1;
 }

@@ -2,6 +2,7 @@
 
 #include "binding/arguments.h"
 #include "binding/states.h"
+#include "binding/watch/watch.h"
 
 void nb_lua_push_keyed_position(lua_State *L, const nb_lua_host *host, int game, nimber_bytes key) {
     nb_lua_position *position = lua_newuserdatauv(L, sizeof *position + key.size, 1);
@@ -38,8 +39,8 @@ static void make(lua_State *L, int index, nb_lua_position *position) {
     lua_pushvalue(L, index);
     nb_lua_set_finalized_type(L, NB_POSITION_TYPE);
     lua_pop(L, 1);
-    if (!position->game || !*position->game) return;
-    nb_lua_check(L, nimber_position_of_key(*position->game,
+    if (!position->game || !position->game->game) return;
+    nb_lua_check(L, nimber_position_of_key(position->game->game,
                                            (nimber_bytes){position->key, position->size},
                                            &position->made));
     position->game = NULL;
@@ -75,7 +76,9 @@ static int position_add(lua_State *L) {
         lua_setiuservalue(L, 3, 1);
     }
     lua_settop(L, 3);
-    nb_lua_check(L, nimber_position_add(nb_lua_to_position(L, 1), nb_lua_to_position(L, 2), sum));
+    /* The core may run the rules, to see whether they can be added. */
+    nb_lua_begin_era(nb_lua_host_of(L));
+    nb_lua_finish(L, nimber_position_add(nb_lua_to_position(L, 1), nb_lua_to_position(L, 2), sum));
     return 1;
 }
 
@@ -92,6 +95,7 @@ static int position_misere(lua_State *L) {
 }
 
 typedef struct text_request {
+    lua_State *L;
     const nimber_position *position;
     nb_lua_printer print;
     nimber_buffer *text;
@@ -100,13 +104,15 @@ typedef struct text_request {
 static nimber_status text_job(void *data, const nimber_limits *limits) {
     const text_request *request = data;
     nimber_buffer_reset(request->text);
+    for (size_t i = 0; i < nimber_position_count(request->position); i++)
+        nb_lua_expect_show(request->L, nimber_position_game_at(request->position, i));
     return request->print(request->position, limits, request->text);
 }
 
 void nb_lua_push_text(lua_State *L, const nimber_position *position, int limits_index,
                       nb_lua_printer print) {
     nb_lua_results *results = nb_lua_push_results(L);
-    nb_lua_run(L, limits_index, text_job, &(text_request){position, print, &results->buffer});
+    nb_lua_run(L, limits_index, text_job, &(text_request){L, position, print, &results->buffer});
     lua_pushlstring(L, (const char *)results->buffer.data, results->buffer.size);
     nb_lua_free_results(results);
     lua_remove(L, -2);

@@ -7,13 +7,13 @@
 #ifndef NB_LUA_POSITION_H
 #define NB_LUA_POSITION_H
 
-#include "binding/host.h"
+#include "binding/game.h"
 
 #define NB_POSITION_TYPE "nimber.position"
 
 typedef struct nb_lua_position {
     nimber_position *made;
-    nimber_game *const *game; /* the anchor's, until the position is made; then null */
+    const struct nb_lua_game *game; /* the anchor's, until the position is made; then null */
     size_t size;
     uint8_t key[];
 } nb_lua_position;
@@ -27,7 +27,8 @@ void nb_lua_push_keyed_position(lua_State *L, const nb_lua_host *host, int game,
 static inline const nb_lua_position *nb_lua_to_keyed_position(lua_State *L, const nb_lua_host *host,
                                                               int index) {
     const nb_lua_position *position = lua_touserdata(L, index);
-    return nb_lua_type_of(L, index) == host->position_types[0] && *position->game ? position : NULL;
+    return nb_lua_type_of(L, index) == host->position_types[0] && position->game->game ? position
+                                                                                       : NULL;
 }
 
 bool nb_lua_is_position(lua_State *L, int index);

@@ -1,6 +1,7 @@
 #include "binding/queries.h"
 
 #include "binding/position.h"
+#include "binding/watch/watch.h"
 
 void nb_lua_push_outcome(lua_State *L, nimber_outcome outcome) {
     lua_pushstring(L, outcome == NIMBER_WIN ? "win" : outcome == NIMBER_LOSS ? "loss" : "draw");
@@ -25,15 +26,18 @@ static nimber_status wins_job(void *data, const nimber_limits *limits) {
 }
 
 /* The position, if the memo may be asked in the place of a query. */
-static inline const nb_lua_position *to_recallable(lua_State *L) {
-    return lua_gettop(L) == 1 ? nb_lua_to_keyed_position(L, nb_lua_own_host(L), 1) : NULL;
+static inline const nb_lua_position *to_recallable(lua_State *L, const nb_lua_host *host) {
+    return lua_gettop(L) == 1 ? nb_lua_to_keyed_position(L, host, 1) : NULL;
 }
 
 static inline nimber_outcome find_outcome(lua_State *L, nb_lua_job job) {
     outcome_request request;
-    const nb_lua_position *keyed = to_recallable(L);
-    if (keyed && nimber_recall_outcome(*keyed->game, (nimber_bytes){keyed->key, keyed->size},
-                                       &request.outcome))
+    nb_lua_host *host = nb_lua_own_host(L);
+    const nb_lua_position *keyed = to_recallable(L, host);
+    if (keyed &&
+        nimber_recall_outcome(keyed->game->game, (nimber_bytes){keyed->key, keyed->size},
+                              &request.outcome) &&
+        nb_lua_may_recall(host, keyed->game))
         return request.outcome;
     request.position = nb_lua_check_position(L, 1);
     nb_lua_run(L, 2, job, &request);
@@ -72,9 +76,11 @@ static int push_number(lua_State *L, number_query query) {
 
 static int grundy(lua_State *L) {
     int64_t value;
-    const nb_lua_position *keyed = to_recallable(L);
+    nb_lua_host *host = nb_lua_own_host(L);
+    const nb_lua_position *keyed = to_recallable(L, host);
     if (!keyed ||
-        !nimber_recall_grundy(*keyed->game, (nimber_bytes){keyed->key, keyed->size}, &value))
+        !nimber_recall_grundy(keyed->game->game, (nimber_bytes){keyed->key, keyed->size}, &value) ||
+        !nb_lua_may_recall(host, keyed->game))
         return push_number(L, nimber_grundy);
     lua_pushinteger(L, value);
     return 1;

@@ -13,6 +13,18 @@ typedef struct paused {
 /* The user values that keep its games and its progress function alive. */
 enum { POSITION = 1, LIMITS };
 
+typedef struct start_request {
+    const nimber_position *position;
+    nimber_limits limits;
+    nimber_search **search;
+} start_request;
+
+static nimber_status start_job(void *data, const nimber_limits *unused) {
+    (void)unused;
+    const start_request *request = data;
+    return nimber_search_new(request->position, &request->limits, request->search);
+}
+
 /* p:search([limits]) */
 static int new_search(lua_State *L) {
     lua_settop(L, 2);
@@ -24,7 +36,7 @@ static int new_search(lua_State *L) {
     lua_setiuservalue(L, -2, POSITION);
     nimber_limits limits = nb_lua_push_limits(L, 2);
     lua_setiuservalue(L, -2, LIMITS);
-    nb_lua_check(L, nimber_search_new(position, &limits, &self->search));
+    nb_lua_run(L, 0, start_job, &(start_request){position, limits, &self->search});
     return 1;
 }
 

@@ -9,6 +9,7 @@
 struct lua_State;
 NIMBER_API int luaopen_nimber(struct lua_State *L);
 NIMBER_API int luaopen_nimber_core(struct lua_State *L);
+NIMBER_API int luaopen_nimber_host(struct lua_State *L);
 
 /* Opening a script in the sandbox gives its context these limits, where it has none. */
 #define NIMBER_SANDBOX_SECONDS 10

@@ -1,7 +1,7 @@
 --- Makes the function nimber.game: a game from rules written in Lua.
 local core = require "nimber.core"
 local errors = require "nimber.errors"
-local watch = require("nimber.book.rules").watch
+local renewal = require "nimber.renewal"
 
 local FIELDS = {
   "moves",
@@ -22,6 +22,7 @@ local FIELDS = {
   "moves_to_value",
   "moves_with_label",
   "compile",
+  "fixed",
   "limits",
   "id",
   "version",
@@ -49,6 +50,11 @@ local function definition_of(rules)
   return definition
 end
 
+---@param game nimber.Game
+local function compile_now(game)
+  require "nimber.compile"(game, {})
+end
+
 --- Rules that cannot be compiled stay interpreted. Ctrl-C must still stop the query.
 ---@param game nimber.Game
 local function compile_if_possible(game)
@@ -71,9 +77,11 @@ return function(options)
     if compile == nil then compile = options.compile end
     local is_automatic = compile == "auto" and not options.refusal
     local game = core.game(definition, is_automatic and compile_if_possible or nil)
-    if compile ~= true then return watch(game) end
+    if compile ~= true then return game end
     if options.refusal then errors.raise("unsupported", "%s", options.refusal) end
-    require "nimber.compile"(game, {})
-    return watch(game, { is_compiled = true })
+    compile_now(game)
+    core.look(game, true)
+    renewal.on_change(game, compile_now)
+    return game
   end
 end

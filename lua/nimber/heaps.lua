@@ -1,18 +1,9 @@
---- nimber.subtraction and game:period.
+--- game:period.
 local budget = require "nimber.budget"
 local core = require "nimber.core"
 local errors = require "nimber.errors"
-local rules = require "nimber.book.rules"
 
 local heaps = {}
-
----@param amounts integer[]|fun(amount: integer): boolean
----@param game nimber.Game
-local function watch_predicate(amounts, game)
-  if type(amounts) == "function" then rules.watch(game, { predicate = amounts }) end
-end
-
-heaps.subtraction = core.followed_by(core.subtraction, watch_predicate)
 
 --- A query's own options may share one table with the limits, or have one before them.
 ---@param query string

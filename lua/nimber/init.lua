@@ -14,6 +14,17 @@ local function lazy(module, field)
   end
 end
 
+--- One that asks many queries, and runs none of the user's code between them.
+---@param action function
+---@return function
+local function batched(action)
+  return function(...)
+    return core.batch(action, ...)
+  end
+end
+
+core.on_renewal(require("nimber.renewal").renew)
+
 ---@class nimber
 local nimber = {
   version = core.version,
@@ -25,10 +36,11 @@ local nimber = {
   load = lazy("nimber.saving", "load"),
 
   games = require "nimber.catalog",
+  graphs = require "nimber.graphs",
   can_i_win = core.can_i_win,
-  pool = require "nimber.pool",
+  pool = core.pool,
   octal = core.octal,
-  subtraction = heaps.subtraction,
+  subtraction = core.subtraction,
   placement = core.placement,
   coin_turning = lazy "nimber.coin_turning",
 
@@ -64,9 +76,8 @@ end
 local game, position = core.game_methods, core.position_methods
 
 game.period = heaps.period
-game.histogram = lazy("nimber.counting", "histogram")
+game.histogram = batched(lazy("nimber.counting", "histogram"))
 game.quotient = lazy("nimber.misere.quotients", "of_heaps")
-game.clear = core.followed_by(game.clear, require("nimber.book.rules").renew)
 
 ---@param path string|false
 ---@param options? nimber.BookOptions
@@ -80,7 +91,7 @@ position.save = lazy("nimber.saving", "save")
 position.genus = lazy("nimber.misere.forms", "genus")
 position.misere_form = lazy("nimber.misere.forms", "form")
 position.loopy_grundy = lazy "nimber.loopy"
-position.certificate = lazy("nimber.certificates", "certificate")
-position.verify = lazy("nimber.certificates", "verify")
+position.certificate = batched(lazy("nimber.certificates", "certificate"))
+position.verify = batched(lazy("nimber.certificates", "verify"))
 
 return nimber

@@ -7,6 +7,9 @@ local Game = {}
 --- Declares that an edit to the rules changed no answer, so that the earlier facts are used. Where
 --- the book has several earlier rules, it is the fingerprint of one.
 ---@field same_rules? boolean|string
+--- Takes rules that fetch data as they run, so that no fingerprint covers them. Each change to that
+--- data then needs a new `version`.
+---@field trust_version? boolean
 
 --- Keeps the game's results in an SQLite file, and reuses those that it has. A Lua game needs an
 --- `id` and a `version`, and is solved afresh if its rules have changed.
@@ -41,6 +44,5 @@ function Game:book(path, options) end
 ---@field identify fun(game: nimber.Game): string
 ---@field set_store fun(game: nimber.Game, store?: nimber.Store, spot_check?: boolean)
 ---@field chosen_store fun(choose: fun(topic: string?): nimber.Store?): nimber.Store
----@field followed_by fun(f: function, after: fun(argument: any, result: any)): function
 ---@field book_host fun(): userdata
 ---@field spot_check fun(position: nimber.Position, limits?: nimber.Limits)

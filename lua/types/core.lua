@@ -33,6 +33,7 @@
 ---@field partisan? boolean the players have different moves, and the state holds the turn
 ---@field bounds? integer[]|integer[][] the range of every state, or of each integer in it
 ---@field estimate? fun(state: any): number higher where the player to move seems to stand better
+---@field fixed? boolean promises that nothing which the rules read will change, to save looking
 ---@field compile? boolean|"auto" run the rules as native code, at once or when a query runs long
 ---@field limits? nimber.Limits
 

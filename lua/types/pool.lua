@@ -11,6 +11,7 @@
 ---@field name? string
 ---@field id? string with `version`, names a pool that has rules in a book
 ---@field version? integer
+---@field fixed? boolean promises that nothing which the rules read will change, to save looking
 ---@field limits? nimber.Limits
 
 ---@class nimber.core

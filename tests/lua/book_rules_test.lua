@@ -195,7 +195,10 @@ function TestRules.test_what_else_the_rules_can_reach_counts()
     { "math.extra = math.%s", "math.extra", "floor", "ceil" },
     { "local x = nimber.games.%s", "x", "kayles", "officers" },
     { "local x = nimber.games.wythoff(1, %s)", "x", "1", "2" },
-    { "X = %s", '_ENV["X" .. ""]', "1", "2" },
+    { "local _ENV = { nimber = nimber, X = %s }", '_ENV["X" .. ""]', "1", "2" },
+    { "package.loaded.extra = { %s } local get = require", 'get "extra"', "3", "4" },
+    { "package.loaded.extra = { %s }", "package.loaded.extra", "1", "2" },
+    { "getmetatable('').__band = function() return %s end", '"" & n', "1", "2" },
     {
       "local _ENV = setmetatable({ nimber = nimber }, { __index = function() return %s end })",
       "X",
@@ -210,6 +213,7 @@ function TestRules.test_what_else_the_rules_can_reach_counts()
       same(books.count(path, "fingerprints"), count, case[1])
     end
     package.loaded.extra = nil
+    getmetatable("").__band = nil
     rawset(string, "extra", nil)
     rawset(math, "extra", nil)
   end

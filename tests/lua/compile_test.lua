@@ -274,32 +274,8 @@ function TestCompiledErrors.test_refusals_that_only_a_run_can_show()
     raises("unsupported", text, game(state).moves, game(state))
   end
   steps[4] = 0
-  raises("rule", "its upvalues have changed", game(4).moves, game(4))
+  same(game(4):moves()[1].to.state, 1)
   same(game(5):wins(), false)
-end
-
-function TestCompiledErrors.test_upvalues_that_change_before_a_search_are_noticed()
-  local most, settings, takes = 2, { least = 1 }, { 1, 2, 3 }
-  local game = nimber.game {
-    compile = true,
-    moves = function(heap, move)
-      for index = settings.least, most do
-        if takes[index] <= heap then move(heap - takes[index]) end
-      end
-    end,
-  }
-  local function assert_noticed(what)
-    raises("unsupported", what .. " has changed since", game(9).wins, game(9))
-  end
-  most = 3
-  assert_noticed "the variable 'most'"
-  most, settings.least = 2, 2
-  assert_noticed "'least'"
-  settings.least, settings.unused = 1, true
-  same(game(9):wins(), false)
-  game:clear()
-  takes[3] = nil
-  assert_noticed "a table used here"
 end
 
 function TestCompiledErrors.test_a_host_can_forbid_compiling()

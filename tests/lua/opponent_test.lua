@@ -281,9 +281,12 @@ end
 
 function TestMisuse.test_a_thinker_that_is_stale_busy_or_closed()
   local thinker
-  local game = nimber.game(function()
-    thinker:close()
-  end)
+  local game = nimber.game {
+    fixed = true,
+    moves = function()
+      thinker:close()
+    end,
+  }
   thinker = game(1):think()
   raises("rule", "its own step", thinker.step, thinker, 1)
   raises("argument", "0 seconds or more", thinker.step, thinker, -1)

@@ -48,6 +48,7 @@ static nimber_opponent take_opponent(lua_State *L) {
 typedef struct request {
     const nimber_position *position;
     nimber_opponent opponent;
+    nimber_limits limits; /* of a new thinker */
     thinking *self;
     double seconds;
     bool is_finished;
@@ -60,6 +61,13 @@ static nimber_status choose_job(void *data, const nimber_limits *limits) {
     NB_TRY(nimber_choose(asked->position, &asked->opponent, limits, &asked->decision));
     *asked->moves = asked->decision.moves;
     return NIMBER_OK;
+}
+
+static nimber_status think_job(void *data, const nimber_limits *unused) {
+    (void)unused;
+    request *asked = data;
+    return nimber_thinker_new(asked->position, &asked->opponent, &asked->limits,
+                              &asked->self->thinker);
 }
 
 static nimber_status move_job(void *data, const nimber_limits *unused) {
@@ -117,7 +125,7 @@ static int think(lua_State *L) {
     lua_setiuservalue(L, -2, POSITION);
     nimber_limits limits = nb_lua_push_limits(L, OPTIONS);
     lua_setiuservalue(L, -2, LIMITS);
-    nb_lua_check(L, nimber_thinker_new(position, &opponent, &limits, &self->thinker));
+    nb_lua_run(L, 0, think_job, &(request){position, opponent, limits, self});
     return 1;
 }
 

@@ -75,26 +75,6 @@ static int book_host(lua_State *L) {
     return 1;
 }
 
-static int call_both(lua_State *L) {
-    int results = lua_tocfunction(L, lua_upvalueindex(1))(L), top = lua_gettop(L);
-    luaL_checkstack(L, 3, NULL);
-    lua_pushvalue(L, lua_upvalueindex(2));
-    lua_pushvalue(L, 1);
-    lua_pushvalue(L, top);
-    lua_call(L, 2, 0);
-    return results;
-}
-
-/* core.followed_by(f, after) -> f, which then calls after(its first argument, its last result).
-   Unlike a wrapper in Lua, this leaves f's errors with the line of the user's call. f is a C
-   function without upvalues that keeps its first argument. */
-static int followed_by(lua_State *L) {
-    luaL_argcheck(L, lua_iscfunction(L, 1) && !lua_getupvalue(L, 1, 1), 1, "a plain C function");
-    lua_settop(L, 2);
-    lua_pushcclosure(L, call_both, 2);
-    return 1;
-}
-
 static int store_gc(lua_State *L) {
     nimber_store *store = luaL_checkudata(L, 1, NB_STORE_TYPE);
     if (store->release) store->release(store->data);
@@ -103,9 +83,11 @@ static int store_gc(lua_State *L) {
 }
 
 int nb_open_store(lua_State *L) {
-    static const luaL_Reg functions[] = {{"identify", identify},       {"set_store", set_store},
-                                         {"spot_check", spot_check},   {"book_host", book_host},
-                                         {"followed_by", followed_by}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"identify", identify},
+                                         {"set_store", set_store},
+                                         {"spot_check", spot_check},
+                                         {"book_host", book_host},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     nb_lua_new_type(L, NB_BOOK_HOST_TYPE, (luaL_Reg[]){{NULL, NULL}});
     nb_lua_new_type(L, NB_STORE_TYPE, (luaL_Reg[]){{"__gc", store_gc}, {NULL, NULL}});

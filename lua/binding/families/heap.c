@@ -8,7 +8,7 @@ enum { RULE = 1, OPTIONS };
 /* Leaves a table of options at OPTIONS, and says whether they ask for misère play. */
 static bool read_options(lua_State *L) {
     static const char *const fields[] = {"misere", "name",    "start", "limits",
-                                         "id",     "version", NULL};
+                                         "id",     "version", "fixed", NULL};
     lua_settop(L, OPTIONS);
     if (lua_isnil(L, OPTIONS)) {
         lua_newtable(L);

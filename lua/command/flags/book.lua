@@ -26,6 +26,7 @@ return {
     parser:flag("--same-rules", "Reuse them after an edit that changes no answer.")
     help = "The same, where the book has several earlier rules."
     parser:option("--same-rules-as", help):argname "DIGEST"
+    parser:flag("--trust-version", "Go by the game's version where a change cannot be seen.")
   end,
 
   apply = function(options)
@@ -36,7 +37,14 @@ return {
     if same_rules and not options.book_path then
       status.wrong_usage "--same-rules goes with --book"
     end
-    options.book_options = { same_rules = same_rules, on_new_rules = tell_of_new_rules }
+    if options.trust_version and not options.book_path then
+      status.wrong_usage "--trust-version goes with --book"
+    end
+    options.book_options = {
+      same_rules = same_rules,
+      trust_version = options.trust_version,
+      on_new_rules = tell_of_new_rules,
+    }
   end,
 
   adopt = function(position, options)

@@ -2,9 +2,9 @@
 local book = require "nimber.book"
 local core = require "nimber.core"
 local errors = require "nimber.errors"
-local fingerprint_of = require("nimber.book.rules").fingerprint
 local limits = require "nimber.command.limits"
 local protocol = require "nimber.command.sweep.protocol"
+local rules_of_games = require "nimber.book.rules"
 local status = require "nimber.command.status"
 local subject = require "nimber.command.sweep.subject"
 
@@ -40,8 +40,9 @@ end
 --- Gives the game a store that leads to the coordinator's book.
 ---@param game nimber.Game
 function Worker:connect(game)
-  -- A game that has been cleared may have other data, and so another place in the book.
-  local fingerprint = fingerprint_of(game)
+  -- Rules that have changed have another place in the book.
+  core.look(game)
+  local fingerprint = rules_of_games.print(game).fingerprint
   if self.fingerprints[game] == fingerprint then return end
   local known, rules, is_declared = pcall(book.identify, game)
   if not known then return end

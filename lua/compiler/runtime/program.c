@@ -97,7 +97,7 @@ static void copy_data(loader *l, nc_program *program, int data) {
     program->constants = nc_as_table(copy_field(l, data, "constants"));
     program->uses_move = nc_truth(copy_field(l, data, "uses_move"));
     program->has_array = nc_truth(copy_field(l, data, "has_array"));
-    program->is_checked = program->is_automatic = nc_truth(copy_field(l, data, "is_automatic"));
+    program->is_automatic = nc_truth(copy_field(l, data, "is_automatic"));
     program->move = nc_builtin_named("move");
     program->sites = copy_field(l, data, "sites");
     program->store.string_names = copy_field(l, data, "string_names");
@@ -126,28 +126,11 @@ void nc_program_load(lua_State *L, nc_program *program, const char *path, int da
     lua_settop(L, top);
 }
 
-static nc_program *push_hook(lua_State *L, const char *name) {
+static int load_array(lua_State *L) {
     nc_program *program = ((const nb_lua_callback *)lua_touserdata(L, 1))->data;
     if (nb_lua_push_registered(L, program) != LUA_TTABLE)
         nb_lua_raise(L, NIMBER_RULE, "the game has been collected");
-    lua_getfield(L, -1, name);
-    return program;
-}
-
-static int call_check(lua_State *L) {
-    push_hook(L, "check");
-    lua_call(L, 0, 0);
-    return 0;
-}
-
-nimber_status nc_program_check(nc_program *program) {
-    NB_TRY(nb_lua_enter(program->host, call_check, program));
-    program->is_checked = true;
-    return NIMBER_OK;
-}
-
-static int load_array(lua_State *L) {
-    nc_program *program = push_hook(L, "array_library");
+    lua_getfield(L, -1, "array_library");
     bool may_build = program->array_state == NC_NOT_CACHED;
     lua_pushboolean(L, may_build);
     lua_call(L, 1, 1);

@@ -14,7 +14,6 @@ typedef struct nc_program {
     nc_machine store;
     void *library;
     nb_lua_host *host;
-    atomic_bool is_checked; /* its values were still those of the upvalues when it began to run */
     atomic_bool writes_outside; /* so each thread needs its own copy of the values */
     atomic_bool is_given_up;    /* under compile = "auto": the interpreter has taken over */
     bool is_automatic, uses_move, has_array;
@@ -34,10 +33,6 @@ void nc_program_init(nc_program *program, nimber_context *context);
 /* Loads the shared library at `path`, and copies the nimber.compile.Data at `data`. May raise,
    and then leaves a program that can be freed. */
 void nc_program_load(lua_State *L, nc_program *program, const char *path, int data);
-
-/* Calls the program's hook `check`, which raises if an upvalue has
-   changed. Only for the querying thread. */
-nimber_status nc_program_check(nc_program *program);
 
 /* Sets `array` if the cache has that build, or once the call's query has run long enough to repay
    making it. Only for the querying thread. */

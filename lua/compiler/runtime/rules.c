@@ -48,16 +48,17 @@ void nc_rules_free(nc_rules *rules) {
     nimber_free(rules->first.machine.context, rules, sizeof *rules);
 }
 
-/* The upvalues may change now. An automatic build goes, so that the interpreter reads them anew. */
+static void uninstall(nc_rules *self) {
+    nimber_game_set_rules(self->interpreted.game, &self->interpreted.rules, self->interpreted.self);
+    nc_rules_free(self);
+}
+
+/* An automatic build goes, so that the interpreter reads the upvalues anew. */
 static void clear(void *data) {
     nc_rules *self = data;
-    const nc_interpreted *interpreted = &self->interpreted;
-    interpreted->rules.clear(interpreted->self);
+    self->interpreted.rules.clear(self->interpreted.self);
     free_memory(&self->first);
-    self->program.is_checked = false;
-    if (!self->program.is_automatic) return;
-    nimber_game_set_rules(interpreted->game, &interpreted->rules, interpreted->self);
-    nc_rules_free(self);
+    if (self->program.is_automatic) uninstall(self);
 }
 
 static void release(void *data) {
@@ -170,13 +171,6 @@ static nimber_status recover(nc_runner *self, const nc_request *asked) {
 
 static nimber_status ask_unusually(nc_runner *self, const nc_request *asked) {
     if (self->program->is_given_up) return nc_fall_back(self, asked);
-    if (!self->program->is_checked) {
-        if (!self->may_call_lua)
-            return nimber_fail(asked->call, NIMBER_UNSUPPORTED,
-                               "the querying thread must run the rules first");
-        NB_TRY(nimber_pass_failure(asked->call, nc_program_check(self->program)));
-        return ask(self, asked);
-    }
     if (!self->inner) self->inner = new_worker(self);
     if (!self->inner) return nimber_pass_failure(asked->call, NIMBER_LIMIT);
     self->inner->may_call_lua = self->may_call_lua;
@@ -186,7 +180,7 @@ static nimber_status ask_unusually(nc_runner *self, const nc_request *asked) {
 /* The engine looks at the call's own status too. */
 static nimber_status ask(nc_runner *self, const nc_request *asked) {
     nc_machine *machine = &self->machine;
-    if (NC_RARELY(self->is_running || !self->program->is_checked || self->program->is_given_up))
+    if (NC_RARELY(self->is_running || self->program->is_given_up))
         return ask_unusually(self, asked);
     nc_machine_start(machine, asked->call);
     if (machine->repeated == 0) machine->enough_at = SIZE_MAX;
@@ -236,7 +230,7 @@ static nimber_status search_array(void *data, nb_array_search *search, nimber_ca
     if (self->is_running || program->is_given_up || program->writes_outside) return NIMBER_DECLINED;
     if (self->may_call_lua) NB_TRY(nc_program_seek_array(program, call));
     const nc_array_code *code = program->array;
-    if (!code || !program->is_checked) return NIMBER_PAUSED;
+    if (!code) return NIMBER_PAUSED;
     if (!is_compiled_for(code->form, search->form)) return NIMBER_DECLINED;
     nc_machine_start(machine, call);
     nc_heap_reset(machine);
@@ -285,6 +279,8 @@ static nimber_status moves_with_label(void *data, nimber_bytes key, nimber_bytes
 }
 
 nc_rules *nc_rules_new(nimber_game *game, nc_program **program) {
+    void *earlier;
+    if (nimber_game_rules(game, &earlier)->clear == clear) uninstall(earlier);
     nimber_context *context = nimber_game_context(game);
     nc_rules *self = nimber_resize(context, NULL, 0, sizeof *self);
     if (!self) return NULL;

@@ -6,8 +6,8 @@
 
 typedef struct nc_rules nc_rules;
 
-/* For a game with interpreted rules, which will go on to show its states and word its errors. Null
-   when out of memory. The program is still to be loaded. */
+/* The game's interpreted rules will go on to show its states and word its errors. An earlier build
+   goes at once. Null when out of memory. The program is still to be loaded. */
 nc_rules *nc_rules_new(nimber_game *game, nc_program **program);
 void nc_rules_free(nc_rules *rules);
 

@@ -1,5 +1,5 @@
 --- Whole books: what they hold, and whether it is intact.
-local book = require "nimber.book"
+local book_file = require "nimber.book.file"
 local errors = require "nimber.errors"
 
 local contents = {}
@@ -20,7 +20,7 @@ end
 ---@param path string
 ---@return integer facts
 function contents.check(path)
-  local file <close> = book.open(path, false)
+  local file <close> = book_file.open(path, false)
   file:check()
   local counts = file:sql(([[
     SELECT count(*) AS facts, count(*) FILTER (WHERE NOT (%s)) AS damaged
@@ -33,7 +33,7 @@ end
 ---@param path string
 ---@return table[]
 function contents.list(path)
-  local file <close> = book.open(path, false)
+  local file <close> = book_file.open(path, false)
   return file:sql [[
     SELECT name, rules, (SELECT count(*) FROM facts WHERE game = id) AS facts,
            (SELECT count(*) FROM failures WHERE game = id) AS failures
@@ -45,7 +45,7 @@ end
 ---@param path string
 ---@param visit fun(fact: table<string, string>) gets its name, rules, topic, key and value
 function contents.each(path, visit)
-  local file <close> = book.open(path, false)
+  local file <close> = book_file.open(path, false)
   local query = ([[
     SELECT facts.rowid AS place, name, rules, topic, key, value, %s AS intact
     FROM facts LEFT JOIN games ON id = game WHERE place > ? ORDER BY place LIMIT %d]]):format(

@@ -1,10 +1,11 @@
 --- A fingerprint: a digest of a game's rules, and of all the code and data that they can reach.
 ---
+--- What a function reads is the binding's word, as it is for the snapshot that notices a change.
 --- The values are written out in an order that does not depend on addresses. A table, function or
 --- userdata is written as its number in a queue, and its contents follow when its turn comes, so
 --- cycles and deep lists need no recursion. Books hold the digests: a change to what is written
 --- makes every game with rules in Lua start afresh.
-local code_of = require "nimber.book.code"
+local code = require "nimber.book.code"
 local core = require "nimber.core"
 local names = require "nimber.book.names"
 
@@ -12,6 +13,7 @@ local names = require "nimber.book.names"
 local IDLE_FIELDS = {
   compile = true,
   estimate = true,
+  fixed = true,
   id = true,
   limits = true,
   misere = true,
@@ -23,14 +25,39 @@ local IDLE_FIELDS = {
 
 local MOST_PIECES = 4096
 
+--- What these give a rule is not there to be seen before it runs. A library stands for all its
+--- functions, but for those that only write.
+local FETCHES = {
+  debug = true,
+  dofile = true,
+  io = true,
+  load = true,
+  loadfile = true,
+  os = true,
+  package = true,
+  require = true,
+  ["debug.traceback"] = false,
+  ["io.flush"] = false,
+  ["io.write"] = false,
+  ["os.exit"] = false,
+}
+
 ---@class nimber.book.Walk
 ---@field pieces string[] what has been written; the first may be a digest of earlier ones
 ---@field count integer
 ---@field queue any[]
 ---@field numbers table<any, integer> places in the queue
 ---@field rules_of fun(game: nimber.Game): table
+---@field gap? string the first thing that it could not see into
 local Walk = {}
 Walk.__index = Walk
+
+---@param rules_of fun(game: nimber.Game): table gives the fields that define a game
+---@return nimber.book.Walk
+function Walk:new(rules_of)
+  local walk = { pieces = {}, count = 0, queue = {}, numbers = {}, rules_of = rules_of }
+  return setmetatable(walk, self)
+end
 
 ---@return string
 function Walk:digest()
@@ -130,64 +157,37 @@ function Walk:additions(library, name)
   self:table(added)
 end
 
---- Writes `container[key]` without running any of the user's code.
----@param container any
----@param key string
-function Walk:field(container, key)
-  local passed = {}
-  while type(container) == "table" and not passed[container] do
-    passed[container] = true
-    local value, metatable = rawget(container, key), debug.getmetatable(container)
-    if value ~= nil or not metatable then return self:value(value) end
-    local fallback = rawget(metatable, "__index")
-    if type(fallback) ~= "table" or rawget(metatable, "__newindex") then break end
-    container = fallback
-  end
-  self:write "whole"
-  self:value(container)
+--- The rule would load it in any case, and then be looked at with it.
+---@param module string
+local function load_module(module)
+  pcall(require, module)
+  names.update()
 end
 
---- The globals may come through an `__index` function, as in a strict mode or a host's console. All
---- that such a function can reach would be the whole program, so it is asked.
----@param globals any
----@param key string
-function Walk:global(globals, key)
-  local exists, value = pcall(function()
-    return globals[key]
-  end)
-  if not exists then value = nil end
-  self:value(value)
-end
-
+--- One of nimber's own functions goes by its name if it has one. Else it may hold a game's data, but
+--- it fetches nothing.
 ---@param lua_function function
 function Walk:closure(lua_function)
-  local code = code_of(lua_function)
-  self:write(code.digest)
-  for index, use in ipairs(code.uses) do
-    local name, upvalue = debug.getupvalue(lua_function, index)
-    if use.is_whole then self:value(upvalue) end
-    for _, key in ipairs(use.is_whole and {} or use.fields) do
-      if name == "_ENV" then
-        self:global(upvalue, key)
-      else
-        self:field(upvalue, key)
-      end
-    end
-  end
-  for _, method in ipairs(code.methods) do
-    local added = rawget(string, method)
-    if added and not names.of(added) then self:value(added) end
-  end
-  for _, module in ipairs(code.modules) do
-    local is_found, loaded = pcall(require, module)
-    names.update()
-    self:value(is_found and loaded)
-  end
+  local is_own = core.is_own_function(lua_function)
+  local name = is_own and names.in_own_module(lua_function)
+  if name then return self:write(name) end
+  self:write(code.digest(lua_function))
+  core.each_read(lua_function, function(value)
+    local known = is_own and names.of(value)
+    if known then return self:write(known) end
+    self:value(value)
+  end, load_module)
 end
 
 ---@param c_function function
 function Walk:c_function(c_function)
-  self:value(names.in_modules(c_function))
+  local event = names.of_string_event(c_function)
+  if event then return self:write(event) end
+  local name = names.in_modules(c_function)
+  if not name:find "^nimber%." then
+    self.gap = self.gap or name == "" and "a function written in C" or name:match "%S+"
+  end
+  self:value(name)
   for index = 1, debug.getinfo(c_function, "u").nups do
     self:value((select(2, debug.getupvalue(c_function, index))))
   end
@@ -226,6 +226,12 @@ end
 --- Of other userdata, only the type shows, and the text if that holds no address.
 ---@param object any
 function Walk:opaque(object)
+  local kind = getmetatable(object)
+  local is_own = type(kind) == "string" and kind:find "^nimber%."
+  local is_output = io and (object == io.stdout or object == io.stderr)
+  if not (is_output or is_own) then
+    self.gap = self.gap or type(object) == "thread" and "a coroutine" or core.describe(object)
+  end
   self:value(core.describe(object))
   local is_shown, text = pcall(tostring, object)
   if is_shown and not text:find(("%p"):format(object), 1, true) and not text:find "0x%x%x%x%x" then
@@ -238,6 +244,11 @@ function Walk:contents(object)
   local name, kind = names.of(object), core.type(object)
   self:write(name or kind or type(object))
   if name then
+    local fetches = FETCHES[name]
+    if fetches == nil then fetches = FETCHES[name:match "^%w*"] end
+    if fetches then
+      self.gap = self.gap or name == "require" and "require with a computed name" or name
+    end
     if type(object) == "table" then self:additions(object, name) end
   elseif kind == "game" then
     self:game(object)
@@ -255,14 +266,26 @@ function Walk:contents(object)
 end
 
 ---@param game nimber.Game
----@param rules_of fun(game: nimber.Game): table gives the fields that define a game
----@return string fingerprint 16 hexadecimal digits
-return function(game, rules_of)
+---@return string digest 16 hexadecimal digits
+function Walk:all(game)
   names.update()
-  local walk = { pieces = {}, count = 0, queue = {}, numbers = {}, rules_of = rules_of }
-  setmetatable(walk, Walk):rules(rules_of(game))
-  for _, object in ipairs(walk.queue) do
-    walk:contents(object)
+  self:rules(self.rules_of(game))
+  for _, object in ipairs(self.queue) do
+    self:contents(object)
   end
-  return walk:digest()
+  return self:digest()
 end
+
+local fingerprint = { Walk = Walk }
+
+---@param game nimber.Game
+---@param rules_of fun(game: nimber.Game): table
+---@return nimber.book.Print
+function fingerprint.of(game, rules_of)
+  local walk = Walk:new(rules_of)
+  walk:write "second form"
+  local digest = walk:all(game)
+  return { fingerprint = digest, gap = walk.gap }
+end
+
+return fingerprint

@@ -1,16 +1,17 @@
---- Opening books, and attaching them to games.
+--- Attaching books to games.
+local book_file = require "nimber.book.file"
 local core = require "nimber.core"
 local errors = require "nimber.errors"
+local merging = require "nimber.book.merging"
 local rules_of_games = require "nimber.book.rules"
 local variants = require "nimber.book.variants"
 
-local book = {}
-
---- Before the text of a game, for a sweep's answers about its positions.
-book.SWEEP_OF = "sweep of positions of "
+local book =
+  { open = book_file.open, printable = book_file.printable, SWEEP_OF = book_file.SWEEP_OF }
 
 ---@class nimber.book.Options
 ---@field same_rules? string|boolean
+---@field trust_version? boolean
 ---@field on_new_rules? fun(title: string) called when the book has facts only from other rules
 
 ---@class nimber.book.Attachment
@@ -23,18 +24,6 @@ book.SWEEP_OF = "sweep of positions of "
 local by_path = setmetatable({}, { __mode = "v" })
 ---@type table<nimber.Game, nimber.book.Attachment>
 local attached = setmetatable({}, { __mode = "k" })
-
----@param path any
----@param for_writing boolean whether it is made if it is missing, and refused if it is read-only
----@param seconds? number the longest wait for a lock, besides the limits in force
----@return nimber.BookFile
-function book.open(path, for_writing, seconds)
-  if type(path) ~= "string" or path == "" or path:find "\0" then
-    errors.raise("argument", "a book is the path of a file, not %s", core.describe(path))
-  end
-  local sqlite = require "nimber.optional"("nimber.sqlite", "a book", "SQLite")
-  return sqlite.open(path, for_writing, core.book_host(), seconds)
-end
 
 ---@param game nimber.Game
 ---@param field string
@@ -68,17 +57,6 @@ function book.identify(game)
     true
 end
 
---- One line of valid UTF-8, with the escapes of Lua for any other bytes.
----@param text string
----@return string
-function book.printable(text)
-  return (
-    text:gsub(utf8.len(text) and "%c" or "[%c\128-\255]", function(byte)
-      return ("\\%03d"):format(byte:byte())
-    end)
-  )
-end
-
 --- The games of a position, one for each part.
 ---@param position nimber.Position
 ---@return nimber.Game[]
@@ -88,6 +66,52 @@ function book.games_of(position)
     games[index] = part.game
   end
   return games
+end
+
+--- The fingerprint of the rules as of their latest query. Raises if a change could get past it.
+---@param game nimber.Game
+---@param options nimber.book.Options
+---@return string
+local function trusted_fingerprint(game, options)
+  local print = rules_of_games.print(game)
+  if print.gap and not options.trust_version then
+    errors.raise(
+      "storage",
+      "a book cannot tell when the rules of %s change, because they use %s. Fetch such data "
+        .. "outside the rules; or give trust_version = true or --trust-version, and a new version "
+        .. "at each change",
+      game.name or book.identify(game),
+      print.gap
+    )
+  end
+  return print.fingerprint
+end
+
+--- Raises unless the game can have a book.
+---@param game nimber.Game
+---@param options nimber.book.Options
+local function check_game(game, options)
+  if not select(2, book.identify(game)) then return end
+  core.look(game, true)
+  trusted_fingerprint(game, options)
+end
+
+--- Gives the rules the facts that the book has under their fingerprint of the first release.
+---@param game nimber.Game
+---@param file nimber.BookFile
+---@param title string
+---@param options nimber.book.Options
+local function migrate(game, file, title, options)
+  local fingerprint = rules_of_games.print(game).fingerprint
+  local entries = variants.entries(file, "main", title)
+  if #entries == 0 or variants.find(entries, fingerprint) then return end
+  local first = rules_of_games.first_print(game)
+  if not first or first.gap and not options.trust_version then return end
+  local rules = variants.find(entries, first.fingerprint)
+  if not rules then return end
+  file:write(function()
+    variants.add(file, title, fingerprint, rules)
+  end)
 end
 
 --- A game loads its probes first, and all its facts only once the rules have passed those.
@@ -101,17 +125,17 @@ local function chooser(game, title, attachment, options)
   local fingerprint
   return function(topic)
     if topic then
-      -- Only a game that has been cleared loads again.
-      if attachment.rules then rules_of_games.renew(game) end
-      attachment.rules, fingerprint = nil, rules_of_games.fingerprint(game)
+      attachment.rules = nil
+      fingerprint = trusted_fingerprint(game, options)
+      migrate(game, file, title, options)
     end
     local rules, is_recorded = variants.propose(file, title, fingerprint, same_rules)
     if not topic and not is_recorded then
       local is_afresh
-      rules, is_afresh = variants.record(file, title, fingerprint, same_rules)
+      rules, is_afresh = variants.record(file, title, fingerprint, same_rules, merging.join)
       if is_afresh and options.on_new_rules then options.on_new_rules(title) end
     end
-    -- The declaration is about the rules as they are now, and not about their data after a `clear`.
+    -- The declaration is about the rules as they are now, and not about their next change.
     if not topic then
       attachment.rules, same_rules = rules, nil
     end
@@ -125,6 +149,7 @@ end
 ---@param options nimber.book.Options
 function book.attach(game, file, options)
   if attached[game] and attached[game].file == file then return end
+  check_game(game, options)
   local rules, is_declared = book.identify(game)
   local attachment = { file = file }
   if is_declared then
@@ -150,7 +175,11 @@ local function read_options(options)
   if type(options) ~= "table" then
     errors.raise("argument", "the options must be a table, not %s", core.describe(options))
   end
-  core.check_fields(options, "the options", { "same_rules" })
+  core.check_fields(options, "the options", { "same_rules", "trust_version" })
+  local trust = options.trust_version
+  if trust ~= nil and type(trust) ~= "boolean" then
+    errors.raise("argument", "trust_version must be true or false, not %s", core.describe(trust))
+  end
   local same = options.same_rules
   if same and same ~= true and type(same) ~= "string" then
     errors.raise(
@@ -159,7 +188,7 @@ local function read_options(options)
       core.describe(same)
     )
   end
-  return { same_rules = same }
+  return { same_rules = same, trust_version = trust }
 end
 
 --- game:book(path [, options]), or game:book(false).
@@ -172,12 +201,12 @@ function book.set(game, path, options)
   end
   local given, previous, file = read_options(options), attached[game], nil
   if path ~= false then
-    book.identify(game)
+    check_game(game, given)
     file = by_path[path]
     if not file or not file:is_current() then file = book.open(path, true) end
     by_path[path] = file
   end
-  if not file or given.same_rules then
+  if not file or given.same_rules or given.trust_version ~= nil then
     core.set_store(game)
     attached[game] = nil
   end

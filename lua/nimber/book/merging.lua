@@ -1,5 +1,5 @@
 --- Copying facts: from another book, or from one variant of a game to another.
-local book = require "nimber.book"
+local book_file = require "nimber.book.file"
 local contents = require "nimber.book.contents"
 local core = require "nimber.core"
 local errors = require "nimber.errors"
@@ -33,7 +33,7 @@ local function rekey_sums(file, schema, texts)
       for _, part in ipairs(parts) do
         part[1] = texts[part[1]] or part[1]
       end
-      local key, text = core.encode(parts), book.printable(core.format(parts))
+      local key, text = core.encode(parts), book_file.printable(core.format(parts))
       file:sql("INSERT INTO temp.rekeyed VALUES (?, ?, ?)", fact.place, { blob = key }, text)
     end
   until #page < PAGE_ROWS
@@ -49,7 +49,7 @@ local function plan(file, schema, texts)
   local games = ("INTO temp.moved SELECT id, rules, %%s, name FROM %s.games"):format(schema)
   if schema ~= "main" then file:sql("INSERT " .. games:format "rules") end
   for old, new in pairs(texts) do
-    for _, prefix in ipairs { "", book.SWEEP_OF } do
+    for _, prefix in ipairs { "", book_file.SWEEP_OF } do
       file:sql("REPLACE " .. games:format "?" .. " WHERE rules = ?", prefix .. new, prefix .. old)
     end
   end
@@ -128,7 +128,7 @@ function merging.join(file, from, to)
   copy(file, "main", { [from] = to }, { refusal = refusal, ours = "one", theirs = "the other" })
   local games = " IN (SELECT id FROM games WHERE rules IN (?, ?))"
   for _, rows in ipairs { "facts WHERE game", "failures WHERE game", "games WHERE id" } do
-    file:sql("DELETE FROM " .. rows .. games, from, book.SWEEP_OF .. from)
+    file:sql("DELETE FROM " .. rows .. games, from, book_file.SWEEP_OF .. from)
   end
   file:sql("UPDATE fingerprints SET rules = ? WHERE rules = ?", to, from)
 end
@@ -177,7 +177,7 @@ function merging.merge(target, sources, report)
   for index, source in ipairs(sources) do
     counts[index] = contents.check(source)
   end
-  local file <close> = book.open(target, true)
+  local file <close> = book_file.open(target, true)
   contents.check(target)
   for index, source in ipairs(sources) do
     local is_new = #contents.list(source) > 0 and not file:is_file(source)

@@ -75,4 +75,30 @@ function names.in_modules(c_function)
   return table.concat(found, " ")
 end
 
+--- The event that the function handles for strings, as those of Lua's arithmetic do.
+---@param c_function function
+---@return string?
+function names.of_string_event(c_function)
+  for event, handler in next, debug.getmetatable "" or {} do
+    if handler == c_function and not debug.getupvalue(handler, 1) then return event end
+  end
+  return nil
+end
+
+--- The name under which its module offers one of nimber's own Lua functions, if it does.
+---@param own_function function
+---@return string?
+function names.in_own_module(own_function)
+  local path = debug.getinfo(own_function, "S").source:match "^@(.*)%.lua$"
+  local module = path:gsub("/init$", ""):gsub("/", ".")
+  local loaded = package.loaded[module]
+  if type(loaded) ~= "table" then return nil end
+  for _, offered in ipairs { loaded, getmetatable(loaded) } do
+    for field, value in next, offered do
+      if value == own_function then return ("%s.%s"):format(module, field) end
+    end
+  end
+  return nil
+end
+
 return names

@@ -109,9 +109,10 @@ end
 ---@param title string
 ---@param fingerprint string
 ---@param same_rules string|boolean|nil
+---@param join? fun(file: nimber.BookFile, from: string, to: string) needed with `same_rules`
 ---@return string rules the variant to use, which is another if some process has come first
 ---@return boolean is_afresh whether the rules are new, and the book has others
-function variants.record(file, title, fingerprint, same_rules)
+function variants.record(file, title, fingerprint, same_rules, join)
   local rules, is_afresh = title, false
   if same_rules then file:flush() end
   file:write(function()
@@ -123,7 +124,7 @@ function variants.record(file, title, fingerprint, same_rules)
     if own and same then
       -- The title's own variant stays, or its facts would look as if they had no fingerprint.
       rules = own == title and own or same
-      require("nimber.book.merging").join(file, rules == own and same or own, rules)
+      assert(join)(file, rules == own and same or own, rules)
     end
     variants.add(file, title, fingerprint, rules)
   end)

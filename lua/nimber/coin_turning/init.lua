@@ -3,6 +3,7 @@
 local core = require "nimber.core"
 local errors = require "nimber.errors"
 local known = require "nimber.theorems.coins"
+local renewal = require "nimber.renewal"
 local shape = require "nimber.theorems.shape"
 
 --- How the coins lie: in a row or on a board.
@@ -72,9 +73,13 @@ local function turned(layout, heads, turn)
 end
 
 ---@param layout nimber.CoinLayout
----@param rule nimber.CoinRule
+---@param make_rule fun(): nimber.CoinRule which starts with no values known
+---@param functions function[] the user's, on which the rule depends
+---@param is_fixed? boolean
 ---@return nimber.Game
-local function new_game(layout, rule)
+local function new_game(layout, make_rule, functions, is_fixed)
+  local rule = make_rule()
+
   ---@return any[]
   local function heads_of(state)
     local heads = layout.is_coin(state) and { state } or sorted(layout, state)
@@ -99,9 +104,10 @@ local function new_game(layout, rule)
     end
   end
 
-  return require "nimber.game" {
+  local game = require "nimber.game" {
     name = rule.name,
     compile = false,
+    fixed = is_fixed or #functions == 0,
     moves = function(state, move)
       offer(heads_of(state), move, rule.turns)
     end,
@@ -121,31 +127,50 @@ local function new_game(layout, rule)
       end
     end,
   }
+  local watched = assert(core.rules_of(game))
+  table.move(functions, 1, #functions, #watched + 1, watched)
+  renewal.on_change(game, function()
+    rule = make_rule()
+  end)
+  return game
 end
 
----@type table<nimber.Game, nimber.CoinRule>
+--- What each game on a row was made from.
+---@type table<nimber.Game, string|function>
 local rules_of_rows = setmetatable({}, { __mode = "k" })
 
 ---@param given any
----@return nimber.CoinRule
-local function rule_of(given)
-  if type(given) == "function" then return require "nimber.coin_turning.rule"(given) end
+---@return string|function
+local function checked_rule(given)
   local expected = 'a function, "mock_turtles", "ruler" or a game on a row of coins'
-  return known[given]
+  return (type(given) == "function" or known[given]) and given
     or rules_of_rows[given]
     or errors.raise("argument", "a rule for coins is %s, not %s", expected, core.describe(given))
 end
 
+---@param given string|function
+---@return nimber.CoinRule
+local function rule_of(given)
+  return known[given] or require "nimber.coin_turning.rule"(given --[[@as function]])
+end
+
 ---@param first any
 ---@param second any
+---@param is_fixed? boolean
 ---@return nimber.Game
-local function make(first, second)
-  local rule = rule_of(first)
-  if second ~= nil then
-    return new_game(BOARD, require "nimber.coin_turning.product"(rule, rule_of(second)))
+local function make(first, second, is_fixed)
+  first, second = checked_rule(first), second ~= nil and checked_rule(second) or nil
+  local functions = {}
+  for _, given in ipairs { first, second } do
+    if type(given) == "function" then table.insert(functions, given) end
   end
-  local game = new_game(ROW, rule)
-  rules_of_rows[game] = rule
+  local function make_rule()
+    if not second then return rule_of(first) end
+    local rule = rule_of(first)
+    return require "nimber.coin_turning.product"(rule, second == first and rule or rule_of(second))
+  end
+  local game = new_game(second and BOARD or ROW, make_rule, functions, is_fixed)
+  rules_of_rows[game] = not second and first or nil
   return game
 end
 
@@ -153,7 +178,14 @@ local shared = require "nimber.shared_games"(make)
 
 ---@param first any
 ---@param second any
+---@param options? { fixed: boolean? }
 ---@return nimber.Game
-return function(first, second)
-  return (known[first] and (second == nil or known[second]) and shared or make)(first, second)
+return function(first, second, options)
+  if type(second) == "table" and options == nil then
+    second, options = nil, second
+  end
+  if options ~= nil then core.check_fields(options, "the options", { "fixed" }) end
+  local is_fixed = options and options.fixed
+  if known[first] and (second == nil or known[second]) then return shared(first, second) end
+  return make(first, second, is_fixed)
 end

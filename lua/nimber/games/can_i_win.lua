@@ -10,6 +10,7 @@ local already_won = require "nimber.game" {
   name = "can_i_win",
   id = "nimber/can_i_win already won",
   version = 1,
+  fixed = true,
   start = {},
   moves = function() end,
   show = function()

@@ -18,6 +18,7 @@ local game_of = require "nimber.shared_games"(function(rows, cols)
     name = "clobber",
     id = ("nimber/clobber %dx%d"):format(rows, cols),
     version = 1,
+    fixed = true,
     start = start,
     moves = function(stones, move)
       local x, o = stones[1], stones[2]

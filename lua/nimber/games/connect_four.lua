@@ -16,6 +16,7 @@ local game_of = require "nimber.shared_games"(function(rows, cols)
     name = "connect_four",
     id = ("nimber/connect_four %dx%d"):format(rows, cols),
     version = 1,
+    fixed = true,
     partisan = true,
     start = { 0, 0 },
     moves = function(stones, move)

@@ -10,6 +10,7 @@ local game_of = require "nimber.shared_games"(function(rows, cols)
     name = "domineering",
     id = ("nimber/domineering %dx%d"):format(rows, cols),
     version = 1,
+    fixed = true,
     partisan = true,
     start = { 0, 0 },
     moves = function(state, move)

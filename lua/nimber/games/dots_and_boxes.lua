@@ -31,6 +31,7 @@ local game_of = require "nimber.shared_games"(function(rows, cols)
     name = "dots_and_boxes",
     id = ("nimber/dots_and_boxes %dx%d"):format(rows, cols),
     version = 1,
+    fixed = true,
     scoring = true,
     start = 0,
     bounds = { 0, (1 << lines) - 1 },

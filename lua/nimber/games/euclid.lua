@@ -10,6 +10,7 @@ local game = require "nimber.game" {
   name = "euclid",
   id = "nimber/euclid",
   version = 1,
+  fixed = true,
   moves = function(pair, move)
     local at = pair[1] > pair[2] and 1 or 2
     local larger, smaller = pair[at], pair[3 - at]

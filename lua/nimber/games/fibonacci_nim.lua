@@ -10,6 +10,7 @@ local game = require "nimber.game" {
   name = "fibonacci_nim",
   id = "nimber/fibonacci_nim",
   version = 1,
+  fixed = true,
   moves = function(state, move)
     local heap, most = state[1], state[2]
     for take = 1, math.min(heap, most) do

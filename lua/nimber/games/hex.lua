@@ -29,6 +29,7 @@ local game_of = require "nimber.shared_games"(function(size)
     name = "hex",
     id = "nimber/hex " .. size,
     version = 1,
+    fixed = true,
     partisan = true,
     start = { 0, 0 },
     moves = function(stones, move)

@@ -45,6 +45,7 @@ local game_for = require "nimber.shared_games"(function(k)
     name = "moores_nim",
     id = "nimber/moores_nim/" .. k,
     version = 1,
+    fixed = true,
     moves = moves,
     loses = function(heaps)
       if shape.is_integers(heaps, 0) then return moore.loses(heaps, k) end

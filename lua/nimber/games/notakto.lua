@@ -28,6 +28,7 @@ local game = require "nimber.game" {
   name = "notakto",
   id = "nimber/notakto",
   version = 1,
+  fixed = true,
   misere = true,
   moves = function(marks, move)
     for _, line in ipairs(LINES) do

@@ -30,6 +30,7 @@ local game = require "nimber.game" {
   name = "staircase_nim",
   id = "nimber/staircase_nim",
   version = 1,
+  fixed = true,
   moves = function(steps, move)
     for step = 1, #steps do
       for amount = 1, steps[step] do

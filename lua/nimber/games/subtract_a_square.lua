@@ -16,6 +16,7 @@ local game = core.subtraction(is_square, {
   name = "subtract_a_square",
   id = "nimber/subtract_a_square",
   version = 1,
+  fixed = true,
 })
 
 ---@param n integer

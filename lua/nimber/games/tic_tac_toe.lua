@@ -33,6 +33,7 @@ local game_of = require "nimber.shared_games"(function(rows, cols, k)
     name = "tic_tac_toe",
     id = ("nimber/tic_tac_toe %dx%d %d"):format(rows, cols, k),
     version = 1,
+    fixed = true,
     partisan = true,
     start = "X" .. ("."):rep(rows * cols),
     moves = function(state, move)

@@ -11,6 +11,7 @@ local game = require "nimber.game" {
   name = "wythoff",
   id = "nimber/wythoff",
   version = 1,
+  fixed = true,
   moves = function(heaps, move)
     local a, b = heaps[1], heaps[2]
     -- `move` copies its argument, so one table serves every option.

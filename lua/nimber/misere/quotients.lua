@@ -7,7 +7,7 @@ local presentation = require "nimber.misere.presentation"
 local quotients = {}
 
 --- `subject` keeps the games alive. The other two go from elements to names, and back.
----@type table<nimber.Quotient, { handle: userdata, subject: any, names: string[], numbers: table }>
+---@type table<nimber.Quotient, { handle: userdata, subject: any, names: string[], numbers: table, revision: integer? }>
 local hidden = setmetatable({}, { __mode = "k" })
 
 local methods = {}
@@ -19,6 +19,9 @@ end
 
 function methods:of(position, limits)
   local own = hidden_of(self)
+  if own.revision and own.revision ~= core.look(own.subject) then
+    errors.raise("argument", "this quotient is no longer valid, because its rules have changed")
+  end
   return own.names[core.element_of(own.handle, position, limits)]
 end
 
@@ -67,6 +70,8 @@ local function describe(handle, subject)
     quotient.period = { start = facts.start, length = facts.length, proved = facts.proved }
   end
   hidden[quotient] = { handle = handle, subject = subject, names = names, numbers = numbers }
+  -- The core sees for itself that positions are of a game that has been cleared, but not heaps.
+  hidden[quotient].revision = type(subject) ~= "table" and core.look(subject) or nil
   return setmetatable(quotient, Quotient)
 end
 

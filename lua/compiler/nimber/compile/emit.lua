@@ -320,7 +320,7 @@ local function write_instruction(w, pc)
   local instruction, effect = w.unit.code[pc], w.inference.effects[pc]
   w.pc, w.instruction, w.state, w.effect = pc, instruction, w.inference.states[pc], effect
   if effect.refusal then w.program.refuse(w:site(), effect.refusal) end
-  if effect.folded then w.program:rely_on(w:site(), effect.folded) end
+  if effect.folded then w.program:rely_on(effect.folded) end
   w:line("L%d: {", pc)
   local condition = WRITE[instruction.op](w, instruction)
   if effect.jumps then w:jump(condition) end

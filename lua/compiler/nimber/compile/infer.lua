@@ -14,7 +14,6 @@ local units = require "nimber.compile.units"
 --- A look-up in a fixed table, made while compiling.
 ---@class nimber.compile.Folded: nimber.compile.Operand
 ---@field from table
----@field key any
 
 --- What one instruction does.
 ---@class nimber.compile.Effect
@@ -142,7 +141,7 @@ function EFFECTS.get(instruction, given, _, unit)
     return from.value[key]
   end)
   if not found then return { refusal = "a look-up whose metamethod fails: " .. tostring(value) } end
-  return { types.fact_of(value), folded = { value = value, from = from.value, key = key } }
+  return { types.fact_of(value), folded = { value = value, from = from.value } }
 end
 
 function EFFECTS.method(instruction, given, ...)

@@ -41,25 +41,22 @@ local function translate(definition, options)
   end
 end
 
---- Puts native code in the place of the game's interpreted rules, or raises and leaves them.
+--- Puts native code in the place of the game's rules, or raises and leaves them. The code has a
+--- copy of the data that they read, so it must be made again when that changes.
 ---@param game nimber.Game
 ---@param options nimber.compile.Options
 return function(game, options)
   local definition = core.definition(game) --[[@as nimber.Definition]]
   local program, source, instructions, array_source = translate(definition, options)
-  local watch = program.watch
   program.data.uses_move = uses_move(definition.moves)
   program.data.has_array = array_source ~= nil
-  local hooks = {}
-  function hooks.check()
-    watch:check()
-  end
   -- Without this library the search is only slower.
-  function hooks.array_library(may_build)
+  local function find_array_library(may_build)
     local only_cached = not (may_build or build.is_eager)
     local built, path = pcall(build.library, array_source, instructions, only_cached)
     if not built and errors.is_interrupt(path) then error(path, 0) end
     return built and path or nil
   end
-  core.use_build(game, build.library(source, instructions) --[[@as string]], program.data, hooks)
+  local library = build.library(source, instructions) --[[@as string]]
+  core.use_build(game, library, program.data, { array_library = find_array_library })
 end

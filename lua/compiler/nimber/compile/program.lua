@@ -1,6 +1,5 @@
 --- Numbers the functions, values and source lines that a build refers to. The C text has only the
 --- numbers: the values, the user's strings among them, are handed to the loader as data.
-local Watch = require "nimber.compile.watch"
 local core = require "nimber.core"
 local errors = require "nimber.errors"
 local library = require "nimber.compile.library"
@@ -32,7 +31,6 @@ local units = require "nimber.compile.units"
 ---@field all nimber.compile.Build
 ---@field units nimber.compile.Unit[] Those to be emitted.
 ---@field string_methods table
----@field watch nimber.compile.Watch
 ---@field private places table<any, integer> Of the units, and of constants other than numbers.
 local Program = {}
 Program.__index = Program
@@ -49,7 +47,6 @@ function Program:function_number(unit)
   if not self.places[unit] then
     self.places[unit] = #self.units
     table.insert(self.units, unit)
-    if unit.origin then self.watch:upvalues(units.site(unit, 0), unit.origin) end
   end
   return self.places[unit]
 end
@@ -133,7 +130,6 @@ function Program:reach(root, site)
       end
       self:add_object(object)
       if type(object) == "table" then
-        self.watch:contents(site, object)
         local inside = objects_in(object)
         table.move(inside, 1, #inside, #waiting + 1, waiting)
       end
@@ -170,10 +166,8 @@ function Program:add_rule(name, rule)
 end
 
 --- The code takes a field for granted, so no rule may change its table.
----@param site string
 ---@param folded nimber.compile.Folded
-function Program:rely_on(site, folded)
-  self.watch:field(site, folded)
+function Program:rely_on(folded)
   self.data.frozen[folded.from] = true
 end
 
@@ -209,7 +203,6 @@ function Program.new(options, changed)
     places = {},
     string_methods = methods,
   }
-  self.watch = Watch.new()
   setmetatable(self, Program)
   for _, container in ipairs { data.constants, data.sites, data.string_names } do
     self:add_object(container)

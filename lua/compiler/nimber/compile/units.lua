@@ -16,7 +16,6 @@ local peephole = require "nimber.compile.peephole"
 ---@field upvalues nimber.compile.Operand[]
 ---@field children table<integer, nimber.compile.Unit>
 ---@field all nimber.compile.Build
----@field origin? function What it was read from, unless it is a closure made inside a rule.
 ---@field gets_move? boolean Its second argument is `move`.
 ---@field inference? nimber.compile.Inference
 
@@ -48,9 +47,7 @@ function units.fresh(all, lua_function)
     local name, value = debug.getupvalue(lua_function, index)
     upvalues[index] = { value = value, name = name }
   end
-  local unit = new_unit(all, prototype, upvalues)
-  unit.origin = lua_function
-  return unit
+  return new_unit(all, prototype, upvalues)
 end
 
 --- The unit that all callers of the function share.

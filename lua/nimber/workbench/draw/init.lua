@@ -48,8 +48,8 @@ function draw.picture(asked, options)
   if #varying == 2 then
     return require "nimber.workbench.draw.map"(asked, title, varying[1], varying[2])
   end
-  local source =
-    dot.source(require "nimber.workbench.draw.graph"(position, asked, options.levels), title)
+  local graph = core.batch(require "nimber.workbench.draw.graph", position, asked, options.levels)
+  local source = dot.source(graph, title)
   return options.format == "dot" and source or dot.render(source)
 end
 

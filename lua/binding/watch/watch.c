@@ -1,0 +1,365 @@
+#include "binding/watch/watch.h"
+
+#include <stdio.h>
+
+#include "binding/arguments.h"
+#include "binding/callback.h"
+#include "binding/printable.h"
+#include "binding/watch/reads.h"
+#include "binding/watch/snapshot.h"
+
+/* In the registry: what core.on_renewal was given. */
+#define RENEW "nimber.renew"
+
+/* Looking at fewer values costs about as much as timing it. */
+enum { LEAST_TIMED_WEIGHT = 64 };
+#define WARNING_SECONDS 1.0
+
+typedef struct nb_lua_watch {
+    nb_snapshot snapshot;
+    nb_lua_host *host;
+    nimber_game *game;
+    bool is_fixed;
+    bool is_due;     /* to be looked at, although it is fixed */
+    bool is_renewed; /* since the rules last changed */
+    lua_Integer revision;
+    /* In the list of the games that have been looked at in this era. */
+    struct nb_lua_watch *next, **link;
+} watch;
+
+/* --- Eras ----------------------------------------------------------------------------------- */
+
+static void enlist(watch *self) {
+    nb_lua_watcher *watcher = &self->host->watcher;
+    if (self->link) return;
+    if (!watcher->looked_at) watcher->level = nimber_running_queries(self->host->context, NULL);
+    self->next = watcher->looked_at;
+    if (self->next) self->next->link = &self->next;
+    *(self->link = &watcher->looked_at) = self;
+}
+
+static void delist(watch *self) {
+    if (!self->link) return;
+    if (self->next) self->next->link = self->link;
+    *self->link = self->next;
+    self->link = NULL;
+}
+
+/* Whether none of the program's code can have run since the era began. */
+static bool is_within_era(const nb_lua_host *host) {
+    const nb_lua_watcher *watcher = &host->watcher;
+    return watcher->batches > 0 ||
+           (watcher->looked_at && nimber_running_queries(host->context, NULL) > watcher->level);
+}
+
+static void next_era(nb_lua_watcher *watcher) {
+    while (watcher->looked_at) delist(watcher->looked_at);
+    watcher->have_rules_run = false;
+    watcher->era++;
+}
+
+/* An era whose end was cut short leaves the rules' writes to count as changes, which is safe. */
+void nb_lua_begin_era(nb_lua_host *host) {
+    if (!is_within_era(host)) next_era(&host->watcher);
+}
+
+/* --- Looking, and what it costs ------------------------------------------------------------- */
+
+static double start_timing(const watch *self) {
+    return self->snapshot.weight >= LEAST_TIMED_WEIGHT ? nimber_now() : 0;
+}
+
+static void stop_timing(const watch *self, double started) {
+    nb_lua_watcher *watcher = &self->host->watcher;
+    if (started == 0) return;
+    double now = nimber_now();
+    watcher->seconds += now - started;
+    watcher->is_costly = !watcher->has_warned && watcher->seconds >= WARNING_SECONDS &&
+                         2 * watcher->seconds > now - watcher->started;
+}
+
+static bool has_to_warn(const watch *self) {
+    return self->host->watcher.is_costly && self->snapshot.weight >= LEAST_TIMED_WEIGHT;
+}
+
+static void warn(lua_State *L, const watch *self) {
+    self->host->watcher.is_costly = false;
+    self->host->watcher.has_warned = true;
+    int top = lua_gettop(L);
+    size_t entries = nb_snapshot_push_heaviest(L, &self->snapshot);
+    lua_pushcfunction(L, nb_lua_printable);
+    lua_pushfstring(L,
+                    "nimber: most of the time goes into looking whether the rules of %s have "
+                    "changed, since they can reach the table '%s', with %I entries. If nothing "
+                    "that they read will change, give the game fixed = true.\n",
+                    nimber_game_title(self->game), luaL_tolstring(L, top + 1, NULL),
+                    (lua_Integer)entries);
+    lua_remove(L, -2);
+    lua_call(L, 1, 1);
+    fputs(lua_tostring(L, -1), stderr);
+    lua_settop(L, top);
+}
+
+static bool is_current(const watch *self) {
+    double started = start_timing(self);
+    bool holds = nb_snapshot_is_current(&self->snapshot, &self->host->watcher);
+    stop_timing(self, started);
+    return holds && !has_to_warn(self);
+}
+
+/* Pushes the game and its watch, unless the game is about to be finalized. */
+static bool push_watch(lua_State *L, const nimber_game *game) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    return nb_lua_push_registered(L, game) == LUA_TUSERDATA &&
+           lua_getiuservalue(L, -1, NB_GAME_WATCH) == LUA_TUSERDATA;
+}
+
+/* The watch is on top of the stack. */
+static void update(lua_State *L) {
+    const watch *self = lua_touserdata(L, -1);
+    double started = start_timing(self);
+    nb_snapshot_update(L, -1, false);
+    stop_timing(self, started);
+    if (has_to_warn(self)) warn(L, self);
+}
+
+static void take_in_writes(lua_State *L, nb_lua_watcher *watcher) {
+    int top = lua_gettop(L);
+    for (watch *self; watcher->have_rules_run && (self = watcher->looked_at); lua_settop(L, top)) {
+        delist(self);
+        if (!self->is_fixed && !is_current(self) && push_watch(L, self->game)) update(L);
+    }
+    next_era(watcher);
+}
+
+void nb_lua_end_era(lua_State *L) {
+    nb_lua_host *host = nb_lua_host_of(L);
+    if (!is_within_era(host)) take_in_writes(L, &host->watcher);
+}
+
+void nb_lua_resume_script(lua_State *L) {
+    nb_lua_host *host = nb_lua_host_of(L);
+    if (!host->callback->outer) take_in_writes(L, &host->watcher);
+}
+
+bool nb_lua_look(nb_lua_host *host, const nb_lua_game *game) {
+    const watch *self = game->watch;
+    if (!self->is_renewed || self->is_due) return false;
+    if (self->is_fixed) return true;
+    if (host->watcher.looked_at || host->watcher.batches > 0)
+        return self->link && is_within_era(host);
+    bool holds = is_current(self);
+    host->watcher.era++;
+    return holds;
+}
+
+/* --- Before a query ------------------------------------------------------------------------- */
+
+/* The game and its watch are on top of the stack. A fixed game has a snapshot only if something
+   else has needed one. Without it, all that is known is that the rules may have changed. */
+static void look_and_renew(lua_State *L, watch *self) {
+    bool has_snapshot = !self->is_fixed || self->snapshot.is_taken;
+    if (has_snapshot) update(L);
+    if (self->snapshot.has_changed || !has_snapshot) self->is_renewed = false;
+    self->revision += self->snapshot.has_changed;
+    self->snapshot.has_changed = false;
+    if (!self->is_renewed) {
+        nb_lua_check(L, nimber_game_clear(self->game));
+        if (lua_getfield(L, LUA_REGISTRYINDEX, RENEW) == LUA_TFUNCTION) {
+            lua_pushvalue(L, -3);
+            lua_call(L, 1, 1);
+        }
+        lua_pop(L, 1);
+        /* That may have loaded the modules that the rules require. */
+        if (has_snapshot && !is_current(self)) update(L);
+    }
+    self->is_renewed = true;
+    self->is_due = false;
+}
+
+static int refresh_in_lua(lua_State *L) {
+    watch *self = ((const nb_lua_callback *)lua_touserdata(L, 1))->data;
+    if (!push_watch(L, self->game)) nb_lua_raise(L, NIMBER_ARGUMENT, "the game has been collected");
+    look_and_renew(L, self);
+    return 0;
+}
+
+static nimber_status refresh(void *data, nimber_game *game) {
+    (void)game;
+    watch *self = data;
+    bool has_looked = self->link || self->is_fixed;
+    enlist(self);
+    if (self->is_renewed && !self->is_due && (has_looked || is_current(self))) return NIMBER_OK;
+    self->is_due = true;
+    return nb_lua_enter(self->host, refresh_in_lua, self);
+}
+
+nimber_status nb_lua_refresh(const nb_lua_game *game) {
+    return game->watch ? refresh(game->watch, game->game) : NIMBER_OK;
+}
+
+void nb_lua_watch_game(lua_State *L, int index) {
+    int top = lua_gettop(L), roots = top + 1;
+    nb_lua_game *game = lua_touserdata(L, index);
+    lua_newtable(L);
+    for (nb_lua_rule rule = NB_RULE_MOVES; rule <= NB_RULE_MOVES_WITH_LABEL; rule++) {
+        /* No answer depends on `show`. */
+        if (lua_getiuservalue(L, index, (int)rule) == LUA_TFUNCTION && rule != NB_RULE_SHOW)
+            lua_rawseti(L, roots, (lua_Integer)lua_rawlen(L, roots) + 1);
+        lua_settop(L, roots);
+    }
+    if (lua_rawlen(L, roots) > 0) {
+        watch *self = lua_newuserdatauv(L, sizeof *self, NB_SNAPSHOT_VALUES);
+        *self = (watch){{.enters_games = true}, nb_lua_host_of(L), game->game, game->is_fixed};
+        lua_pushvalue(L, roots);
+        lua_setiuservalue(L, -2, NB_SNAPSHOT_ROOTS);
+        lua_setiuservalue(L, index, NB_GAME_WATCH);
+        game->watch = self;
+        nimber_game_set_refresh(game->game, refresh, self);
+    }
+    lua_settop(L, top);
+}
+
+void nb_lua_unwatch_game(nb_lua_game *game) {
+    if (!game->watch) return;
+    delist(game->watch);
+    nimber_game_set_refresh(game->game, NULL, NULL);
+    game->watch = NULL;
+}
+
+void nb_lua_note_clear(const nb_lua_game *game) {
+    if (game->watch && game->is_fixed) game->watch->is_due = true;
+}
+
+/* --- Other code within a query -------------------------------------------------------------- */
+
+void nb_lua_expect_show(lua_State *L, const nimber_game *game) {
+    if (!nimber_game_rules(game, NULL)->show) return;
+    nb_lua_push_registered(L, game);
+    const nb_lua_game *held = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    watch *self = held ? held->watch : NULL;
+    if (self && !self->link && !self->is_fixed && is_current(self)) enlist(self);
+}
+
+void nb_lua_call_program(lua_State *L, int owner, int kept) {
+    int function = lua_gettop(L) - 1;
+    const nb_lua_watcher *watcher = &nb_lua_host_of(L)->watcher;
+    if (!watcher->looked_at || nb_lua_is_own_function(L, function)) {
+        lua_call(L, 1, 1);
+        return;
+    }
+    if (lua_getiuservalue(L, owner, kept) == LUA_TNIL) {
+        lua_pop(L, 1);
+        *(nb_snapshot *)lua_newuserdatauv(L, sizeof(nb_snapshot), NB_SNAPSHOT_VALUES) =
+            (nb_snapshot){0};
+        lua_createtable(L, 1, 0);
+        lua_pushvalue(L, function);
+        lua_rawseti(L, -2, 1);
+        lua_setiuservalue(L, -2, NB_SNAPSHOT_ROOTS);
+        lua_pushvalue(L, -1);
+        lua_setiuservalue(L, owner, kept);
+    }
+    lua_insert(L, function);
+    nb_snapshot_update(L, function, false);
+    int result = lua_pcall(L, 1, 1, 0);
+    nb_snapshot_update(L, function, true);
+    lua_remove(L, function);
+    const watch *changed = NULL;
+    for (watch *other = watcher->looked_at; other; other = other->next) {
+        if (other->is_fixed || !nb_snapshot_has_news(&other->snapshot)) continue;
+        other->is_due = true;
+        changed = other;
+    }
+    if (result != LUA_OK) lua_error(L);
+    if (changed)
+        luaL_error(L, "it has changed what the rules of %s read", nimber_game_title(changed->game));
+}
+
+size_t nb_lua_remember_reach(lua_State *L, const nimber_game *game) {
+    int top = lua_gettop(L);
+    const watch *self = push_watch(L, game) ? lua_touserdata(L, -1) : NULL;
+    if (self) nb_snapshot_update(L, -1, false);
+    lua_settop(L, top);
+    return self ? self->snapshot.weight : 0;
+}
+
+bool nb_lua_undo_writes(lua_State *L, const nimber_game *game) {
+    int top = lua_gettop(L);
+    bool has_undone = push_watch(L, game) && nb_snapshot_restore(L, -1);
+    lua_settop(L, top);
+    return has_undone;
+}
+
+/* --- For Lua -------------------------------------------------------------------------------- */
+
+static watch *check_watch(lua_State *L) {
+    nb_lua_check_game(L, 1);
+    return ((nb_lua_game *)lua_touserdata(L, 1))->watch;
+}
+
+/* core.look(game [, is_early]) does what comes before a query, and gives the number of times that
+   the rules have been found changed. After an early look, when their data may not be set yet, even
+   fixed rules are looked at once more. */
+static int look(lua_State *L) {
+    watch *self = check_watch(L);
+    if (self) {
+        nb_lua_begin_era(self->host);
+        nb_lua_check(L, refresh(self, self->game));
+        if (self->is_fixed && lua_toboolean(L, 2)) {
+            nb_lua_remember_reach(L, self->game);
+            self->is_due = true;
+        }
+        nb_lua_end_era(L);
+    }
+    lua_pushinteger(L, self ? self->revision : 0);
+    return 1;
+}
+
+/* core.rules_of(game) -> the array of the functions that are watched, or nil. Before the game's
+   first query, a constructor may add those of the user's that its own functions call. */
+static int rules_of(lua_State *L) {
+    if (!check_watch(L)) return 0;
+    lua_getiuservalue(L, 1, NB_GAME_WATCH);
+    lua_getiuservalue(L, -1, NB_SNAPSHOT_ROOTS);
+    return 1;
+}
+
+/* core.batch(action, ...) calls a function that runs none of the program's code but rules. Its
+   queries are one era, and so look once at each game. */
+static int batch(lua_State *L) {
+    nb_lua_host *host = nb_lua_host_of(L);
+    luaL_checktype(L, 1, LUA_TFUNCTION);
+    nb_lua_begin_era(host);
+    host->watcher.batches++;
+    int result = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
+    host->watcher.batches--;
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    nb_lua_end_era(L);
+    return result == LUA_OK ? lua_gettop(L) : lua_error(L);
+}
+
+/* core.on_renewal(renew): `renew` gets a game before its first query, and after each change. */
+static int on_renewal(lua_State *L) {
+    lua_settop(L, 1);
+    lua_setfield(L, LUA_REGISTRYINDEX, RENEW);
+    return 0;
+}
+
+int nb_lua_open_watch(lua_State *L) {
+    static const char *const loaders[] = {"load", "loadfile", "dofile"};
+    static const luaL_Reg functions[] = {{"look", look},
+                                         {"rules_of", rules_of},
+                                         {"batch", batch},
+                                         {"on_renewal", on_renewal},
+                                         {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+    nb_lua_watcher *watcher = &nb_lua_host_of(L)->watcher;
+    if (watcher->started == 0) watcher->started = nimber_now();
+    lua_pushglobaltable(L);
+    for (size_t i = 0; i < sizeof loaders / sizeof *loaders; i++, lua_pop(L, 1)) {
+        nb_lua_field(L, 2, loaders[i]);
+        watcher->loaders[i] = lua_tocfunction(L, -1);
+    }
+    return 0;
+}

@@ -1,0 +1,11 @@
+---@meta _
+
+---@class nimber.core
+--- Does what comes before a query, and gives how often the rules have been found changed.
+---@field look fun(game: nimber.Game, is_early?: boolean): integer
+---@field rules_of fun(game: nimber.Game): function[]?
+--- Calls a function that runs none of the user's code but rules. Its queries look at them once.
+---@field batch fun(action: function, ...): ...
+---@field on_renewal fun(renew: fun(game: nimber.Game))
+---@field each_read fun(f: function, visit: fun(value: any), load_module: fun(name: string))
+---@field is_own_function fun(value: any): boolean
