@@ -51,9 +51,10 @@ function nimber.nim_product(a, b) end
 --- choice of the lower ones. Two rules give their product, whose coins are pairs.
 ---   nimber.coin_turning("mock_turtles", "ruler") { { 3, 4 }, { 5, 6 } }
 ---@param rule nimber.CoinTurns
----@param second? nimber.CoinTurns
+---@param second? nimber.CoinTurns|{ fixed: boolean }
+---@param options? { fixed: boolean } `fixed` promises that nothing which the rules read will change
 ---@return nimber.Game
-function nimber.coin_turning(rule, second) end
+function nimber.coin_turning(rule, second, options) end
 
 ---@class nimber.core
 ---@field tally fun(game: nimber.Game, first: integer, last: integer, counts: table, ...): integer

@@ -7,6 +7,7 @@
 #include "binding/errors.h"
 #include "binding/position.h"
 #include "binding/states.h"
+#include "binding/watch/watch.h"
 
 /* The registry's fields for what the script returned, and for the set of games that the host has
    been given. Those live until the script is closed. */
@@ -178,6 +179,7 @@ static int push_arguments(lua_State *L, const request *asked, bool as_array) {
 
 /* Pushes a game or a position, and returns whether that used the arguments. */
 static bool push_result(lua_State *L, const request *asked) {
+    nb_lua_resume_script(L);
     nb_script_result kind = nb_script_of(L)->result;
     lua_getfield(L, LUA_REGISTRYINDEX, RESULT);
     if (kind == NB_SCRIPT_FUNCTION || kind == NB_SCRIPT_POSITION) check_count(L, -1, asked->count);
