@@ -56,10 +56,10 @@ end
 ---@param expected string
 ---@param demand fun(position: nimber.Position, number: integer, expected: string)
 ---@param limits? nimber.Limits
-local function check_step(position, steps, number, expected, demand, limits)
+---@param moves nimber.Move[]
+local function check_step(position, steps, number, expected, demand, limits, moves)
   local claim, next_steps, count = read_step(steps[number], number)
   if claim ~= expected then reject("step %d must claim a %s", number, expected) end
-  local moves = position:moves(limits)
   if #moves == 0 then
     local outcome = core.result(position, limits) or position.is_misere and "win" or "loss"
     if outcome ~= claim then
@@ -84,8 +84,9 @@ end
 ---@param root nimber.Position
 ---@param lines string[]
 ---@param next_limits fun(): nimber.Limits? called for each position
+---@param moves_of? fun(position: nimber.Position, limits: nimber.Limits?): nimber.Move[]
 ---@return nimber.Outcome
-function checker.check(root, lines, next_limits)
+function checker.check(root, lines, next_limits, moves_of)
   if lines[1] ~= checker.HEADER then reject("its first line is not %q", checker.HEADER) end
   local steps = table.move(lines, 2, #lines - 1, 1, {})
   if #steps == 0 or lines[#lines] ~= "end" then reject "it is cut short" end
@@ -100,7 +101,9 @@ function checker.check(root, lines, next_limits)
   demand(root, #steps, outcome)
   while #waiting > 0 do
     local position, number, expected = table.unpack(table.remove(waiting))
-    check_step(position, steps, number, expected, demand, next_limits())
+    local limits = next_limits()
+    local moves = (moves_of or position.moves)(position, limits)
+    check_step(position, steps, number, expected, demand, limits, moves)
   end
   return outcome
 end

@@ -87,7 +87,15 @@ end
 ---@return nimber.Outcome
 function certificates.verify(position, path, limits)
   local next_limits, check = start(position, path, limits)
-  return checker.check(position, file.read(path, check), next_limits)
+  local lines = file.read(path, check)
+  local holds, outcome = pcall(checker.check, position, lines, next_limits)
+  if holds then return outcome end
+  if not errors.has_code(outcome, "storage") then error(outcome, 0) end
+  -- A proof is as good under the names that release 0.1.0 gave to moves.
+  local numbered = require "nimber.certificates.numbered"
+  local held, earlier = pcall(checker.check, position, lines, next_limits, numbered)
+  if held then return earlier end
+  error(errors.has_code(earlier, "storage") and outcome or earlier, 0)
 end
 
 return certificates
