@@ -22,6 +22,7 @@ local game_on = multigraph.games(function(graph, ground)
 
   return require "nimber.game" {
     name = "hackenbush",
+    fixed = true,
     compile = false,
     start = drawing:standing(("1"):rep(edges)),
     moves = function(state, move)

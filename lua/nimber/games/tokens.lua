@@ -68,6 +68,7 @@ local game_on = multigraph.games(function(graph, kind)
   return require "nimber.game" {
     name = "tokens",
     loopy = kind == "loopy",
+    fixed = true,
     compile = false, -- it would copy the graph, and the rule has little else to do
     moves = slides(graph),
   }
