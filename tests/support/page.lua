@@ -177,12 +177,8 @@ local function chunk_of(page)
   return table.concat(code, "\n")
 end
 
-local environment = setmetatable({ _steps = steps }, {
-  -- A page may leave out the `require`.
-  __index = function(_, name)
-    return name == "nimber" and require "nimber" or _G[name]
-  end,
-})
+-- A page may leave out the `require`.
+local environment = setmetatable({ _steps = steps, nimber = require "nimber" }, { __index = _G })
 local chunk, failure = load(chunk_of(files.read(path)), "@" .. path, "t", environment)
 if chunk then failure = select(2, xpcall(chunk, debug.traceback)) end
 if failure then
