@@ -2,6 +2,7 @@
 
 #include "binding/arguments.h"
 #include "binding/callback.h"
+#include "binding/game.h"
 
 int nb_open_pool(lua_State *L);
 
@@ -107,8 +108,9 @@ static bool keep_rule(lua_State *L, const char *name, nb_lua_rule rule) {
 
 /* core.pool(definition) */
 static int new_pool(lua_State *L) {
-    static const char *const fields[] = {"items",  "target", "copies", "exact", "misere",  "name",
-                                         "limits", "allow",  "result", "id",    "version", NULL};
+    static const char *const fields[] = {"items",   "target", "copies", "exact",  "misere",
+                                         "name",    "limits", "allow",  "result", "id",
+                                         "version", "fixed",  NULL};
     lua_settop(L, DEFINITION);
     nb_lua_check_fields(L, DEFINITION, "the pool", fields);
     nimber_pool_spec spec = {0};
