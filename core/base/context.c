@@ -76,6 +76,20 @@ nimber_limit nimber_limit_reached(const nimber_context *context) {
     return context ? context->limit : NIMBER_LIMIT_NONE;
 }
 
+nimber_limit nb_limit_of(nimber_context *context, nimber_status status) {
+    if (status != NIMBER_LIMIT) return NIMBER_LIMIT_NONE;
+    nb_lock(&context->lock);
+    nimber_limit limit = context->limit;
+    nb_unlock(&context->lock);
+    return limit;
+}
+
+bool nb_is_too_large(nimber_context *context, nimber_status status) {
+    nimber_limit limit = nb_limit_of(context, status);
+    return limit == NIMBER_LIMIT_SIZE || limit == NIMBER_LIMIT_MEMORY ||
+           limit == NIMBER_LIMIT_DEPTH;
+}
+
 const char *nimber_version(void) {
     return NIMBER_VERSION;
 }

@@ -4,12 +4,10 @@
 
 #include <stdarg.h>
 
+#include "base/assert.h"
+#include "base/bits.h"
 #include "base/platform.h"
 #include "nimber/host.h"
-
-#ifndef NB_ALWAYS_INLINE
-#define NB_ALWAYS_INLINE static inline __attribute__((always_inline))
-#endif
 
 #define NB_PIECE_BYTES ((size_t)1 << 20)
 
@@ -36,7 +34,6 @@ struct nimber_context {
     atomic_bool cancelled;
     bool (*interrupted)(void *data);
     void *interrupt_data;
-    const struct nb_theory *misere_theory; /* null until a host asks for it */
     uint64_t last_game_id;
     uint64_t examined; /* positions, by all the queries that have ended */
 
@@ -65,6 +62,12 @@ nimber_status nb_require_memory(nimber_context *context, double bytes, const cha
 
 /* Records that the memory limit has been reached, and why no more would do. */
 nimber_status nb_fail_memory(nimber_context *context, const char *reason);
+
+/* Which limit a status is about, if any. Other threads may be failing at the same time. */
+nimber_limit nb_limit_of(nimber_context *context, nimber_status status);
+
+/* Whether the status is a limit on space, which another method may stay within. */
+bool nb_is_too_large(nimber_context *context, nimber_status status);
 
 /* Record a failure and return its status. The arguments may include the previous message. */
 nimber_status nb_fail(nimber_context *context, nimber_status status, const char *format, ...)

@@ -9,35 +9,40 @@
 #define REPORT_SECONDS 0.05
 enum { LONGEST_STRIDE = 1024 };
 
-void nb_query_begin(nb_query *query, nimber_context *context, const nimber_limits *limits) {
+nimber_limits nb_fill_limits(nimber_context *context, const nimber_limits *limits) {
     if (!context->default_memory) context->default_memory = nb_machine_memory() / 2;
+    nimber_limits filled = limits ? *limits : (nimber_limits){0};
+    nb_limits_inherit(&filled, &context->limits);
+    nb_limits_inherit(&filled, &(nimber_limits){.seconds = INFINITY,
+                                                .memory = context->default_memory,
+                                                .positions = UINT64_MAX,
+                                                .depth = NIMBER_DEFAULT_DEPTH,
+                                                .threads = 1});
+    if (filled.threads > NIMBER_MAX_THREADS) filled.threads = NIMBER_MAX_THREADS;
+    if (context->query && context->query->limits.memory < filled.memory)
+        filled.memory = context->query->limits.memory;
+    return filled;
+}
+
+void nb_query_begin(nb_query *query, nimber_context *context, const nimber_limits *limits) {
     double now = nb_now();
     *query = (nb_query){.context = context,
+                        .limits = nb_fill_limits(context, limits),
                         .outer = context->query,
                         .fraction = -1,
+                        .turn_ends = UINT64_MAX,
                         .started = now,
                         .checked_at = now,
-                        .turn_ends = UINT64_MAX,
                         .pause_at = INFINITY,
                         .stride = 1};
-    if (limits) query->limits = *limits;
-    nb_limits_inherit(&query->limits, &context->limits);
-    nb_limits_inherit(&query->limits, &(nimber_limits){.seconds = INFINITY,
-                                                       .memory = context->default_memory,
-                                                       .positions = UINT64_MAX,
-                                                       .depth = NIMBER_DEFAULT_DEPTH,
-                                                       .threads = 1});
-    if (query->limits.threads > NIMBER_MAX_THREADS) query->limits.threads = NIMBER_MAX_THREADS;
-    if (!query->outer)
-        context->cancelled = false;
-    else if (query->outer->limits.memory < query->limits.memory)
-        query->limits.memory = query->outer->limits.memory;
+    if (!query->outer) context->cancelled = false;
     context->query = query;
     context->budget = query->limits.memory;
 }
 
 void nb_query_end(nb_query *query) {
-    query->context->examined += query->positions;
+    query->context->examined += query->positions - query->counted;
+    query->counted = query->positions;
     query->context->query = query->outer;
     query->context->budget = query->outer ? query->outer->limits.memory : SIZE_MAX;
 }

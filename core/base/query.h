@@ -19,6 +19,7 @@ typedef struct nb_query {
     uint64_t positions;
     size_t depth;
     double fraction;
+    uint64_t counted; /* those of its positions that the context knows of, from earlier steps */
 
     /* Work is counted in positions of the depth-first search, or what takes about as long. Every
        choice of what to do next goes by it. The clock only ever stops a query, or pauses it. */
@@ -34,6 +35,9 @@ typedef struct nb_query {
     const nb_worker_self *selves;  /* one for each game of the query */
     const atomic_bool *called_off; /* once true, checks fail as cancelled, without a message */
 } nb_query;
+
+/* The limits that a query would have. `limits` may be null. */
+nimber_limits nb_fill_limits(nimber_context *context, const nimber_limits *limits);
 
 /* Queries nest: a rule of one game may ask about another. `limits` may be null. */
 void nb_query_begin(nb_query *query, nimber_context *context, const nimber_limits *limits);

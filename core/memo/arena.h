@@ -4,7 +4,6 @@
 #define NB_ARENA_H
 
 #include "base/context.h"
-#include "nimber/array.h"
 
 enum { NB_CACHE_LINE = 64 };
 

@@ -1,9 +1,10 @@
-/* Facts about numbered states, in the pages of nimber/array.h. A page is made when it is first
+/* Facts about numbered states, in the pages of pages.h. A page is made when it is first
    written, and widened when a fact needs that. */
 #ifndef NB_DENSE_H
 #define NB_DENSE_H
 
 #include "memo/arena.h"
+#include "memo/pages.h"
 
 typedef struct nb_page_table {
     size_t count;

@@ -194,7 +194,10 @@ NB_ALWAYS_INLINE const nb_directory *only_table_for(const nb_memo *memo, const n
     return NB_LOAD(memo->by_shape[key->shape].directory);
 }
 
-/* A ticket is the address of the key's own bucket, plus its mark. */
+/* A look-up has two halves, so that those of a batch wait for memory together. A ticket is the
+   address of the key's own bucket, plus its mark. */
+typedef uintptr_t nb_ticket;
+
 NB_ALWAYS_INLINE nb_ticket fetch(const nb_directory *directory, unsigned depth, unsigned mask,
                                  const uint64_t *key, unsigned words) {
     nb_home home =
@@ -212,50 +215,28 @@ NB_ALWAYS_INLINE uint64_t redeem(const nb_memo *memo, nb_ticket ticket, const ni
     return fact;
 }
 
-nb_ticket nb_memo_fetch(const nb_memo *memo, const nimber_words *key) {
-    const nb_directory *directory = only_table_for(memo, key, &(uint64_t){0});
-    if (!directory) return 0;
-    unsigned depth = directory->depth, mask = directory->bucket_mask;
-    return nb_words_in(key->shape) == 1 ? fetch(directory, depth, mask, key->word, 1)
-                                        : fetch(directory, depth, mask, key->word, 2);
-}
-
-uint64_t nb_memo_redeem(const nb_memo *memo, nb_ticket ticket, const nimber_words *key) {
-    return nb_words_in(key->shape) == 1 ? redeem(memo, ticket, key, 1)
-                                        : redeem(memo, ticket, key, 2);
-}
-
 uint64_t nb_memo_get(const nb_memo *memo, const nimber_words *key, const uint8_t *buffer) {
-    nb_ticket ticket = nb_memo_fetch(memo, key);
-    return ticket ? nb_memo_redeem(memo, ticket, key) : get_any(memo, key, buffer);
+    const nb_directory *directory = only_table_for(memo, key, &(uint64_t){0});
+    if (!directory) return get_any(memo, key, buffer);
+    unsigned depth = directory->depth, mask = directory->bucket_mask;
+    return nb_words_in(key->shape) == 1
+               ? redeem(memo, fetch(directory, depth, mask, key->word, 1), key, 1)
+               : redeem(memo, fetch(directory, depth, mask, key->word, 2), key, 2);
 }
 
 /* The usual batch: keys of one shape, which are all in one table if anywhere. Returns how many of
-   the first keys were like that, or SIZE_MAX once it finds the fact `last`, unless that is 0. */
+   the first keys were like that. */
 NB_ALWAYS_INLINE size_t get_alike(const nb_memo *memo, const nb_directory *directory,
                                   uint64_t least, const nimber_words *keys, size_t count,
-                                  unsigned words, uint64_t last, uint64_t *facts) {
+                                  unsigned words, uint64_t *facts) {
     size_t alike = 0;
     unsigned depth = directory->depth, mask = directory->bucket_mask;
     uint8_t shape = keys->shape;
     for (; alike < count && keys[alike].shape == shape && keys[alike].word[0] >= least; alike++)
         facts[alike] = fetch(directory, depth, mask, keys[alike].word, words);
-    for (size_t i = 0; i < alike; i++) {
+    for (size_t i = 0; i < alike; i++)
         facts[i] = redeem(memo, (nb_ticket)facts[i], &keys[i], words);
-        if (last != 0 && facts[i] == last) return SIZE_MAX;
-    }
     return alike;
-}
-
-/* The same for any batch that is not empty. */
-NB_ALWAYS_INLINE size_t get_first_alike(const nb_memo *memo, const nimber_words *keys, size_t count,
-                                        uint64_t last, uint64_t *facts) {
-    uint64_t least;
-    const nb_directory *directory = only_table_for(memo, keys, &least);
-    if (!directory) return 0;
-    return nb_words_in(keys->shape) == 1
-               ? get_alike(memo, directory, least, keys, count, 1, last, facts)
-               : get_alike(memo, directory, least, keys, count, 2, last, facts);
 }
 
 __attribute__((noinline)) static bool get_unlike(const nb_memo *memo, const nimber_words *keys,
@@ -281,20 +262,15 @@ __attribute__((noinline)) static bool get_unlike(const nb_memo *memo, const nimb
 bool nb_memo_get_all(const nb_memo *memo, const nimber_words *keys, size_t count,
                      const uint8_t *buffer, uint64_t over, uint64_t *facts) {
     if (count == 0) return true;
-    size_t done = get_first_alike(memo, keys, count, 0, facts);
+    uint64_t least;
+    const nb_directory *directory = only_table_for(memo, keys, &least);
+    size_t done = !directory ? 0
+                  : nb_words_in(keys->shape) == 1
+                      ? get_alike(memo, directory, least, keys, count, 1, facts)
+                      : get_alike(memo, directory, least, keys, count, 2, facts);
     if (done == 0) return get_unlike(memo, keys, count, buffer, over, facts);
     if (done < count) get_unlike(memo, keys + done, count - done, buffer, over, facts + done);
     return false;
-}
-
-bool nb_memo_has_any(const nb_memo *memo, const nimber_words *keys, size_t count, uint64_t fact,
-                     uint64_t *facts) {
-    if (count == 0 || fact == 0) return false;
-    size_t done = get_first_alike(memo, keys, count, fact, facts);
-    if (done >= count) return done == SIZE_MAX;
-    get_unlike(memo, keys + done, count - done, NULL, 0, facts + done);
-    while (done < count && facts[done] != fact) done++;
-    return done < count;
 }
 
 void nb_memo_prefetch(const nb_memo *memo, const nimber_words *keys, size_t count) {
@@ -428,27 +404,8 @@ nimber_status nb_memo_set(nb_memo *memo, nimber_bytes key, uint64_t fact) {
 
 /* --- For the array search ------------------------------------------------------------------- */
 
-bool nb_memo_numbering(nb_memo *memo, nb_array_search *search) {
-    const nb_bounds *bounds = memo->bounds;
-    nb_array_form *form = &search->form;
-    if (!bounds) {
-        form->is_any_pair = form->shape == PAIR;
-        form->length = 1 + form->is_any_pair;
-        search->ranges->low = 0;
-        search->ranges->size = UINT32_MAX;
-        return numbered_shape(memo, form->shape) == form->shape;
-    }
-    if (bounds->count > NB_MOST_ARRAY_LENGTH) return false;
-    form->length = (unsigned)bounds->count;
-    for (size_t i = 0; i < bounds->count; i++) {
-        struct nb_range range = bounds->ranges[i];
-        if (form->length > 1 && (range.low | (range.low + range.span)) >> 64 / form->length)
-            return false;
-        search->ranges[i].low = range.low;
-        search->ranges[i].size = range.span + 1;
-    }
-    return form->shape ==
-           (bounds->is_array ? NIMBER_SHAPE_NARROW + form->length : NIMBER_SHAPE_INTEGER);
+bool nb_memo_numbers(nb_memo *memo, unsigned shape) {
+    return numbered_shape(memo, shape) == shape;
 }
 
 nb_array_view nb_memo_view(const nb_memo *memo) {

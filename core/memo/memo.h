@@ -6,7 +6,7 @@
 #ifndef NB_MEMO_H
 #define NB_MEMO_H
 
-#include "nimber/array.h"
+#include "memo/pages.h"
 #include "rules/bounds.h"
 
 typedef struct nb_memo nb_memo;
@@ -34,22 +34,12 @@ nimber_status nb_memo_put(nb_memo *memo, const nimber_words *key, const uint8_t 
 bool nb_memo_get_all(const nb_memo *memo, const nimber_words *keys, size_t count,
                      const uint8_t *buffer, uint64_t over, uint64_t *facts);
 
-/* The same for keys that are not long, but it returns true as soon as one of them has this fact. */
-bool nb_memo_has_any(const nb_memo *memo, const nimber_words *keys, size_t count, uint64_t fact,
-                     uint64_t *facts);
-
-/* A look-up in two halves, so that other work can go on while the memory is read. The ticket is 0
-   for a key that needs nb_memo_get, and may miss a fact that is put meanwhile. */
-typedef uintptr_t nb_ticket;
-nb_ticket nb_memo_fetch(const nb_memo *memo, const nimber_words *key);
-uint64_t nb_memo_redeem(const nb_memo *memo, nb_ticket ticket, const nimber_words *key);
-
 /* Asks the processor for the places of keys that will soon be looked up. */
 void nb_memo_prefetch(const nb_memo *memo, const nimber_words *keys, size_t count);
 
-/* Completes the form of an array search, which has its shape, and sets its ranges. False if the
-   memo does not number such states, which may change when it is cleared. */
-bool nb_memo_numbering(nb_memo *memo, nb_array_search *search);
+/* Without bounds the array holds either integers or pairs, whichever comes first. This settles that
+   on `shape` if it is still open, and says whether it is that shape. Clearing opens it again. */
+bool nb_memo_numbers(nb_memo *memo, unsigned shape);
 
 nb_array_view nb_memo_view(const nb_memo *memo);
 

@@ -4,7 +4,8 @@
 
 #include "memo/memo.h"
 #include "rules/game.h"
-#include "values/kind.h"
+
+typedef struct nb_kind nb_kind; /* see values/kind.h */
 
 typedef enum nb_subject {
     NB_OF_KEYS,

@@ -2,7 +2,7 @@
    at the horizon. The frames are on a stack of its own, so that it can pause. */
 #include <math.h>
 
-#include "play/heuristic.h"
+#include "play/play.h"
 
 /* A win in n plies is worth WON * (1 + 1 / (n + 1)), which is more than any estimate. */
 #define WON 1e300
@@ -12,15 +12,15 @@ enum { DEEPEST = 64, DEEPEST_WEAK = 8, HINTS = 1 << 15, RECALLED_PLIES = 1 << 20
 /* One position. Its values are for its player to move. */
 typedef struct frame {
     nimber_buffer list;
-    nb_plies plies;
+    nb_options plies;
     size_t next, best_at;
     double alpha, beta, best;
     uint32_t *hint;
 } frame;
 
 typedef struct deepening {
-    nb_heuristic heuristic;
-    nb_heuristic_job job;
+    nb_walker *walker;
+    nimber_bytes root;
     size_t horizon, last_horizon, count;
     bool has_met_horizon, has_move;
     double value; /* of the root's first ply, which is the best so far */
@@ -44,11 +44,11 @@ static uint32_t hash_of_list(nimber_bytes list) {
 }
 
 static uint32_t hash_of_ply(const frame *at, size_t index) {
-    return hash_of(nb_option_of_ply(nb_ply_at(&at->plies, index), &at->plies.bytes).label, 0);
+    return hash_of(nb_options_at(&at->plies, index).label, 0);
 }
 
 static void bring_forward(frame *at, size_t index) {
-    nb_ply *plies = nb_ply_at(&at->plies, 0), first = plies[index];
+    nb_listed *plies = nb_listed_at(&at->plies, 0), first = plies[index];
     memmove(plies + 1, plies, index * sizeof *plies);
     plies[0] = first;
 }
@@ -70,7 +70,7 @@ static nimber_status estimate(nb_walker *walker, nimber_bytes list, double *valu
 
 /* Finds the value of the position in the first free frame, unless its plies must be searched. */
 static nimber_status judge(deepening *self, bool *is_leaf, double *value) {
-    nb_walker *walker = self->job.walker;
+    nb_walker *walker = self->walker;
     frame *at = self->frames + self->count;
     nimber_bytes list = nb_buffer_bytes(&at->list);
     bool is_last = self->count == self->horizon;
@@ -86,9 +86,8 @@ static nimber_status judge(deepening *self, bool *is_leaf, double *value) {
         *is_leaf = self->has_met_horizon = true;
         return estimate(walker, list, value);
     }
-    nb_plies_reset(&at->plies);
-    NB_TRY(nb_plies_list(walker, list, NB_MOST_PLIES, &at->plies));
-    *is_leaf = nb_plies_count(&at->plies) == 0;
+    NB_TRY(nb_list_plies(walker, list, &at->plies));
+    *is_leaf = nb_options_count(&at->plies) == 0;
     *value = value_of_outcome(nb_outcome_when_stuck(walker), self->count);
     return NIMBER_OK;
 }
@@ -99,10 +98,10 @@ static void open_frame(deepening *self, double alpha, double beta) {
     at->next = at->best_at = 0;
     at->alpha = alpha;
     at->beta = beta;
-    at->best = at->plies.is_cut ? -MOST_ESTIMATE : -INFINITY;
-    self->has_met_horizon |= at->plies.is_cut;
+    at->best = at->plies.cut ? -MOST_ESTIMATE : -INFINITY;
+    self->has_met_horizon |= at->plies.cut;
     at->hint = &self->hints[hash_of_list(nb_buffer_bytes(&at->list)) % HINTS];
-    for (size_t i = 1; self->count > 1 && *at->hint && i < nb_plies_count(&at->plies); i++) {
+    for (size_t i = 1; self->count > 1 && *at->hint && i < nb_options_count(&at->plies); i++) {
         if (hash_of_ply(at, i) != *at->hint) continue;
         bring_forward(at, i);
         break;
@@ -112,7 +111,7 @@ static void open_frame(deepening *self, double alpha, double beta) {
 /* Gives the top frame the value of the position after its next ply. */
 static void take_value(deepening *self, double after) {
     frame *at = self->frames + self->count - 1;
-    const nb_ply *ply = nb_ply_at(&at->plies, at->next);
+    const nb_listed *ply = nb_listed_at(&at->plies, at->next);
     double value = (double)ply->points + (ply->again ? after : -after);
     if (value > at->best) {
         at->best = value;
@@ -129,9 +128,9 @@ static void take_value(deepening *self, double after) {
 
 static nimber_status visit_next_ply(deepening *self) {
     frame *at = self->frames + self->count - 1;
-    const nb_ply *ply = nb_ply_at(&at->plies, at->next);
-    NB_TRY(nb_list_after(nb_buffer_bytes(&at->list), ply->part,
-                         nb_option_of_ply(ply, &at->plies.bytes).list, &at[1].list));
+    const nb_listed *ply = nb_listed_at(&at->plies, at->next);
+    NB_TRY(nb_list_after(nb_buffer_bytes(&at->list), nb_option_in(&at->plies.bytes, ply),
+                         &at[1].list));
     bool is_leaf;
     double value;
     NB_TRY(judge(self, &is_leaf, &value));
@@ -148,29 +147,28 @@ static nimber_status visit_next_ply(deepening *self) {
 static bool close_root(deepening *self) {
     self->value = self->frames->best;
     bool is_decided = fabs(self->value) > WON || !self->has_met_horizon;
-    self->is_proved = is_decided && !nb_walker_is_scoring(self->job.walker);
+    self->is_proved = is_decided && !nb_walker_is_scoring(self->walker);
     return !is_decided && self->horizon < self->last_horizon;
 }
 
 static nimber_status open_root(deepening *self) {
     frame *root = self->frames;
     if (self->horizon++ == 0) {
-        nimber_buffer_append(&root->list, self->job.list.data, self->job.list.size);
+        nimber_buffer_append(&root->list, self->root.data, self->root.size);
         NB_TRY(root->list.status);
-        NB_TRY(nb_plies_list(self->job.walker, self->job.list, NB_MOST_PLIES, &root->plies));
-        nb_plies_shuffle(self->job.walker, &root->plies);
+        NB_TRY(nb_list_plies(self->walker, self->root, &root->plies));
+        nb_shuffle(self->walker, &root->plies);
     }
     self->has_met_horizon = false;
     open_frame(self, -INFINITY, INFINITY);
     return NIMBER_OK;
 }
 
-static nimber_status run(nb_heuristic *search) {
-    deepening *self = (deepening *)search;
-    while (!self->job.walker->query->pause_due) {
+static nimber_status search(deepening *self) {
+    while (!self->walker->query->pause_due) {
         if (self->count == 0) NB_TRY(open_root(self));
         frame *at = self->frames + self->count - 1;
-        if (at->next < nb_plies_count(&at->plies) && (at->best < at->beta)) {
+        if (at->next < nb_options_count(&at->plies) && (at->best < at->beta)) {
             NB_TRY(visit_next_ply(self));
         } else if (--self->count > 0) {
             *at->hint = hash_of_ply(at, at->best_at);
@@ -182,33 +180,46 @@ static nimber_status run(nb_heuristic *search) {
     return NIMBER_PAUSED;
 }
 
-static nb_verdict verdict(const nb_heuristic *search) {
-    const deepening *self = (const deepening *)search;
-    if (!self->has_move) return (nb_verdict){0};
-    const nb_plies *plies = &self->frames->plies;
-    const nb_ply *best = nb_ply_at(plies, 0);
-    return (nb_verdict){best->part, nb_option_of_ply(best, &plies->bytes), self->is_proved,
-                        (nimber_outcome)(NIMBER_DRAW + (self->value > 0) - (self->value < 0))};
+/* --- The method ------------------------------------------------------------------------------- */
+
+static nimber_status run(void *state, nb_problem *problem) {
+    deepening *self = state;
+    nimber_status status = search(self);
+    nimber_outcome outcome = (nimber_outcome)(NIMBER_DRAW + (self->value > 0) - (self->value < 0));
+    if (self->has_move)
+        NB_TRY(nb_give_verdict(&problem->play->guess, nb_options_at(&self->frames->plies, 0),
+                               self->is_proved, outcome));
+    return nb_end_guess(problem, status);
 }
 
-static void free_search(nb_heuristic *search) {
-    deepening *self = (deepening *)search;
+static nb_role suits(const nb_problem *problem) {
+    return problem->play->guesses && nb_has_estimate(problem) ? NB_MAIN : NB_UNSUITED;
+}
+
+static nimber_status start(void *state, nb_problem *problem) {
+    deepening *self = state;
+    nimber_context *context = problem->query->context;
+    double strength = problem->play->strength;
+    self->walker = &problem->play->walker;
+    self->root = problem->list;
+    self->last_horizon = strength < 1 ? 1 + (size_t)(DEEPEST_WEAK * strength * strength) : DEEPEST;
+    for (frame *at = self->frames; at <= self->frames + DEEPEST; at++)
+        *at = (frame){.list.context = context, .plies = nb_options_new(context, true)};
+    return NIMBER_OK;
+}
+
+static void free_search(void *state) {
+    deepening *self = state;
     for (frame *at = self->frames; at <= self->frames + DEEPEST; at++) {
         nimber_buffer_free(&at->list);
-        nb_plies_free(&at->plies);
+        nb_options_free(&at->plies);
     }
-    nb_free(self->frames->list.context, self, sizeof *self);
 }
 
-nb_heuristic *nb_deepening_new(const nb_heuristic_job *job) {
-    nimber_context *context = job->walker->query->context;
-    deepening *self = nb_allocate_zeroed(context, 1, sizeof *self);
-    if (!self) return NULL;
-    self->heuristic = (nb_heuristic){run, verdict, free_search};
-    self->job = *job;
-    self->last_horizon =
-        job->strength < 1 ? 1 + (size_t)(DEEPEST_WEAK * job->strength * job->strength) : DEEPEST;
-    for (frame *at = self->frames; at <= self->frames + DEEPEST; at++)
-        *at = (frame){.list.context = context, .plies = nb_plies_new(context)};
-    return &self->heuristic;
-}
+const nb_method nb_deepening_method = {.purpose = NB_CHOOSES_MOVES,
+                                       .size = sizeof(deepening),
+                                       .suits = suits,
+                                       .share = nb_guess_share,
+                                       .start = start,
+                                       .run = run,
+                                       .free = free_search};

@@ -6,7 +6,7 @@
    rise through the tree as in minimax. */
 #include <math.h>
 
-#include "play/heuristic.h"
+#include "play/play.h"
 #include "play/playout.h"
 #include "play/tree.h"
 
@@ -28,15 +28,15 @@ typedef struct mark {
 } mark;
 
 typedef struct monte_carlo {
-    nb_heuristic heuristic;
-    nb_heuristic_job job;
+    nb_walker *walker;
+    nimber_bytes root;
     nb_tree *tree;
     uint32_t round, last_round;
     bool is_playing_out;
     size_t length;
     uint32_t path[LONGEST_PATH];
     nimber_buffer list, next; /* the position at the end of the path, and room for another */
-    nb_plies plies;
+    nb_options plies;
     nb_playout playout;
     mark marks[MARKS];
 } monte_carlo;
@@ -49,7 +49,7 @@ static nb_node *child_of(const monte_carlo *self, const nb_node *node, size_t in
 
 /* In a scoring game a proof says only that the game is over. */
 static bool brings(const monte_carlo *self, const nb_node *child, nimber_outcome outcome) {
-    return child->is_proved && !nb_walker_is_scoring(self->job.walker) &&
+    return child->is_proved && !nb_walker_is_scoring(self->walker) &&
            nb_outcome_across(child->outcome, child->ply.again) == outcome;
 }
 
@@ -77,21 +77,21 @@ static void prove_from_children(const monte_carlo *self, nb_node *node) {
 }
 
 static nimber_status step_to(monte_carlo *self, const nb_node *child) {
-    return nb_list_after(nb_buffer_bytes(&self->list), child->ply.part,
-                         nb_option_of_ply(&child->ply, &self->tree->bytes).list, &self->next);
+    return nb_list_after(nb_buffer_bytes(&self->list),
+                         nb_option_in(&self->tree->bytes, &child->ply), &self->next);
 }
 
 static nimber_status recall(monte_carlo *self, nb_node *node, const nimber_buffer *list) {
     bool is_known;
     nimber_outcome outcome;
-    NB_TRY(nb_recall(self->job.walker, nb_buffer_bytes(list), &is_known, &outcome));
+    NB_TRY(nb_recall(self->walker, nb_buffer_bytes(list), &is_known, &outcome));
     if (is_known) prove(node, outcome, RECALLED_DEPTH);
     return NIMBER_OK;
 }
 
 /* Finds the children in which the game is over, or solved. */
 static nimber_status check_children(monte_carlo *self, nb_node *node) {
-    nb_walker *walker = self->job.walker;
+    nb_walker *walker = self->walker;
     for (; node->checked < node->count; node->checked++) {
         if (walker->query->pause_due) return NIMBER_PAUSED;
         nb_node *child = child_of(self, node, node->checked);
@@ -136,17 +136,15 @@ static const nb_node *most_promising(const monte_carlo *self, const nb_node *nod
 }
 
 static nimber_status expand(monte_carlo *self, size_t leaf) {
-    nb_plies_reset(&self->plies);
-    NB_TRY(
-        nb_plies_list(self->job.walker, nb_buffer_bytes(&self->list), NB_MOST_PLIES, &self->plies));
-    nb_plies_shuffle(self->job.walker, &self->plies);
+    NB_TRY(nb_list_plies(self->walker, nb_buffer_bytes(&self->list), &self->plies));
+    nb_shuffle(self->walker, &self->plies);
     return nb_tree_expand(self->tree, leaf, &self->plies);
 }
 
 /* A pause leaves the counts as they were, so the next descent comes the same way. */
 static nimber_status descend(monte_carlo *self) {
     nimber_buffer_reset(&self->list);
-    nimber_buffer_append(&self->list, self->job.list.data, self->job.list.size);
+    nimber_buffer_append(&self->list, self->root.data, self->root.size);
     NB_TRY(self->list.status);
     self->length = 0;
     for (size_t index = 0;;) {
@@ -213,7 +211,7 @@ static void back_up(monte_carlo *self, double value, size_t moves_played_out) {
 static nimber_status play_round(monte_carlo *self) {
     if (!self->is_playing_out) {
         NB_TRY(descend(self));
-        NB_TRY(nb_examine(self->job.walker->query, 1));
+        NB_TRY(nb_examine(self->walker->query, 1));
         const nb_node *leaf = nb_node_at(self->tree, self->path[self->length - 1]);
         if (leaf->is_proved) {
             back_up(self, (double)leaf->outcome - NIMBER_DRAW, 0);
@@ -221,19 +219,18 @@ static nimber_status play_round(monte_carlo *self) {
         }
         NB_TRY(nb_playout_start(&self->playout, nb_buffer_bytes(&self->list)));
     }
-    nimber_status status = nb_playout_run(&self->playout, self->job.walker);
+    nimber_status status = nb_playout_run(&self->playout, self->walker);
     self->is_playing_out = status == NIMBER_PAUSED;
     if (status == NIMBER_OK) back_up(self, self->playout.value, self->playout.length);
     return status;
 }
 
-static nimber_status run(nb_heuristic *search) {
-    monte_carlo *self = (monte_carlo *)search;
+static nimber_status search(monte_carlo *self) {
     for (;;) {
         const nb_node *root = nb_node_at(self->tree, 0);
         if (root->is_proved || self->round >= self->last_round || root->visits >= MOST_VISITS)
             return NIMBER_OK;
-        if (self->job.walker->query->pause_due) return NIMBER_PAUSED;
+        if (self->walker->query->pause_due) return NIMBER_PAUSED;
         NB_TRY(play_round(self));
     }
 }
@@ -251,35 +248,35 @@ static double merit(const monte_carlo *self, const nb_node *child) {
     return mean_value(self, child) - 1 / sqrt(child->visits + shared_weight(child) / 2 + 1);
 }
 
-static nb_verdict verdict(const nb_heuristic *search) {
-    const monte_carlo *self = (const monte_carlo *)search;
+static nimber_status give_verdict(const monte_carlo *self, nb_verdict *verdict) {
     const nb_node *root = nb_node_at(self->tree, 0), *best = NULL;
     for (size_t i = 0; i < root->count; i++) {
         const nb_node *child = child_of(self, root, i);
         if (!best || merit(self, child) > merit(self, best)) best = child;
     }
-    if (!best) return (nb_verdict){0};
+    if (!best) return NIMBER_OK;
     bool wins = brings(self, best, NIMBER_WIN);
-    return (nb_verdict){best->ply.part, nb_option_of_ply(&best->ply, &self->tree->bytes),
-                        wins || (root->is_proved && brings(self, best, root->outcome)),
-                        wins ? NIMBER_WIN : root->outcome};
+    return nb_give_verdict(verdict, nb_option_in(&self->tree->bytes, &best->ply),
+                           wins || (root->is_proved && brings(self, best, root->outcome)),
+                           wins ? NIMBER_WIN : root->outcome);
 }
 
-static void free_search(nb_heuristic *search) {
-    monte_carlo *self = (monte_carlo *)search;
-    nb_tree_release(self->tree);
-    nb_plies_free(&self->plies);
-    nb_playout_free(&self->playout);
-    nimber_buffer_free(&self->list);
-    nimber_buffer_free(&self->next);
-    nb_free(self->list.context, self, sizeof *self);
+/* --- The method ------------------------------------------------------------------------------- */
+
+static nimber_status run(void *state, nb_problem *problem) {
+    nimber_status status = search(state);
+    NB_TRY(give_verdict(state, &problem->play->guess));
+    return nb_end_guess(problem, status);
+}
+
+static nb_role suits(const nb_problem *problem) {
+    return problem->play->guesses && !nb_has_estimate(problem) ? NB_MAIN : NB_UNSUITED;
 }
 
 /* A weaker player gains nothing from what a stronger one found, and leaves that in place. */
-static nimber_status carry_over(monte_carlo *self) {
-    if (self->job.strength < 1) return NIMBER_OK;
-    NB_TRY(nb_tree_carry_over(self->tree, self->job.walker->members->games[0],
-                              self->job.starts_afresh));
+static nimber_status carry_over(monte_carlo *self, const nb_play *play) {
+    if (play->strength < 1) return NIMBER_OK;
+    NB_TRY(nb_tree_carry_over(self->tree, self->walker->members->games[0], play->is_afresh));
     /* The root's proof may have come from the memo, which does not say by which move. */
     nb_node *root = nb_node_at(self->tree, 0);
     root->is_proved = false;
@@ -287,19 +284,34 @@ static nimber_status carry_over(monte_carlo *self) {
     return NIMBER_OK;
 }
 
-nb_heuristic *nb_monte_carlo_new(const nb_heuristic_job *job) {
-    nimber_context *context = job->walker->query->context;
-    monte_carlo *self = nb_allocate_zeroed(context, 1, sizeof *self);
-    if (!self) return NULL;
-    self->heuristic = (nb_heuristic){run, verdict, free_search};
-    self->job = *job;
+static nimber_status start(void *state, nb_problem *problem) {
+    monte_carlo *self = state;
+    nimber_context *context = problem->query->context;
+    nb_play *play = problem->play;
+    self->walker = &play->walker;
+    self->root = problem->list;
     self->last_round =
-        job->strength < 1 ? (uint32_t)pow(MOST_WEAK_ROUNDS, job->strength) : UINT32_MAX;
+        play->strength < 1 ? (uint32_t)pow(MOST_WEAK_ROUNDS, play->strength) : UINT32_MAX;
     self->list.context = self->next.context = context;
-    self->plies = nb_plies_new(context);
+    self->plies = nb_options_new(context, true);
     nb_playout_init(&self->playout, context);
-    self->tree = nb_tree_new(context, job->list, job->walker->misere);
-    if (self->tree && carry_over(self) == NIMBER_OK) return &self->heuristic;
-    free_search(&self->heuristic);
-    return NULL;
+    self->tree = nb_tree_new(context, self->root, play->walker.misere);
+    return self->tree && carry_over(self, play) == NIMBER_OK ? NIMBER_OK : NIMBER_DECLINED;
 }
+
+static void free_search(void *state) {
+    monte_carlo *self = state;
+    nb_tree_release(self->tree);
+    nb_options_free(&self->plies);
+    nb_playout_free(&self->playout);
+    nimber_buffer_free(&self->list);
+    nimber_buffer_free(&self->next);
+}
+
+const nb_method nb_monte_carlo_method = {.purpose = NB_CHOOSES_MOVES,
+                                         .size = sizeof(monte_carlo),
+                                         .suits = suits,
+                                         .share = nb_guess_share,
+                                         .start = start,
+                                         .run = run,
+                                         .free = free_search};

@@ -65,7 +65,8 @@ static nimber_status move_at_random(nb_playout *playout, nb_walker *walker) {
     move.call.wants_labels = true;
     nimber_buffer_reset(&playout->picked);
     if (part.key.size > 0) NB_TRY(nb_ask_moves(&move.call, part.key));
-    NB_TRY(nb_list_after(nb_buffer_bytes(&playout->list), index, nb_buffer_bytes(&playout->picked),
+    NB_TRY(nb_list_after(nb_buffer_bytes(&playout->list),
+                         (nb_option){nb_buffer_bytes(&playout->picked), .part = index},
                          &playout->next));
     nimber_buffer before = playout->list;
     playout->list = playout->next;

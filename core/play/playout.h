@@ -2,7 +2,7 @@
 #ifndef NB_PLAYOUT_H
 #define NB_PLAYOUT_H
 
-#include "play/plies.h"
+#include "play/walker.h"
 
 /* A playout that is still going after so many moves counts as a draw. */
 enum { NB_LONGEST_PLAYOUT = 1000 };

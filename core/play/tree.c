@@ -46,18 +46,18 @@ static nimber_status add_node(nb_tree *tree, nb_node node, const nimber_buffer *
     return tree->nodes.status;
 }
 
-nimber_status nb_tree_expand(nb_tree *tree, size_t leaf, const nb_plies *plies) {
+nimber_status nb_tree_expand(nb_tree *tree, size_t leaf, const nb_options *plies) {
     size_t first = NB_COUNT(nb_node, tree->nodes);
-    for (size_t i = 0; i < nb_plies_count(plies); i++) {
-        const nb_ply *ply = nb_ply_at(plies, i);
-        uint32_t name = nb_name_of_move(nb_option_of_ply(ply, &plies->bytes).label);
+    for (size_t i = 0; i < nb_options_count(plies); i++) {
+        const nb_listed *ply = nb_listed_at(plies, i);
+        uint32_t name = nb_name_of_move(nb_option_in(&plies->bytes, ply).label);
         NB_TRY(add_node(tree, (nb_node){*ply, name}, &plies->bytes));
     }
     nb_node *node = nb_node_at(tree, leaf);
     node->first = (uint32_t)first;
-    node->count = (uint16_t)nb_plies_count(plies);
+    node->count = (uint16_t)nb_options_count(plies);
     node->checked = 0;
-    node->is_cut = plies->is_cut;
+    node->is_cut = plies->cut;
     return NIMBER_OK;
 }
 
@@ -97,9 +97,8 @@ static void find_node(finder *self, const nb_node *node, nimber_bytes list, int 
     for (size_t i = 0; i < node->count && turns < 2 && depth < DEEPEST_ROOT; i++) {
         const nb_node *child = nb_node_at(self->tree, node->first + i);
         if (child->count == 0) continue;
-        nb_option option = nb_option_of_ply(&child->ply, &self->tree->bytes);
-        if (++self->compared > MOST_COMPARED ||
-            nb_list_after(list, child->ply.part, option.list, &after) != NIMBER_OK)
+        nb_option option = nb_option_in(&self->tree->bytes, &child->ply);
+        if (++self->compared > MOST_COMPARED || nb_list_after(list, option, &after) != NIMBER_OK)
             break;
         find_node(self, child, nb_buffer_bytes(&after), turns + !option.again, depth + 1);
     }

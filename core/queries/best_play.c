@@ -1,6 +1,7 @@
 /* The best move, and the line that best moves make. */
 #include "memo/memo.h"
 #include "queries/moves.h"
+#include "rules/stack.h"
 
 static nimber_status add_by_search(nb_solver *solver, nimber_moves *moves) {
     int64_t best;
@@ -22,7 +23,7 @@ static nimber_status add_by_search(nb_solver *solver, nimber_moves *moves) {
                    nb_game_title(solver->game));
 }
 
-static nimber_status add_best_move(nb_solver *solver, void *moves) {
+nimber_status nb_add_best_move(nb_solver *solver, void *moves) {
     NB_TRY(nb_audit(solver, NIMBER_BY_REMOTENESS));
     nimber_plan plan;
     nimber_status status = nb_find_plan(solver, &plan);
@@ -34,17 +35,21 @@ static nimber_status add_best_move(nb_solver *solver, void *moves) {
 
 nimber_status nimber_best_move(const nimber_position *position, const nimber_limits *limits,
                                nimber_moves *moves) {
-    return nb_solve_for_moves(position, limits, add_best_move, moves);
+    return nb_solve_for_moves(position, limits, nb_add_best_move, moves);
 }
 
 /* Positions with one representative count as the same, or a line might never repeat. */
 static nimber_status note_visit(nb_solver *solver, nb_memo *visited, bool *repeats) {
     nimber_buffer_reset(&solver->keys);
-    for (size_t i = 0; i < nb_solver_count(solver); i++) {
+    nb_stack stack = nb_stack_new(&solver->query);
+    nimber_status status = NIMBER_OK;
+    for (size_t i = 0; i < nb_solver_count(solver) && status == NIMBER_OK; i++) {
         nb_part part = nb_solver_part(solver, i);
-        NB_TRY(nb_ask_normalize(&solver->query, part.game, &part.key, &solver->scratch));
-        nb_parts_append(&solver->keys, part.game, part.key);
+        status = nb_representative(&stack, part.game, &part.key);
+        if (status == NIMBER_OK) nb_parts_append(&solver->keys, part.game, part.key);
     }
+    nb_stack_free(&stack);
+    NB_TRY(status);
     NB_TRY(solver->keys.status);
     *repeats = nb_memo_find(visited, nb_buffer_bytes(&solver->keys)) != 0;
     return nb_memo_set(visited, nb_buffer_bytes(&solver->keys), 1);
@@ -55,7 +60,7 @@ static nimber_status follow_line(nb_solver *solver, nimber_moves *moves, nb_memo
         bool repeats = false;
         if (nb_solver_is(solver, NIMBER_LOOPY)) NB_TRY(note_visit(solver, visited, &repeats));
         size_t played = moves->count;
-        if (!repeats) NB_TRY(add_best_move(solver, moves));
+        if (!repeats) NB_TRY(nb_add_best_move(solver, moves));
         if (moves->count == played) return NIMBER_OK;
         if (moves->count > solver->query.limits.depth)
             return nb_fail_limit(solver->context, NIMBER_LIMIT_DEPTH,

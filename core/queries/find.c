@@ -1,8 +1,6 @@
 #include "queries/find.h"
 
 #include "memo/memos.h"
-#include "queries/loopy.h"
-#include "queries/theory.h"
 #include "solve/observer.h"
 #include "solve/sum.h"
 #include "values/grundy.h"
@@ -11,79 +9,125 @@
 
 /* --- Telling a store the answer --------------------------------------------------------------- */
 
-static nb_finding_role role_of_answer(const nb_solver *solver) {
-    if (nb_bytes_equal(solver->goal.list, nb_buffer_bytes(&solver->list))) return NB_MAIN_ANSWER;
+static nb_finding_role role_of_answer(const nb_solver *solver, const nb_goal *goal) {
+    if (nb_bytes_equal(goal->list, nb_buffer_bytes(&solver->list))) return NB_MAIN_ANSWER;
     /* Ranges of values are asked of the game's position without moves. */
     bool is_over = nb_solver_count(solver) == 1 && nb_solver_part(solver, 0).key.size == 0;
     return is_over ? NB_LISTED_VALUE : NB_SIDE_ANSWER;
 }
 
-static nimber_status tell(nb_solver *solver, nb_part position, const nb_members *members,
-                          uint64_t fact) {
+static nimber_status tell(nb_solver *solver, const nb_goal *goal, nb_part position,
+                          const nb_members *members, uint64_t fact) {
     const nb_observer *observer = position.game->observer;
     if (!observer || position.key.size == 0 || fact == 0) return NIMBER_OK;
-    return observer->found(&solver->query, &(nb_finding){role_of_answer(solver), solver->goal.kind,
+    return observer->found(&solver->query, &(nb_finding){role_of_answer(solver, goal), goal->kind,
                                                          fact, 0, position, members});
 }
 
-static nimber_status tell_of_whole_sum(nb_solver *solver, uint64_t fact) {
+static nimber_status tell_of_whole_sum(nb_solver *solver, const nb_goal *goal, uint64_t fact) {
     nb_sums sums = nb_sums_new(&solver->query, &solver->members);
     nimber_bytes sum;
     nb_part first;
-    nimber_status status = nb_sum_canonical(&sums, solver->goal.list, &sum);
+    nimber_status status = nb_sum_canonical(&sums, goal->list, &sum);
     if (status == NIMBER_OK && sum.size > 0)
         status = nb_parts_only(&solver->members, sum, &first)
-                     ? tell(solver, first, NULL, fact)
-                     : tell(solver, (nb_part){first.game, sum}, &solver->members, fact);
+                     ? tell(solver, goal, first, NULL, fact)
+                     : tell(solver, goal, (nb_part){first.game, sum}, &solver->members, fact);
     nb_sums_free(&sums);
     return status;
 }
 
 /* Where values add, the answer about a sum follows from what the memo now has on its parts. */
-static nimber_status tell_stores(nb_solver *solver, uint64_t fact) {
-    const nb_kind *kind = solver->goal.kind;
-    nimber_bytes rest = solver->goal.list;
+static nimber_status tell_stores(nb_solver *solver, const nb_goal *goal, uint64_t fact) {
+    const nb_kind *kind = goal->kind;
+    nimber_bytes rest = goal->list;
     nb_part part;
-    if (nb_parts_only(&solver->members, rest, &part)) return tell(solver, part, NULL, fact);
-    if (!kind->addition) return tell_of_whole_sum(solver, fact);
+    if (nb_parts_only(&solver->members, rest, &part)) return tell(solver, goal, part, NULL, fact);
+    if (!kind->addition) return tell_of_whole_sum(solver, goal, fact);
     while (nb_parts_next(&solver->members, &rest, &part))
-        NB_TRY(tell(solver, part, NULL,
+        NB_TRY(tell(solver, goal, part, NULL,
                     nb_memo_find(nb_existing_memo(part.game, kind, NB_OF_KEYS), part.key)));
     return NIMBER_OK;
 }
 
-/* --- Running a search ------------------------------------------------------------------------- */
+/* --- Facts ------------------------------------------------------------------------------------ */
 
-static nimber_status start(nb_solver *solver, const nb_kind *kind, nimber_bytes list,
-                           int64_t question) {
+static nimber_status inquire(nb_solver *solver, const nb_goal *goal, uint64_t *fact) {
     NB_TRY(nb_poll(&solver->query));
-    if (solver->needs_wider && kind->wider) kind = kind->wider;
-    solver->goal = (nb_goal){kind, list, question};
-    /* Grundy values are asked only of the ordinary parts of a loopy sum. */
-    bool is_retrograde = nb_solver_is(solver, NIMBER_LOOPY) && kind != &nb_grundy_kind;
-    if (solver->search && is_retrograde != solver->is_retrograde) nb_solver_rest(solver);
-    solver->is_retrograde = is_retrograde;
-    if (!solver->search)
-        solver->search = (is_retrograde ? nb_retrograde_search_new
-                                        : nb_acyclic_search_new)(&solver->query, &solver->members);
-    return solver->search ? solver->search->start(solver->search, &solver->goal) : NIMBER_LIMIT;
+    if ((*fact = nb_recall_goal(&solver->members, goal)) != 0) return NIMBER_OK;
+    nb_inquiry **inquiry = solver->inquiries;
+    if (*inquiry && nb_is_occupied(*inquiry, goal)) inquiry++;
+    if (!*inquiry) *inquiry = nb_inquiry_new(&solver->query, &solver->members);
+    return *inquiry ? nb_inquire(*inquiry, goal, fact) : NIMBER_LIMIT;
 }
 
-/* The fact is of solver->goal.kind, which may be wider than the kind that was asked for. */
-static nimber_status resume(nb_solver *solver, uint64_t *fact) {
-    nimber_status status = solver->search->run(solver->search, fact);
-    if (status != NIMBER_DECLINED) return status;
-    solver->needs_wider = true;
-    solver->known = 0;
-    NB_TRY(start(solver, solver->goal.kind, solver->goal.list, NB_WHOLE_VALUE));
-    return solver->search->run(solver->search, fact);
-}
-
+/* The fact is of solver->kind, which may be wider than the kind that was asked for. */
 static nimber_status find(nb_solver *solver, const nb_kind *kind, nimber_bytes list,
                           int64_t question, uint64_t *fact) {
-    NB_TRY(start(solver, kind, list, question));
-    NB_TRY(resume(solver, fact));
-    return solver->has_store ? tell_stores(solver, *fact) : NIMBER_OK;
+    bool widens = solver->needs_wider && kind->wider;
+    nb_goal goal = {widens ? kind->wider : kind, list, widens ? NB_WHOLE_VALUE : question};
+    solver->kind = goal.kind;
+    nimber_status status = inquire(solver, &goal, fact);
+    if (status == NIMBER_OK && solver->has_store) return tell_stores(solver, &goal, *fact);
+    if (status != NIMBER_DECLINED) return status;
+    if (!goal.kind->wider) return nb_fail_memory(solver->context, "no method has room to go on");
+    solver->needs_wider = true;
+    return find(solver, kind, list, question, fact);
+}
+
+/* --- Loopy values ----------------------------------------------------------------------------- */
+
+nimber_status nb_find_loopy_value(nb_solver *solver, nimber_bytes part, nb_loopy_value *found) {
+    uint64_t fact;
+    NB_TRY(find(solver, &nb_loopy_kind, part, NB_WHOLE_VALUE, &fact));
+    *found = nb_loopy_value_of(fact);
+    return NIMBER_OK;
+}
+
+static nimber_status append_exits(nb_solver *solver, const nb_loopy_sum *sum, nb_options *options,
+                                  nimber_buffer *exits) {
+    NB_TRY(nb_options_of_rule(options, &solver->query, sum->part));
+    for (size_t i = 0; i < nb_options_count(options); i++) {
+        nb_loopy_value found;
+        NB_TRY(nb_find_loopy_value(solver, nb_options_at(options, i).list, &found));
+        uint64_t exit = sum->finite ^ found.value;
+        if (found.value != NB_INFINITE) nimber_buffer_append(exits, &exit, sizeof exit);
+    }
+    return exits->status;
+}
+
+nimber_status nb_find_loopy_sum(nb_solver *solver, nimber_bytes list, nb_loopy_sum *sum,
+                                nimber_buffer *exits) {
+    *sum = (nb_loopy_sum){0};
+    const uint8_t *start = list.data;
+    for (nb_part part; nb_parts_next(&solver->members, &list, &part); start = list.data) {
+        nimber_bytes alone = {start, (size_t)(list.data - start)};
+        nb_loopy_value found = {0};
+        uint64_t value = 0;
+        NB_TRY(nb_is_loopy_part(part) ? nb_find_loopy_value(solver, alone, &found)
+                                      : nb_find_value(solver, alone, &value));
+        if (found.value == NB_INFINITE)
+            *sum = (nb_loopy_sum){sum->finite, sum->infinite + 1, part};
+        else
+            sum->finite ^= value ^ found.value;
+    }
+    if (sum->infinite != 1 || !exits) return NIMBER_OK;
+    nb_options options = nb_options_new(solver->context, false);
+    nimber_status status = append_exits(solver, sum, &options, exits);
+    nb_options_free(&options);
+    return status;
+}
+
+static nimber_status find_loopy_outcome(nb_solver *solver, nimber_bytes list,
+                                        nimber_outcome *outcome) {
+    nb_loopy_sum sum;
+    nimber_buffer exits = {.context = solver->context};
+    nimber_status status = nb_find_loopy_sum(solver, list, &sum, &exits);
+    *outcome = sum.infinite > 0 ? NIMBER_DRAW : sum.finite != 0 ? NIMBER_WIN : NIMBER_LOSS;
+    for (size_t i = 0; i < NB_COUNT(int64_t, exits); i++)
+        if (NB_ITEMS(int64_t, exits)[i] == 0) *outcome = NIMBER_WIN;
+    nimber_buffer_free(&exits);
+    return status;
 }
 
 /* --- Outcomes --------------------------------------------------------------------------------- */
@@ -99,39 +143,12 @@ static const nb_kind *outcome_kind(const nimber_game *game, bool misere) {
     return nimber_game_has_values(game) ? &nb_grundy_kind : &nb_outcome_kind;
 }
 
-nimber_status nb_start_outcome(nb_solver *solver, nimber_bytes list) {
-    const nb_kind *kind = outcome_kind(solver->game, solver->misere);
-    int64_t question;
-    kind->outcome(kind, solver->known = 0, &(nimber_outcome){NIMBER_DRAW}, &question);
-    return start(solver, kind, list, question);
-}
-
-nimber_status nb_resume_outcome(nb_solver *solver, nimber_outcome *outcome) {
-    for (;;) {
-        uint64_t fact;
-        int64_t question;
-        NB_TRY(resume(solver, &fact));
-        const nb_kind *kind = solver->goal.kind;
-        /* Only the sign of what the first question showed is needed, and that always fits. */
-        if (!kind->outcome(kind, fact, outcome, &question)) kind->join(kind, solver->known, &fact);
-        if (kind->outcome(kind, fact, outcome, &question))
-            return solver->has_store ? tell_stores(solver, fact) : NIMBER_OK;
-        if (solver->known != 0)
-            return nb_fail(solver->context, NIMBER_RULE, "%s gives two answers: a rule is not pure",
-                           nb_game_title(solver->game));
-        solver->known = fact;
-        NB_TRY(start(solver, kind, solver->goal.list, question));
-    }
-}
-
-static nimber_status search_outcome(nb_solver *solver, nimber_bytes list, nimber_outcome *outcome) {
-    NB_TRY(nb_start_outcome(solver, list));
-    return nb_resume_outcome(solver, outcome);
-}
-
 nimber_status nb_find_outcome(nb_solver *solver, nimber_bytes list, nimber_outcome *outcome) {
-    if (nb_is_loopy_sum(solver)) return nb_loopy_outcome(solver, list, nb_find_value, outcome);
-    return nb_search_or_theory(solver, list, search_outcome, outcome);
+    if (nb_is_loopy_sum(solver)) return find_loopy_outcome(solver, list, outcome);
+    uint64_t fact;
+    NB_TRY(find(solver, outcome_kind(solver->game, solver->misere), list, NB_WHO_WINS, &fact));
+    solver->kind->outcome(solver->kind, fact, outcome, &(int64_t){0});
+    return NIMBER_OK;
 }
 
 static nimber_status find_at_least(nb_solver *solver, const nb_kind *kind, nimber_bytes list,
@@ -139,8 +156,8 @@ static nimber_status find_at_least(nb_solver *solver, const nb_kind *kind, nimbe
     uint64_t fact;
     /* A store keeps an answer only if it is a value. */
     NB_TRY(find(solver, kind, list, solver->has_store ? NB_WHOLE_VALUE : least, &fact));
-    *is_at_least = least <= (solver->goal.kind == kind ? nb_interval_of(*kind->scale, fact).low
-                                                       : nb_score_of(solver->goal.kind, fact));
+    *is_at_least = least <= (solver->kind == kind ? nb_interval_of(*kind->scale, fact).low
+                                                  : nb_score_of(solver->kind, fact));
     return NIMBER_OK;
 }
 
@@ -148,7 +165,7 @@ static nimber_status find_at_least(nb_solver *solver, const nb_kind *kind, nimbe
 nimber_status nb_find_outcome_reaches(nb_solver *solver, nimber_bytes list, nimber_outcome least,
                                       bool *reaches) {
     const nb_kind *kind = outcome_kind(solver->game, solver->misere);
-    if (kind->scale && !solver->has_store && !nb_is_loopy_sum(solver) && !nb_has_theory(solver))
+    if (kind->scale && !solver->has_store && !nb_is_loopy_sum(solver))
         return find_at_least(solver, kind, list, (int64_t)least - NIMBER_DRAW, reaches);
     nimber_outcome outcome;
     NB_TRY(nb_find_outcome(solver, list, &outcome));
@@ -187,7 +204,7 @@ nimber_status nb_find_remoteness(nb_solver *solver, nimber_bytes list, nb_remote
 nimber_status nb_find_score(nb_solver *solver, nimber_bytes list, int64_t *score) {
     uint64_t fact;
     NB_TRY(find(solver, &nb_score_kind, list, NB_WHOLE_VALUE, &fact));
-    *score = nb_score_of(solver->goal.kind, fact);
+    *score = nb_score_of(solver->kind, fact);
     return NIMBER_OK;
 }
 
@@ -220,6 +237,22 @@ nimber_status nb_find_move_is_worth(nb_solver *solver, size_t index, nb_option o
     return NIMBER_OK;
 }
 
+/* --- Shortcuts -------------------------------------------------------------------------------- */
+
+nimber_status nb_find_moves_to_value(nb_solver *solver, const nimber_game *game,
+                                     nimber_question question) {
+    question.task = &solver->task;
+    solver->options.most = question.first_only ? 1 : 0;
+    nimber_call *call = nb_options_open(&solver->options, &solver->query, game);
+    nimber_status status =
+        nb_call_finish(call, game->rules.moves_to_value(game->self, &question, call));
+    solver->options.most = 0;
+    if (status == NIMBER_PAUSED && solver->query.pause_due) return status;
+    nb_task_drop(question.task);
+    if (status != NIMBER_PAUSED) return status;
+    return nb_fail(solver->context, NIMBER_RULE, "moves_to_value paused when no pause was due");
+}
+
 nimber_status nb_find_plan(nb_solver *solver, nimber_plan *plan) {
     const nimber_game *game = solver->game;
     if (!game->rules.plan) return NIMBER_DECLINED;
@@ -227,7 +260,10 @@ nimber_status nb_find_plan(nb_solver *solver, nimber_plan *plan) {
     NB_TRY(nb_solver_question(solver, &question));
     nimber_call *call = nb_options_open(&solver->options, &solver->query, game);
     *plan = (nimber_plan){0};
-    NB_TRY(nb_call_finish(call, game->rules.plan(game->self, &question, call, plan)));
+    nimber_status status =
+        nb_call_finish(call, game->rules.plan(game->self, &question, call, plan));
+    if (status == NIMBER_PAUSED) return nb_fail(solver->context, NIMBER_RULE, "plan may not pause");
+    NB_TRY(status);
     if (plan->part < question.count) return NIMBER_OK;
     return nb_fail(solver->context, NIMBER_RULE, "plan moves in a part that does not exist");
 }

@@ -53,8 +53,7 @@ nimber_status nb_moves_add_all(nimber_moves *moves, nb_solver *solver, size_t in
 }
 
 nimber_status nb_solve_for_moves(const nimber_position *position, const nimber_limits *limits,
-                                 nimber_status (*job)(nb_solver *solver, void *moves),
-                                 nimber_moves *moves) {
+                                 nb_solver_job job, nimber_moves *moves) {
     nimber_context *context = nb_position_context(position);
     if (moves) *moves = (nimber_moves){.context = context};
     NB_REQUIRE(context, moves);

@@ -13,9 +13,16 @@ nimber_status nb_moves_add_all(nimber_moves *moves, nb_solver *solver, size_t in
 
 void nb_moves_drop_last(nimber_moves *moves);
 
+/* Jobs whose data is the nimber_moves to add to. After a pause they are asked again, with none. */
+nimber_status nb_add_winning_move(nb_solver *solver, void *moves);
+nimber_status nb_add_best_move(nb_solver *solver, void *moves);
+
+/* For a sum of which nb_is_loopy_sum holds. With `first_only`, the move is one that makes progress,
+   so that such moves end the game. */
+nimber_status nb_add_loopy_winning_moves(nb_solver *solver, nimber_moves *moves, bool first_only);
+
 /* nb_solve, for a job whose data is the nimber_moves to fill. A failure leaves none. */
 nimber_status nb_solve_for_moves(const nimber_position *position, const nimber_limits *limits,
-                                 nimber_status (*job)(nb_solver *solver, void *moves),
-                                 nimber_moves *moves);
+                                 nb_solver_job job, nimber_moves *moves);
 
 #endif

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "solve/observer.h"
-#include "solve/shortcut.h"
 
 static int compare_ids(const void *left, const void *right) {
     const nimber_game *a = *(nimber_game *const *)left, *b = *(nimber_game *const *)right;
@@ -57,10 +56,17 @@ nimber_status nb_solver_open(nb_solver *solver, const nimber_position *position)
     return nb_solver_focus(solver, position);
 }
 
+void nb_solver_abandon(nb_solver *solver) {
+    nb_task_drop(&solver->task);
+    for (int i = 0; i < 2; i++) nb_inquiry_abandon(solver->inquiries[i]);
+}
+
 void nb_solver_rest(nb_solver *solver) {
     nb_task_drop(&solver->task);
-    if (solver->search) solver->search->free(solver->search);
-    solver->search = NULL;
+    for (int i = 0; i < 2; i++) {
+        nb_inquiry_free(solver->inquiries[i]);
+        solver->inquiries[i] = NULL;
+    }
 }
 
 void nb_solver_close(nb_solver *solver) {
@@ -90,6 +96,17 @@ static nimber_limits tightest_limits(const nb_members *members) {
     return limits;
 }
 
+static nimber_limits with_limits_of_games(const nb_members *members, const nimber_limits *limits) {
+    nimber_limits merged = limits ? *limits : (nimber_limits){0}, own = tightest_limits(members);
+    nb_limits_inherit(&merged, &own);
+    return merged;
+}
+
+nimber_limits nb_solver_limits(const nb_solver *solver, const nimber_limits *limits) {
+    nimber_limits merged = with_limits_of_games(&solver->members, limits);
+    return nb_fill_limits(solver->context, &merged);
+}
+
 static void set_busy(const nb_members *members, bool busy) {
     for (size_t i = 0; i < members->count; i++) members->games[i]->busy = busy;
 }
@@ -107,9 +124,7 @@ static nimber_status open_stores(nb_solver *solver) {
 nimber_status nb_solver_enter(nb_solver *solver, const nimber_limits *limits) {
     for (size_t i = 0; i < solver->members.count; i++)
         NB_TRY(nb_require_idle(solver->members.games[i], "queried"));
-    nimber_limits merged = limits ? *limits : (nimber_limits){0};
-    nimber_limits of_games = tightest_limits(&solver->members);
-    nb_limits_inherit(&merged, &of_games);
+    nimber_limits merged = with_limits_of_games(&solver->members, limits);
     set_busy(&solver->members, true);
     nb_query_begin(&solver->query, solver->context, &merged);
     nimber_status status = open_stores(solver);
@@ -156,7 +171,7 @@ nimber_status nb_solver_leave(nb_solver *solver, nimber_status status) {
 }
 
 nimber_status nb_solve(const nimber_position *position, const nimber_limits *limits,
-                       nimber_status (*job)(nb_solver *solver, void *data), void *data) {
+                       nb_solver_job job, void *data) {
     /* A callback may release the caller's reference while other threads search, as Lua's
        os.exit(code, true) does. */
     nimber_position *kept = nimber_position_retain((nimber_position *)position);

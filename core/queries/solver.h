@@ -1,10 +1,10 @@
-/* One query about one position, and all that it needs: the limits, the games, the searches. */
+/* One query about one position, and all that it needs: the limits, the games, the methods. */
 #ifndef NB_SOLVER_H
 #define NB_SOLVER_H
 
+#include "queries/inquiry.h"
 #include "rules/options.h"
 #include "rules/position.h"
-#include "solve/search.h"
 
 typedef struct nb_solver {
     nb_query query;
@@ -20,21 +20,27 @@ typedef struct nb_solver {
     nimber_buffer scratch, keys;
     bool has_store;
     nb_options options; /* labelled */
-    nimber_task task;   /* for shortcuts that do not pause */
+    nimber_task task;   /* for `moves_to_value` */
 
-    nb_search *search; /* null until one is needed */
-    bool is_retrograde;
-    nb_goal goal;     /* its latest */
-    uint64_t known;   /* about that goal's position, between the questions that give an outcome */
-    bool needs_wider; /* the scores are too large for intervals */
+    /* Null until they are needed. Paused work goes on by asking the same questions again, and the
+       second inquiry answers those that lead up to the one at which the first has paused. */
+    nb_inquiry *inquiries[2];
+    const nb_kind *kind; /* of the latest fact that was sought */
+    bool needs_wider;    /* the scores are too large for intervals */
 } nb_solver;
+
+typedef nimber_status (*nb_solver_job)(nb_solver *solver, void *data);
 
 /* Opening sets a solver up, where it must then stay; close it whether or not that succeeded. */
 nimber_status nb_solver_open(nb_solver *solver, const nimber_position *position);
 void nb_solver_close(nb_solver *solver);
 
-/* Gives back the memory of the searches, which must then be started anew. */
+/* Both give up paused work. The second also gives back the memory of the methods. */
+void nb_solver_abandon(nb_solver *solver);
 void nb_solver_rest(nb_solver *solver);
+
+/* The limits that its query would have, with every default filled in. */
+nimber_limits nb_solver_limits(const nb_solver *solver, const nimber_limits *limits);
 
 /* Between these the query runs, and its games are busy. Leave only after entering succeeded. That
    gives their stores the chance to write, and passes the status on. */
@@ -47,7 +53,7 @@ nimber_status nb_audit(nb_solver *solver, nimber_measure measure);
 
 /* Opens, enters, runs the job, leaves and closes. */
 nimber_status nb_solve(const nimber_position *position, const nimber_limits *limits,
-                       nimber_status (*job)(nb_solver *solver, void *data), void *data);
+                       nb_solver_job job, void *data);
 
 /* Turns to a position that play has led to. */
 nimber_status nb_solver_focus(nb_solver *solver, const nimber_position *position);

@@ -1,13 +1,28 @@
-/* What the queries that work in steps share. */
+/* A query that works in steps. Its limits apply to all of them together. */
 #ifndef NB_STEPPED_H
 #define NB_STEPPED_H
 
 #include "queries/solver.h"
 
-/* Clearing any of the games raises it, and makes paused work invalid. */
-uint64_t nb_id_total(const nb_members *members);
+typedef struct nb_stepper {
+    nb_solver solver;
+    nimber_position *position;
+    uint64_t id_total; /* of its games: clearing any of them raises it */
+    double seconds;    /* that the steps have taken so far */
+    bool is_stepping;
+} nb_stepper;
 
-/* Before each step: fails if one of the games has been cleared, or its rules have changed. */
-nimber_status nb_require_same_games(const nb_solver *solver, uint64_t id_total, const char *what);
+/* It starts as all zeros, and must then stay where it is. Close it even if opening fails. That
+   frees `holder`, a block of so many bytes that it lies in. */
+nimber_status nb_stepper_open(nb_stepper *stepper, const nimber_position *position);
+void nb_stepper_close(nb_stepper *stepper, void *holder, size_t size);
+
+/* Comes before any use. Fails if one of the games has been cleared, or its rules have changed.
+   `what` names the query for the message. */
+nimber_status nb_stepper_check(const nb_stepper *stepper, double seconds, const char *what);
+
+/* Runs the job, in which a pause becomes due after so many seconds. */
+nimber_status nb_step(nb_stepper *stepper, const nimber_limits *limits, double seconds,
+                      nb_solver_job job, void *data);
 
 #endif

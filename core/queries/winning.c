@@ -1,7 +1,5 @@
 /* The winning moves of a position. */
 #include "queries/moves.h"
-#include "queries/theory/loopy_moves.h"
-#include "solve/shortcut.h"
 
 enum { FIRST_BATCH = 256 };
 
@@ -70,8 +68,7 @@ static nimber_status pose_question(request *r, size_t index, const nimber_bytes 
         question->moving = index;
         return NIMBER_OK;
     }
-    *question =
-        (nimber_question){.parts = key, .count = 1, .value = r->others, .task = &solver->task};
+    *question = (nimber_question){.parts = key, .count = 1, .value = r->others};
     if (index == r->largest) return NIMBER_OK;
     uint64_t largest;
     NB_TRY(nb_find_value(solver, nb_solver_part_list(solver, r->largest), &largest));
@@ -87,12 +84,7 @@ static nimber_status find_by_shortcut(request *r, size_t index) {
     nimber_question question;
     NB_TRY(pose_question(r, index, &part.key, &question));
     question.first_only = r->first_only;
-    solver->options.most = r->first_only ? 1 : 0;
-    nimber_call *call = nb_options_open(&solver->options, &solver->query, part.game);
-    nimber_status status =
-        nb_call_finish(call, part.game->rules.moves_to_value(part.game->self, &question, call));
-    nb_task_drop(question.task);
-    NB_TRY(status);
+    NB_TRY(nb_find_moves_to_value(solver, part.game, question));
     return nb_moves_add_all(r->moves, solver, index);
 }
 
@@ -118,7 +110,7 @@ static nimber_status prepare(request *r, bool *hopeless) {
 static nimber_status find_winning(nb_solver *solver, nimber_moves *moves, bool first_only) {
     bool is_loopy = nb_solver_is(solver, NIMBER_LOOPY) && !nb_is_loopy_sum(solver);
     NB_TRY(nb_audit(solver, is_loopy ? NIMBER_BY_REMOTENESS : NIMBER_BY_OUTCOME));
-    if (nb_is_loopy_sum(solver)) return nb_loopy_winning_moves(solver, moves, first_only);
+    if (nb_is_loopy_sum(solver)) return nb_add_loopy_winning_moves(solver, moves, first_only);
     request r = {.solver = solver, .moves = moves, .first_only = first_only};
     bool hopeless = false;
     NB_TRY(prepare(&r, &hopeless));
@@ -127,7 +119,9 @@ static nimber_status find_winning(nb_solver *solver, nimber_moves *moves, bool f
         if (nb_solver_is_additive(solver) && i != r.largest)
             NB_TRY(nb_find_value(solver, nb_solver_part_list(solver, i), &r.moving_value));
         nimber_status status = find_by_shortcut(&r, i);
-        NB_TRY(status == NIMBER_DECLINED ? find_by_search(&r, i) : status);
+        if (status == NIMBER_DECLINED) status = find_by_search(&r, i);
+        solver->options.most = 0;
+        NB_TRY(status);
     }
     return NIMBER_OK;
 }
@@ -136,7 +130,7 @@ static nimber_status all_job(nb_solver *solver, void *moves) {
     return find_winning(solver, moves, false);
 }
 
-static nimber_status first_job(nb_solver *solver, void *moves) {
+nimber_status nb_add_winning_move(nb_solver *solver, void *moves) {
     return find_winning(solver, moves, true);
 }
 
@@ -147,5 +141,5 @@ nimber_status nimber_winning_moves(const nimber_position *position, const nimber
 
 nimber_status nimber_winning_move(const nimber_position *position, const nimber_limits *limits,
                                   nimber_moves *moves) {
-    return nb_solve_for_moves(position, limits, first_job, moves);
+    return nb_solve_for_moves(position, limits, nb_add_winning_move, moves);
 }

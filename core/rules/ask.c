@@ -8,7 +8,7 @@ void *nb_self_for(const nimber_call *call) {
 }
 
 /* Only a shortcut may pause or decline. */
-nimber_status nb_fail_rule(nimber_call *call, nimber_status returned) {
+static nimber_status fail_rule(nimber_call *call, nimber_status returned) {
     if (returned == NIMBER_PAUSED || returned == NIMBER_DECLINED)
         nimber_fail(call, NIMBER_RULE, "only a shortcut may return \"%s\"",
                     nimber_status_name(returned));
@@ -16,7 +16,7 @@ nimber_status nb_fail_rule(nimber_call *call, nimber_status returned) {
 }
 
 static inline nimber_status finish(nimber_call *call, nimber_status returned) {
-    if (returned != NIMBER_OK) return nb_fail_rule(call, returned);
+    if (returned != NIMBER_OK) return fail_rule(call, returned);
     nb_call_hand_over(call);
     return call->status;
 }
@@ -42,43 +42,6 @@ nimber_status nb_ask_estimate(nimber_call *call, nimber_bytes key, double *stand
     return finish(call, call->game->rules.estimate(nb_self_for(call), key, call, standing));
 }
 
-nimber_status nb_ask_to_search(nb_query *query, const nimber_game *game,
-                               struct nb_array_search *search) {
-    nimber_call call = nb_call_of(game, query);
-    return game->rules.search_array(nb_self_for(&call), search, &call);
-}
-
-nimber_status nb_require_one_key(const nimber_game *game, size_t count) {
-    if (count == 1) return NIMBER_OK;
-    return nb_fail(game->context, NIMBER_RULE,
-                   count == 0 ? "normalize gave no key" : "normalize must give exactly one key");
-}
-
-typedef struct key_receiver {
-    nimber_call call;
-    nimber_buffer *out;
-} key_receiver;
-
-static bool receive_representative(nimber_call *call, const nimber_option *option) {
-    nimber_buffer *out = ((key_receiver *)call)->out;
-    if (option->count != 1 || call->emitted > 1)
-        return nb_call_failed(call, nb_require_one_key(call->game, 2));
-    nimber_buffer_append(out, option->parts[0].data, option->parts[0].size);
-    return nb_call_failed(call, out->status);
-}
-
-nimber_status nb_ask_normalize(nb_query *query, const nimber_game *game, nimber_bytes *key,
-                               nimber_buffer *storage) {
-    if (!game->rules.normalize || key->size == 0) return NIMBER_OK;
-    key_receiver receiver = {nb_call_of(game, query), storage};
-    receiver.call.receive = receive_representative;
-    nimber_buffer_reset(storage);
-    NB_TRY(nb_ask_keys(&receiver.call, game->rules.normalize, *key));
-    NB_TRY(nb_require_one_key(game, receiver.call.emitted));
-    *key = nb_buffer_bytes(storage);
-    return NIMBER_OK;
-}
-
 nimber_status nb_ask_result_in(nimber_call *call, nimber_bytes key, bool *ended,
                                nimber_outcome *outcome) {
     *ended = false;
@@ -93,42 +56,6 @@ nimber_status nb_ask_result(nb_query *query, const nimber_game *game, nimber_byt
                             nimber_outcome *outcome) {
     nimber_call call = nb_call_of(game, query);
     return nb_ask_result_in(&call, key, ended, outcome);
-}
-
-static bool receive_parts(nimber_call *call, const nimber_option *option) {
-    nimber_buffer *out = ((key_receiver *)call)->out;
-    for (size_t i = 0; i < option->count; i++) nb_parts_append(out, call->game, option->parts[i]);
-    return nb_call_failed(call, out->status);
-}
-
-static nimber_status normalize_parts(nb_query *query, const nimber_game *game, nimber_bytes whole,
-                                     nimber_bytes raw, nimber_buffer *list) {
-    nb_members members = {(nimber_game **)&game, 1};
-    nimber_buffer storage = {.context = game->context};
-    nimber_status status = NIMBER_OK;
-    nimber_buffer_reset(list);
-    for (nb_part part; status == NIMBER_OK && nb_parts_next(&members, &raw, &part);) {
-        if (!nb_bytes_equal(part.key, whole))
-            status = nb_ask_normalize(query, game, &part.key, &storage);
-        bool indivisible = nb_bytes_equal(part.key, whole);
-        if (indivisible) list->size = 0;
-        if (status == NIMBER_OK && part.key.size > 0) nb_parts_append(list, game, part.key);
-        if (indivisible) break;
-    }
-    nimber_buffer_free(&storage);
-    return status != NIMBER_OK ? status : list->status;
-}
-
-nimber_status nb_ask_split(nb_query *query, const nimber_game *game, nimber_bytes key,
-                           nimber_buffer *list) {
-    nimber_buffer raw = {.context = game->context};
-    key_receiver receiver = {nb_call_of(game, query), &raw};
-    receiver.call.receive = receive_parts;
-    nimber_status status = nb_ask_keys(&receiver.call, game->rules.split, key);
-    if (status == NIMBER_OK)
-        status = normalize_parts(query, game, key, nb_buffer_bytes(&raw), list);
-    nimber_buffer_free(&raw);
-    return status;
 }
 
 static bool stop_at_first(nimber_call *call, const nimber_option *option) {

@@ -45,14 +45,9 @@ static inline nimber_call nb_call_of(const nimber_game *game, nb_query *query) {
     return call;
 }
 
-/* For a call that has had a batch before. */
-static inline void nb_call_move_batch(nimber_call *call, nimber_words *first, size_t size) {
+static inline void nb_call_open_batch(nimber_call *call, nimber_words *first, size_t size) {
     call->batch.next = call->batch_start = first;
     call->batch.end = first + size;
-}
-
-static inline void nb_call_open_batch(nimber_call *call, nimber_words *first, size_t size) {
-    nb_call_move_batch(call, first, size);
     call->batch.takes_points = call->game->rules.flags & NIMBER_SCORING;
     call->batch.takes_again = nb_allows_again(call->game);
 }
@@ -70,6 +65,11 @@ static inline void nb_call_hand_over(nimber_call *call) {
 static inline bool nb_call_failed(nimber_call *call, nimber_status status) {
     if (status != NIMBER_OK) call->status = status;
     return status != NIMBER_OK;
+}
+
+static inline void nb_task_drop(nimber_task *task) {
+    if (task->state && task->release) task->release(task->state);
+    *task = (nimber_task){0};
 }
 
 nimber_status nb_too_many_moves(nimber_call *call);

@@ -7,18 +7,12 @@ static const char *reason_without_values(const nimber_rules *rules) {
     return rules->result ? "can end by a result of its own" : NULL;
 }
 
-/* Copies a table of this release or of an earlier one. */
-static nimber_status copy_rules(nimber_context *context, const nimber_rules *given,
-                                nimber_rules *rules) {
-    if (!given) return nb_fail(context, NIMBER_ARGUMENT, "the rules table is null");
-    if (given->size < offsetof(nimber_rules, estimate) || given->size > sizeof *given ||
-        given->size % sizeof given->release != 0)
+static nimber_status check_rules(nimber_context *context, const nimber_rules *rules) {
+    if (!rules) return nb_fail(context, NIMBER_ARGUMENT, "the rules table is null");
+    if (rules->size != sizeof *rules)
         return nb_fail(context, NIMBER_ARGUMENT,
                        "the rules table gives its size as %zu, but sizeof(nimber_rules) is %zu",
-                       given->size, sizeof *given);
-    *rules = (nimber_rules){0};
-    memcpy(rules, given, given->size);
-    rules->size = sizeof *rules;
+                       rules->size, sizeof *rules);
     if (!rules->moves) return nb_fail(context, NIMBER_ARGUMENT, "the rules have no moves function");
     if (rules->flags & NIMBER_SCORING &&
         (rules->flags & (NIMBER_LOOPY | NIMBER_MISERE) || rules->result))
@@ -36,12 +30,11 @@ static nimber_status copy_rules(nimber_context *context, const nimber_rules *giv
 nimber_status nimber_game_new(nimber_context *context, const nimber_rules *rules, void *self,
                               nimber_game **game) {
     NB_REQUIRE(context, game);
-    nimber_rules whole;
-    NB_TRY(copy_rules(context, rules, &whole));
+    NB_TRY(check_rules(context, rules));
     nimber_game *made = nb_allocate_zeroed(context, 1, sizeof *made);
     if (!made) return NIMBER_LIMIT;
     made->context = made->name.context = made->start_key.context = context;
-    made->rules = whole;
+    made->rules = *rules;
     made->self = self;
     made->references = 1;
     made->id = ++context->last_game_id;
@@ -55,10 +48,10 @@ nimber_game *nimber_game_retain(nimber_game *game) {
 }
 
 nimber_status nimber_game_set_rules(nimber_game *game, const nimber_rules *rules, void *self) {
-    nimber_rules whole;
-    NB_TRY(copy_rules(game->context, rules, &whole));
-    game->rules = whole;
+    NB_TRY(check_rules(game->context, rules));
+    game->rules = *rules;
     game->self = self;
+    game->inline_loop = NULL;
     return NIMBER_OK;
 }
 

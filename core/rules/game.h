@@ -18,6 +18,8 @@ typedef struct nb_cache_type {
     void (*add_usage)(const nb_cache *cache, nimber_stats *stats); /* may be null */
 } nb_cache_type;
 
+struct nb_array_search;
+
 struct nimber_game {
     nimber_context *context;
     nimber_rules rules;
@@ -31,6 +33,9 @@ struct nimber_game {
     /* A search for outcomes leaves Grundy values too, which no audit may have covered. */
     bool has_audited_grundy;
     nimber_limits limits;
+    /* See solve/array.h. Null unless the rules are compiled. */
+    nimber_status (*inline_loop)(void *self, struct nb_array_search *search, nimber_call *call,
+                                 bool *has_run);
     nimber_status (*refresh)(void *data, nimber_game *game); /* the host's; may be null */
     void *refresh_data;
     nimber_store store;

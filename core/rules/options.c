@@ -1,12 +1,5 @@
 #include "rules/options.h"
 
-/* The option's list and then its label lie in `bytes`. */
-typedef struct listed {
-    size_t list_at, label_at, end;
-    int64_t points;
-    bool again;
-} listed;
-
 nb_options nb_options_new(nimber_context *context, bool labelled) {
     return (nb_options){.labelled = labelled, .entries.context = context, .bytes.context = context};
 }
@@ -16,20 +9,21 @@ void nb_options_free(nb_options *options) {
     nimber_buffer_free(&options->bytes);
 }
 
-size_t nb_options_count(const nb_options *options) {
-    return NB_COUNT(listed, options->entries);
+void nb_options_reset(nb_options *options) {
+    nimber_buffer_reset(&options->entries);
+    nimber_buffer_reset(&options->bytes);
+    options->cut = false;
 }
 
-static nb_option option_of(const nb_options *options, listed at) {
-    const uint8_t *bytes = options->bytes.data;
-    return (nb_option){{bytes + at.list_at, at.label_at - at.list_at},
-                       {bytes + at.label_at, at.end - at.label_at},
-                       at.points,
-                       at.again};
-}
-
-nb_option nb_options_at(const nb_options *options, size_t index) {
-    return option_of(options, NB_ITEMS(listed, options->entries)[index]);
+nimber_status nb_options_add(nb_options *options, nb_option option) {
+    nb_listed listed = {options->bytes.size,         (uint32_t)option.list.size,
+                        (uint32_t)option.label.size, option.points,
+                        (uint32_t)option.part,       option.again};
+    nimber_buffer_append(&options->bytes, option.list.data, option.list.size);
+    nimber_buffer_append(&options->bytes, option.label.data, option.label.size);
+    NB_TRY(options->bytes.status);
+    nimber_buffer_append(&options->entries, &listed, sizeof listed);
+    return options->entries.status;
 }
 
 static void write_label(nimber_call *call, const nimber_option *option, nimber_buffer *out) {
@@ -47,44 +41,66 @@ static bool receive(nimber_call *call, const nimber_option *option) {
     options->cut = options->most > 0 && nb_options_count(options) == options->most;
     if (options->cut) return true;
 
-    listed at = {.list_at = bytes->size, .points = option->points, .again = call->is_again};
+    size_t at = bytes->size;
     for (size_t i = 0; i < option->count; i++) nb_parts_append(bytes, call->game, option->parts[i]);
     if (option->count == 0) nb_parts_append(bytes, call->game, (nimber_bytes){0});
-    at.label_at = bytes->size;
+    size_t label_at = bytes->size;
     if (options->labelled) write_label(call, option, bytes);
-    at.end = bytes->size;
     if (nb_call_failed(call, bytes->status)) return true;
+    if (bytes->size - at > UINT32_MAX)
+        return nimber_fail(call, NIMBER_LIMIT, "a move takes more than the limit of 4 GiB");
 
-    nimber_bytes label = option_of(options, at).label;
+    nb_listed listed = {at,
+                        (uint32_t)(label_at - at),
+                        (uint32_t)(bytes->size - label_at),
+                        option->points,
+                        (uint32_t)options->part,
+                        call->is_again};
+    nimber_bytes label = nb_option_in(bytes, &listed).label;
     if (options->labelled && !nimber_state_is_valid(label))
         return nimber_fail(call, NIMBER_RULE, "the label of move %zu is not an encoded state",
                            call->emitted);
     if (options->only_label.size > 0 && !nb_bytes_equal(label, options->only_label))
-        bytes->size = at.list_at;
+        bytes->size = at;
     else
-        nimber_buffer_append(&options->entries, &at, sizeof at);
+        nimber_buffer_append(&options->entries, &listed, sizeof listed);
     return nb_call_failed(call, options->entries.status);
 }
 
-nimber_call *nb_options_open(nb_options *options, nb_query *query, const nimber_game *game) {
-    nimber_buffer_reset(&options->entries);
-    nimber_buffer_reset(&options->bytes);
-    options->cut = false;
+static nimber_call *open_call(nb_options *options, nb_query *query, const nimber_game *game) {
     options->call = nb_call_of(game, query);
     options->call.receive = receive;
     options->call.wants_labels = options->labelled;
     return &options->call;
 }
 
-nimber_status nb_options_of_rule(nb_options *options, nb_query *query, nb_part part) {
-    nimber_call *call = nb_options_open(options, query, part.game);
+nimber_call *nb_options_open(nb_options *options, nb_query *query, const nimber_game *game) {
+    nb_options_reset(options);
+    return open_call(options, query, game);
+}
+
+static nimber_status add_options_of(nb_options *options, nb_query *query, nb_part part) {
     if (part.key.size == 0) return NIMBER_OK;
     const nimber_rules *rules = &part.game->rules;
     if (rules->least_moves && options->most == 0 && options->only_label.size == 0) {
         double moves = (double)rules->least_moves(part.game->self, part.key);
         NB_TRY(nb_require_memory(query->context, moves * NB_BYTES_PER_MOVE, "the list of moves"));
     }
-    return nb_ask_moves(call, part.key);
+    return nb_ask_moves(open_call(options, query, part.game), part.key);
+}
+
+nimber_status nb_options_of_rule(nb_options *options, nb_query *query, nb_part part) {
+    nb_options_reset(options);
+    return add_options_of(options, query, part);
+}
+
+nimber_status nb_options_of_list(nb_options *options, nb_query *query, const nb_members *members,
+                                 nimber_bytes list) {
+    nb_options_reset(options);
+    nb_part part;
+    for (options->part = 0; !options->cut && nb_parts_next(members, &list, &part); options->part++)
+        NB_TRY(add_options_of(options, query, part));
+    return NIMBER_OK;
 }
 
 nimber_status nb_options_legal(nb_options *options, nb_query *query, nb_part part) {

@@ -1,13 +1,44 @@
-/* Where each position has few moves, the general search spends most of its time on what it might
-   have to do. This one has only the loop that a programmer would write over an array, which is in
-   nimber/array.h. Here are its turns and its rare cases. */
+/* The array search: the exhaustive search of a game whose states all have a number in the memo's
+   array. Where each position has few moves, the depth-first search spends most of its time on what
+   it might have to do. This one has only the loop that a programmer would write over an array,
+   which is in array_loop.h.
+
+   It declines at anything out of the ordinary: a sum, a state without a number, a cycle, a limit on
+   depth or memory. The depth-first search goes on from the facts found so far, and it alone reports
+   such things. */
 #include "solve/array.h"
 
 #include "memo/memos.h"
+#include "rules/ask.h"
 #include "solve/observer.h"
+#include "solve/path.h"
+#include "solve/survey.h"
 #include "values/grundy.h"
+#include "values/kinds.h"
 
 enum { SPARE = 2 }; /* entries beyond the end of the stack */
+
+typedef struct nb_array_run {
+    nimber_call call; /* receives the options of the top frame */
+    nb_array_search search;
+    nb_query *query;
+    nimber_game *game;
+    nb_memo *memo;
+    nb_folding folding;
+    nimber_buffer stack;
+    uint64_t root;
+    uint64_t opened, hashed; /* positions, in all its problems */
+    uint64_t uncounted;      /* the `closes_left` since which the memo has not been told */
+    size_t depth, checked_depth;
+    nimber_status failure; /* of the game's observer */
+    bool is_unfit;
+    bool lists_by_calls; /* the rules have declined to run the loop themselves */
+    nimber_words batch[NB_MEMO_BATCH];
+} nb_array_run;
+
+void nb_game_set_inline_loop(nimber_game *game, nb_inline_loop loop) {
+    game->inline_loop = loop;
+}
 
 static nb_array_run *run_of(const nb_array_search *search) {
     return (nb_array_run *)((uintptr_t)search - offsetof(nb_array_run, search));
@@ -86,7 +117,7 @@ static void show_far(nb_array_run *run) {
 
 static void see_far(nb_array_search *search, size_t far_at, uint64_t value) {
     nb_array_run *run = run_of(search);
-    if (value > NIMBER_MAX_MOVES) run->folding.status = NIMBER_DECLINED;
+    if (value > NIMBER_MAX_MOVES) run->folding.status = NIMBER_DECLINED; /* it would be left out */
     nb_mex_see_far(&run->folding, far_at, value);
     show_far(run);
 }
@@ -156,7 +187,7 @@ static nimber_status list_by_calls(nb_array_run *run) {
 static void start_at_root(nb_array_run *run) {
     nb_array_search *search = &run->search;
     nb_array_cursor *at = &search->cursor;
-    run->depth = run->deepest = run->checked_depth = 0;
+    run->depth = run->checked_depth = 0;
     nimber_buffer_reset(&run->folding.scratch);
     show_far(run);
     at->frame = at->top = bottom_of(run);
@@ -190,97 +221,169 @@ static int64_t least_of(int64_t steps, uint64_t allowed) {
     return allowed < (uint64_t)steps ? (int64_t)allowed : steps;
 }
 
-nimber_status nb_array_advance(nb_array_run *run, uint64_t *fact) {
-    enum { INLINE_SPEED = 16 };
+/* Runs the loop until it has opened or closed so many positions. */
+static nimber_status run_loop(nb_array_run *run, int64_t *opens, int64_t *closes) {
     nb_array_search *search = &run->search;
-    nb_query *query = run->query;
-    if (!nb_memo_numbering(run->memo, search)) return NIMBER_DECLINED;
-    bool is_inline = run->game->rules.search_array && !run->lists_by_calls;
-    int64_t scale = is_inline ? INLINE_SPEED : 1;
-    int64_t closes = scale * (query->countdown > 0 ? query->countdown : 1);
-    int64_t opens = least_of(closes - 1, query->limits.positions - query->positions) + 1;
-    opens = least_of(opens, query->limits.depth - run->depth);
-    search->opens_left = opens;
-    search->closes_left = closes;
+    search->opens_left = *opens;
+    search->closes_left = *closes;
+    search->value_total = 0;
     search->view = nb_memo_view(run->memo);
-    run->uncounted = (uint64_t)closes;
-
-    nimber_status status = is_inline ? nb_ask_to_search(query, run->game, search) : NIMBER_PAUSED;
-    if (status == NIMBER_PAUSED) status = list_by_calls(run);
-
+    run->uncounted = (uint64_t)*closes;
+    nimber_status status = NIMBER_OK;
+    bool has_run = false;
+    if (run->game->inline_loop && !run->lists_by_calls) {
+        nb_call_reset(&run->call, run->game, run->query);
+        status = run->game->inline_loop(nb_self_for(&run->call), search, &run->call, &has_run);
+    }
+    if (status == NIMBER_OK && !has_run) status = list_by_calls(run);
     search->opens_left += search->opens_left < 0;
     search->closes_left += search->closes_left < 0;
     count_added(run);
-    opens -= search->opens_left;
-    closes -= search->closes_left;
+    *opens -= search->opens_left;
+    *closes -= search->closes_left;
+    return run->failure != NIMBER_OK ? run->failure : status;
+}
+
+static nimber_status run_stretch(nb_array_run *run, nb_problem *problem) {
+    /* A stretch takes some microseconds. With the rule inside, the loop is so much faster. */
+    enum { STRETCH = 16, INLINE_SPEED = 16 };
+    nb_query *query = run->query;
+    nb_survey *survey = &problem->survey;
+    int64_t speed = run->game->inline_loop && !run->lists_by_calls ? INLINE_SPEED : 1;
+    int64_t closes = STRETCH * speed;
+    int64_t opens = least_of(closes - 1, query->limits.positions - query->positions) + 1;
+    opens = least_of(opens, query->limits.depth - run->depth);
+    nimber_status status = run_loop(run, &opens, &closes);
+
     run->opened += (uint64_t)opens;
-    run->work += (double)opens / (double)scale;
     run->depth = query->depth = run->depth + (size_t)opens - (size_t)closes;
-    if (run->depth > run->deepest) run->deepest = run->depth;
-    run->folding.values += (uint64_t)closes;
-    run->folding.value_total = search->value_total;
-    query->countdown -= (int)((opens > closes ? opens : closes) / scale);
+    if (run->depth > survey->deepest) survey->deepest = run->depth;
+    survey->values += run->search.form.fold == NB_MEX ? (uint64_t)closes : 0;
+    survey->value_total += run->search.value_total;
     query->positions += (uint64_t)opens;
-    NB_TRY(run->failure);
+    nb_spend(query, (uint64_t)((opens + speed - 1) / speed));
     if (status != NIMBER_DECLINED) NB_TRY(status);
     if (status == NIMBER_DECLINED) { /* the rules may have left the stack in any state */
         run->lists_by_calls = true;
         start_at_root(run);
     }
+    query->countdown -= STRETCH;
     NB_TRY(nb_examine(query, 0));
-    *fact = search->latest_fact;
-    if (!run->is_unfit && search->cursor.top == bottom_of(run) + 1) return NIMBER_OK;
+    problem->fact = run->search.latest_fact;
+    if (!run->is_unfit && run->search.cursor.top == bottom_of(run) + 1) return NIMBER_OK;
     bool is_too_deep = run->depth >= query->limits.depth && closes == 0;
     return run->is_unfit || is_sparse(run) || is_too_deep || is_in_cycle(run) ? NIMBER_DECLINED
                                                                               : NIMBER_PAUSED;
 }
 
-bool nb_array_suits(const nimber_game *game, const nb_kind *kind) {
-    const nimber_rules *rules = &game->rules;
-    return kind->array_fold != NB_NO_ARRAY_FOLD && !rules->normalize && !rules->split &&
-           !rules->result && !rules->least_moves;
-}
-
-nimber_status nb_array_start(nb_array_run *run, nb_part position, const nb_kind *kind) {
+/* Completes the form, which has its shape. False if the memo does not number such states. */
+static bool find_numbering(nb_array_run *run) {
+    const nb_bounds *bounds = run->game->bounds;
     nb_array_search *search = &run->search;
-    nimber_words root = nb_pack(position.key);
-    run->game = position.game;
-    run->memo = nb_existing_memo(run->game, kind, NB_OF_KEYS);
-    run->folding.kind = kind;
-    run->root = root.word[0];
-    search->form = (nb_array_form){kind->array_fold, root.shape};
-    search->terminal = kind->terminal;
-    search->is_observed = run->game->observer != NULL;
-    if (!run->memo || (run->game->bounds && !run->game->bounds->is_numbered) ||
-        !nb_memo_numbering(run->memo, search))
-        return NIMBER_DECLINED;
-    nb_array_state state;
-    nb_array_unpack(search->form, run->root, &state);
-    if (!nb_array_number(search, search->form, &state, &(uint64_t){0})) return NIMBER_DECLINED;
-    start_at_root(run);
-    return NIMBER_OK;
+    nb_array_form *form = &search->form;
+    if (!bounds) {
+        form->is_any_pair = form->shape == NIMBER_SHAPE_NARROW + 2;
+        form->length = 1 + form->is_any_pair;
+        search->ranges->low = 0;
+        search->ranges->size = UINT32_MAX;
+        return nb_memo_numbers(run->memo, form->shape);
+    }
+    if (!bounds->is_numbered || bounds->count > NB_MOST_ARRAY_LENGTH) return false;
+    form->length = (unsigned)bounds->count;
+    for (size_t i = 0; i < bounds->count; i++) {
+        struct nb_range range = bounds->ranges[i];
+        if (form->length > 1 && (range.low | (range.low + range.span)) >> 64 / form->length)
+            return false;
+        search->ranges[i].low = range.low;
+        search->ranges[i].size = range.span + 1;
+    }
+    return form->shape ==
+           (bounds->is_array ? NIMBER_SHAPE_NARROW + form->length : NIMBER_SHAPE_INTEGER);
 }
 
-nb_array_run *nb_array_run_new(nb_query *query) {
+/* --- The method ------------------------------------------------------------------------------- */
+
+static nb_role suits(const nb_problem *problem) {
+    const nb_kind *kind = problem->kind;
+    const nimber_rules *rules = &problem->part.game->rules;
+    bool has_fold =
+        kind == &nb_grundy_kind || kind == &nb_misere_grundy_kind || kind == &nb_score_kind;
+    bool is_plain = !rules->normalize && !rules->split && !rules->result && !rules->least_moves;
+    return has_fold && is_plain && problem->parts == 1 && !problem->is_loopy &&
+                   !problem->survey.has_misfit && !problem->query->limits.no_shortcuts
+               ? NB_EXTRA
+               : NB_UNSUITED;
+}
+
+/* It waits until the game has proved not to be tiny, or until the depth-first search has a path
+   that is long enough to blame for a limit. */
+static double share(const nb_problem *problem) {
+    enum { TINY_GAME = 1000 };
+    const nb_survey *survey = &problem->survey;
+    bool is_due = survey->solved >= TINY_GAME || survey->deepest >= NB_SUSPICIOUS_DEPTH;
+    return is_due ? nb_exhaustive_share(problem) : 0;
+}
+
+/* It stands in for the exhaustive search for as long as all goes well. */
+static nimber_status note_status(nb_problem *problem, nimber_status status) {
+    problem->survey.has_stand_in = status == NIMBER_OK || status == NIMBER_PAUSED;
+    problem->survey.has_misfit = !problem->survey.has_stand_in;
+    return status;
+}
+
+static bool init(nb_array_run *run, nb_query *query) {
     enum { FIRST_ENTRIES = 256 };
-    nb_array_run *run = nb_try_resize(query->context, NULL, 0, sizeof *run);
-    if (!run) return NULL;
-    *run = (nb_array_run){
-        .search = {.grow = grow, .get = get, .put = put, .see_far = see_far, .far_mex = far_mex},
-        .query = query};
+    run->search = (nb_array_search){
+        .grow = grow, .get = get, .put = put, .see_far = see_far, .far_mex = far_mex};
+    run->query = run->folding.query = query;
     run->stack.context = run->folding.scratch.context = query->context;
     if (query->thread > 0) run->search.chance = nb_mix(query->thread) | 1;
-    if (!nimber_buffer_grow(&run->stack, FIRST_ENTRIES * sizeof(nb_array_entry))) {
-        nb_array_run_free(run);
-        return NULL;
-    }
+    if (!nimber_buffer_grow(&run->stack, FIRST_ENTRIES * sizeof(nb_array_entry))) return false;
     run->search.end = bottom_of(run) + FIRST_ENTRIES - SPARE;
-    return run;
+    return true;
 }
 
-void nb_array_run_free(nb_array_run *run) {
-    if (!run) return;
+static nimber_status start(void *state, nb_problem *problem) {
+    nb_array_run *run = state;
+    nb_array_search *search = &run->search;
+    if (!run->query && !init(run, problem->query)) return note_status(problem, NIMBER_LIMIT);
+    nimber_words root = nb_pack(problem->part.key);
+    run->game = problem->part.game;
+    run->memo = nb_existing_memo(run->game, problem->kind, NB_OF_KEYS);
+    run->folding.kind = problem->kind;
+    run->root = root.word[0];
+    search->form = (nb_array_form){problem->kind->scale ? NB_BEST_SCORE : NB_MEX, root.shape};
+    search->terminal = problem->kind->terminal;
+    search->is_observed = run->game->observer != NULL;
+    if (!run->memo || !find_numbering(run)) return note_status(problem, NIMBER_DECLINED);
+    nb_array_state items;
+    nb_array_unpack(search->form, run->root, &items);
+    bool has_number = nb_array_number(search, search->form, &items, &(uint64_t){0});
+    start_at_root(run);
+    return note_status(problem, has_number ? NIMBER_OK : NIMBER_DECLINED);
+}
+
+static nimber_status run_turn(void *state, nb_problem *problem) {
+    nb_array_run *run = state;
+    /* Between two steps, another query may have cleared the memo and numbered it otherwise. */
+    if (!find_numbering(run)) return note_status(problem, NIMBER_DECLINED);
+    nimber_status status;
+    do status = run_stretch(run, problem);
+    while (status == NIMBER_PAUSED && !run->query->pause_due);
+    nimber_status room = status == NIMBER_PAUSED ? nb_mind_memory(problem) : NIMBER_OK;
+    return note_status(problem, room != NIMBER_OK ? room : status);
+}
+
+static void free_run(void *state) {
+    nb_array_run *run = state;
     nimber_buffer_free(&run->stack);
     nimber_buffer_free(&run->folding.scratch);
-    nb_free(run->query->context, run, sizeof *run);
 }
+
+const nb_method nb_array_method = {.size = sizeof(nb_array_run),
+                                   .runs_on_threads = true,
+                                   .suits = suits,
+                                   .share = share,
+                                   .start = start,
+                                   .run = run_turn,
+                                   .free = free_run};

@@ -11,32 +11,27 @@
            put the fold's fact in the memo, and return it
 
    A frame stands for one call, and its fold is the kind's: a mex, or the best option so far.
-   listing.c runs the rules, order.c says which option to try first, path.c notices cycles, and
-   recursion.c solves small positions without frames. */
+   listing.c runs the rules, order.c says which option to try first, and path.c notices cycles. */
 #include "solve/depth_first.h"
 
-#include "solve/findings.h"
 #include "solve/listing.h"
+#include "solve/observer.h"
 #include "solve/path.h"
-#include "solve/recursion.h"
 #include "solve/sharing.h"
 
 static nimber_status visit_next_option(nb_depth_first *search);
-static nimber_status take_solved(nb_depth_first *search, uint64_t fact);
 static nimber_status close_frame(nb_depth_first *search);
 
-nimber_status nb_depth_first_advance(nb_depth_first *search, unsigned steps) {
-    nb_recursion_prepare(search);
-    for (uint64_t last = search->opened + steps; steps > 0 && search->opened < last; steps--) {
+nimber_status nb_depth_first_advance(nb_depth_first *search, uint64_t until) {
+    for (;;) {
         const nb_frame *frame = search->top;
         if (frame->fold.decided && frame == nb_frames(search)) return NIMBER_OK;
         bool has_work = !frame->fold.decided && frame->next < frame->end;
         NB_TRY(has_work ? visit_next_option(search) : close_frame(search));
         NB_TRY(search->folding.status);
         NB_TRY(nb_poll(search->query));
-        if (search->query->pause_due) break;
+        if (search->query->pause_due || search->opened >= until) return NIMBER_PAUSED;
     }
-    return NIMBER_PAUSED;
 }
 
 /* --- Going down ------------------------------------------------------------------------------- */
@@ -54,7 +49,7 @@ static inline bool settles(nb_depth_first *search, uint64_t fact) {
 static inline uint64_t recall(const nb_depth_first *search, const nb_memo *memo) {
     const nimber_words *option = nb_next_option(search);
     if (option->shape == NIMBER_SHAPE_OVER) return search->folding.kind->terminal;
-    return nb_memo_get(memo, option, search->bytes.data);
+    return nb_memo_get(memo, option, nb_long_keys(search));
 }
 
 /* Adds a frame for the top frame's next option. */
@@ -62,17 +57,16 @@ static inline nimber_status push(nb_depth_first *search, nimber_game *game, nb_m
     nb_frame *frame = nimber_buffer_extend(&search->frames, sizeof *frame);
     if (!frame) return NIMBER_LIMIT;
     const nb_frame *parent = frame - 1;
-    int64_t question = parent->fold.method->question(&search->folding, &parent->fold,
-                                                     nb_position_of(search, frame));
+    int64_t question =
+        parent->fold.recurrence->question(&parent->fold, nb_position_of(search, frame));
     frame->fold.rounds = frame->cuts = 0; /* field by field, as in nb_call_reset */
-    frame->fold.decided = frame->fold.needs_all = frame->waits_for_memory =
-        frame->is_ended_at_once = false;
+    frame->fold.decided = frame->fold.needs_all = frame->is_trivial = false;
     frame->lists_moves = frame->has_options = frame->is_cut = frame->is_ranked = false;
     frame->fold.wanted = question;
     frame->fold.scratch_at = (uint32_t)NB_COUNT(uint64_t, search->folding.scratch);
     frame->game = game;
     frame->memo = memo;
-    frame->bytes_at = search->bytes.size;
+    frame->bytes_at = search->options.bytes.size;
     frame->next = frame->end = parent->end;
     frame->depth = parent->depth + parent->lists_moves;
     frame->opened_at = (uint32_t)search->opened;
@@ -85,11 +79,6 @@ static inline nimber_status open_position(nb_depth_first *search, nimber_game *g
                                           uint64_t known) {
     NB_TRY(search->folding.status);
     if (search->busy && nb_defer_or_enter(search)) return NIMBER_OK;
-    if (nb_recursion_is_due(search, memo)) {
-        uint64_t fact;
-        NB_TRY(nb_recurse(search, known, &fact));
-        if (fact != 0) return take_solved(search, fact);
-    }
     NB_TRY(nb_examine(search->query, 1));
     NB_TRY(push(search, game, memo));
     search->opened++;
@@ -101,7 +90,7 @@ static inline nimber_status open_position(nb_depth_first *search, nimber_game *g
 
 /* The parts are above the top frame's options. */
 static nimber_status open_parts(nb_depth_first *search) {
-    size_t end = nb_option_count(search);
+    size_t end = nb_stack_count(&search->options);
     NB_TRY(push(search, search->top->game, search->top->memo));
     nb_frame *frame = search->top;
     frame->end = (uint32_t)end;
@@ -130,8 +119,12 @@ static nimber_status visit_key(nb_depth_first *search) {
     const nimber_rules *rules = &frame->game->rules;
     uint64_t known = recall(search, frame->memo);
     if (settles(search, known)) return NIMBER_OK;
-    if (rules->normalize || rules->result) {
-        NB_TRY(nb_prepare_option(search, frame->next, &known));
+    if (rules->normalize && !(nb_next_option(search)->marks & NB_NORMALIZED)) {
+        NB_TRY(nb_normalize_option(search, frame->next));
+        if (settles(search, known = recall(search, frame->memo))) return NIMBER_OK;
+    }
+    if (rules->result && known == 0) {
+        NB_TRY(nb_ask_ending(search, nb_next_option(search), &known));
         if (settles(search, known)) return NIMBER_OK;
     }
     if (rules->split) {
@@ -145,6 +138,7 @@ static nimber_status visit_key(nb_depth_first *search) {
 
 static inline nimber_status visit_next_option(nb_depth_first *search) {
     nb_frame *frame = search->top;
+    NB_ASSERT(nb_stack_count(&search->options) == frame->end);
     if (frame->is_ranked) nb_bring_best_forward(nb_next_option(search), frame->end - frame->next);
     nb_form form = nb_next_option(search)->form;
     if (form == NB_FORM_KEY) return visit_key(search);
@@ -155,35 +149,38 @@ static inline nimber_status visit_next_option(nb_depth_first *search) {
 
 /* --- Coming back ------------------------------------------------------------------------------ */
 
-/* A fold of moves began with what the memo had, and only another thread can have added to that. */
-static inline nimber_status remember(nb_depth_first *search, uint64_t fact, uint64_t work) {
+/* Puts the top frame's fact into the memo, and tells its game's observer. */
+static inline nimber_status remember(const nb_depth_first *search, uint64_t fact, uint64_t work) {
     const nb_frame *frame = search->top;
+    const nb_kind *kind = search->folding.kind;
     const nimber_words *position = nb_position_of(search, frame);
-    if (position->form == NB_FORM_LIST) return NIMBER_OK;
-    return nb_remember(search, position, fact, work,
-                       !frame->lists_moves || (search->busy && !frame->fold.needs_all));
-}
-
-/* Where the rules told the answer without a look-up, asking them again is cheaper than a place in a
-   large table. */
-static inline bool is_worth_keeping(const nb_frame *frame) {
-    return !frame->waits_for_memory || (frame->has_options && !frame->is_ended_at_once) ||
-           frame->game->rules.split;
+    const uint8_t *bytes = nb_long_keys(search);
+    if (position->form == NB_FORM_LIST || frame->is_trivial) return NIMBER_OK;
+    /* A fold of moves began with what the memo had, and only another thread can have added more. */
+    if (!frame->lists_moves || (search->busy && !frame->fold.needs_all))
+        kind->join(kind, nb_memo_get(frame->memo, position, bytes), &fact);
+    NB_TRY(nb_memo_put(frame->memo, position, bytes, fact, work, search->query->thread));
+    if (!frame->game->observer) return NIMBER_OK;
+    const nb_members *members = position->form == NB_FORM_SUM ? search->members : NULL;
+    nb_finding finding = {NB_ON_THE_WAY, kind, fact, work, {frame->game}, members};
+    return nb_tell_observer(search->query, finding, position, bytes);
 }
 
 /* Drops `frame` and all above it, and gives its fact to its parent. */
 static inline void leave(nb_depth_first *search, nb_frame *frame, uint64_t fact) {
+    NB_ASSERT(fact != 0);
     search->folding.scratch.size = frame->fold.scratch_at * sizeof(uint64_t);
-    search->bytes.size = frame->bytes_at;
+    search->options.bytes.size = frame->bytes_at;
     search->frames.size = (size_t)(frame - nb_frames(search)) * sizeof *frame;
     search->top = frame - 1;
-    nb_keep_options(search, search->top->end);
+    nb_stack_keep(&search->options, search->top->end);
     nb_take(search, nb_next_option(search), &fact, 1);
     search->top->next++;
 }
 
 static nimber_status list_again(nb_depth_first *search, bool is_new_round) {
     nb_frame *frame = search->top;
+    NB_ASSERT(frame->lists_moves);
     if (is_new_round) {
         frame->fold.rounds += frame->fold.rounds < UINT8_MAX;
         frame->fold.decided = false;
@@ -193,8 +190,9 @@ static nimber_status list_again(nb_depth_first *search, bool is_new_round) {
     return nb_list_options(search);
 }
 
-/* The frame has just searched an option. */
-static inline void learn(const nb_depth_first *search, const nb_frame *frame) {
+/* The top frame has just searched an option. */
+static inline void learn(const nb_depth_first *search) {
+    const nb_frame *frame = search->top;
     size_t first = frame[-1].end, tried = frame->next - first;
     if (tried == 1 && frame->cuts == 0)
         nb_order_note_first(search->order, frame->depth, frame->fold.decided);
@@ -203,47 +201,37 @@ static inline void learn(const nb_depth_first *search, const nb_frame *frame) {
                        tried, frame->depth, (uint32_t)search->opened - frame->opened_at);
 }
 
-static inline nimber_status go_on(nb_depth_first *search) {
-    const nb_frame *frame = search->top;
-    if (!frame->lists_moves) return NIMBER_OK;
-    if (frame->fold.needs_all)
-        return frame->end - frame->next > 1 ? nb_take_known_options(search) : NIMBER_OK;
-    learn(search, frame);
-    return NIMBER_OK;
-}
-
-/* The top frame's next option has been solved without a frame. */
-static nimber_status take_solved(nb_depth_first *search, uint64_t fact) {
-    if (search->busy) nb_leave_busy(search, nb_next_option(search));
-    nb_take(search, nb_next_option(search), &fact, 1);
-    search->top->next++;
-    return go_on(search);
-}
-
 static inline nimber_status close_frame(nb_depth_first *search) {
     nb_frame *frame = search->top;
     nb_fold *fold = &frame->fold;
     if (frame->is_cut && !fold->decided) return list_again(search, false);
-    uint64_t fact = frame->has_options ? fold->method->finish(&search->folding, fold)
+    uint64_t fact = frame->has_options ? fold->recurrence->finish(&search->folding, fold)
                                        : search->folding.kind->terminal;
+    NB_TRY(search->folding.status);
     if (fact == 0) return list_again(search, true);
 
     uint32_t work = (uint32_t)search->opened - frame->opened_at;
-    if (is_worth_keeping(frame)) NB_TRY(remember(search, fact, work));
+    NB_TRY(remember(search, fact, work));
     if (search->busy) nb_leave_busy(search, nb_position_of(search, frame));
     nb_order_note_work(search->order, frame->depth, work);
+    search->closed++;
     leave(search, frame, fact);
-    return go_on(search);
+    if (!search->top->lists_moves) return NIMBER_OK;
+    if (search->top->fold.needs_all)
+        nb_take_known_options(search);
+    else
+        learn(search);
+    return NIMBER_OK;
 }
 
 void nb_depth_first_catch_up(nb_depth_first *search) {
-    enum { OUTERMOST = 48 };
+    enum { OUTERMOST = 48 }; /* deeper positions are small, or the game is too narrow to share */
     const nb_kind *kind = search->folding.kind;
     for (size_t i = 1; i < nb_frame_count(search) && i <= OUTERMOST; i++) {
         nb_frame *frame = nb_frames(search) + i;
         const nimber_words *position = nb_position_of(search, frame);
         if (position->form == NB_FORM_LIST) continue;
-        uint64_t fact = nb_memo_get(frame->memo, position, search->bytes.data);
+        uint64_t fact = nb_memo_get(frame->memo, position, nb_long_keys(search));
         if (fact == 0 || !kind->answers(kind, fact, frame->fold.wanted)) continue;
         for (const nb_frame *left = frame; search->busy && left <= search->top; left++)
             nb_leave_busy(search, nb_position_of(search, left));
@@ -263,49 +251,47 @@ static size_t take_answer(nb_folding *folding, nb_fold *fold, nimber_words *root
     return fold->decided ? 0 : one;
 }
 
-static int64_t ask_about_root(const nb_folding *folding, const nb_fold *fold,
-                              const nimber_words *root) {
+static int64_t ask_about_root(const nb_fold *fold, const nimber_words *root) {
     (void)root;
-    return folding->prunes ? fold->wanted : NB_WHOLE_VALUE;
+    return fold->asking;
 }
 
-nimber_status nb_depth_first_start(nb_depth_first *search, const nb_root *root, bool prunes) {
-    static const nb_method answer_method = {take_answer, ask_about_root};
-    nimber_buffer *stacks[] = {&search->frames, &search->options, &search->bytes,
+nimber_status nb_depth_first_start(nb_depth_first *search, const nb_problem *problem,
+                                   int64_t question) {
+    static const nb_recurrence by_answer = {take_answer, ask_about_root};
+    nimber_buffer *stacks[] = {&search->frames, &search->options.words, &search->options.bytes,
                                &search->folding.scratch};
     for (size_t i = 0; i < sizeof stacks / sizeof *stacks; i++) nimber_buffer_reset(stacks[i]);
-    search->folding.kind = root->kind;
-    search->folding.prunes = prunes;
+    search->folding.kind = problem->kind;
     search->folding.status = NIMBER_OK;
-    search->opened = search->reopened = search->abandoned = 0;
-    nimber_game *game = root->position.game;
-    nb_memo *memo = nb_memo_of(game, root->kind, NB_OF_KEYS);
-    nimber_words *option = nimber_buffer_extend(&search->options, sizeof *option);
+    nb_part root = problem->part;
+    nb_memo *memo = nb_memo_of(root.game, problem->kind, NB_OF_KEYS);
     search->top = nimber_buffer_extend(&search->frames, sizeof *search->top);
-    if (!memo || !option || !search->top) return NIMBER_LIMIT;
-    *search->top = (nb_frame){{&answer_method, root->question}, game, memo, .end = 1};
-    *option = (nimber_words){.form = (uint8_t)root->form};
-    return nb_hold_key(search, root->position.key, option);
+    if (!memo || !search->top) return NIMBER_LIMIT;
+    *search->top = (nb_frame){{&by_answer, problem->question, question}, root.game, memo, .end = 1};
+    if (problem->parts > 1) NB_TRY(nb_sum_canonical(&search->sums, problem->list, &root.key));
+    NB_TRY(nb_stack_push(&search->options, root.key));
+    nb_next_option(search)->form = problem->parts > 1 ? NB_FORM_SUM : NB_FORM_KEY;
+    return NIMBER_OK;
 }
 
-void nb_depth_first_init(nb_depth_first *search, nb_query *query, const nb_members *members,
-                         nb_order *order) {
+void nb_depth_first_init(nb_depth_first *search, nb_problem *problem) {
+    nb_query *query = problem->query;
     nimber_buffer empty = {.context = query->context};
-    *search = (nb_depth_first){.query = query,
-                               .members = members,
-                               .order = order,
-                               .folding.scratch = empty,
-                               .sums = nb_sums_new(query, members)};
-    search->frames = search->options = search->bytes = search->key = search->list = search->parts =
-        empty;
+    *search = (nb_depth_first){.options = nb_stack_new(query),
+                               .frames = empty,
+                               .query = query,
+                               .members = problem->members,
+                               .folding = {.query = query, .scratch = empty},
+                               .order = &problem->order,
+                               .list = empty,
+                               .sums = nb_sums_new(query, problem->members)};
 }
 
 void nb_depth_first_free(nb_depth_first *search) {
-    nimber_buffer *buffers[] = {
-        &search->frames, &search->options, &search->bytes,          &search->key,
-        &search->list,   &search->parts,   &search->folding.scratch};
-    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) nimber_buffer_free(buffers[i]);
+    nb_stack_free(&search->options);
+    nimber_buffer_free(&search->frames);
+    nimber_buffer_free(&search->folding.scratch);
+    nimber_buffer_free(&search->list);
     nb_sums_free(&search->sums);
-    nb_recursion_free(search);
-    search->top = NULL;
 }

@@ -4,26 +4,17 @@
 
 #include "solve/frame.h"
 
-/* One position, and what is asked about it. */
-typedef struct nb_root {
-    const nb_kind *kind;
-    nb_part position;
-    nb_form form; /* a key, or a canonical sum whose first part is of that game */
-    int64_t question;
-} nb_root;
-
-/* `search` must stay where it is. */
-void nb_depth_first_init(nb_depth_first *search, nb_query *query, const nb_members *members,
-                         nb_order *order);
-
-/* Gives its memory back. It can be started again. */
+/* The search serves this and every later problem of the query. Both must stay where they are. */
+void nb_depth_first_init(nb_depth_first *search, nb_problem *problem);
 void nb_depth_first_free(nb_depth_first *search);
 
-nimber_status nb_depth_first_start(nb_depth_first *search, const nb_root *root, bool prunes);
+/* Starts on the problem's position, with its question or one that tells more. */
+nimber_status nb_depth_first_start(nb_depth_first *search, const nb_problem *problem,
+                                   int64_t question);
 
-/* Works until it has the answer, or returns NIMBER_PAUSED after so many steps or when a pause is
-   due. */
-nimber_status nb_depth_first_advance(nb_depth_first *search, unsigned steps);
+/* Works until it has the answer. Returns NIMBER_PAUSED when a pause is due, or once its count of
+   opened positions has reached `until`. */
+nimber_status nb_depth_first_advance(nb_depth_first *search, uint64_t until);
 
 static inline uint64_t nb_depth_first_answer(const nb_depth_first *search) {
     return (uint64_t)nb_frames(search)->fold.own[0];

@@ -1,4 +1,4 @@
-/* Running the rules for a depth-first search, with their keys as words. */
+/* Running the rules for a depth-first search. */
 #ifndef NB_LISTING_H
 #define NB_LISTING_H
 
@@ -9,11 +9,11 @@ nimber_status nb_list_options(nb_depth_first *search);
 
 /* Takes the top frame's next options for as long as the memo has come to know them. Where all are
    needed, solving one usually solves most of the others. */
-nimber_status nb_take_known_options(nb_depth_first *search);
+void nb_take_known_options(nb_depth_first *search);
 
-/* Applies `normalize` and `result` to a key among the top frame's options, unless that has been
-   done. Updates *fact if either tells more. */
-nimber_status nb_prepare_option(nb_depth_first *search, size_t index, uint64_t *fact);
+/* For a key among the top frame's options. The second sets *fact if `result` ends the game. */
+nimber_status nb_normalize_option(nb_depth_first *search, size_t index);
+nimber_status nb_ask_ending(nb_depth_first *search, nimber_words *option, uint64_t *fact);
 
 /* The rest are about the top frame's next option. */
 

@@ -40,19 +40,7 @@ void nb_order_free(nb_order *order) {
     order->is_borrowed = false;
 }
 
-void nb_order_lend(nb_order *order, nb_order *owner) {
-    nb_order_start_learning(order);
-    *owner = *order;
-    order->is_borrowed = order->history != NULL;
-}
-
-void nb_order_borrow(nb_order *order, const nb_order *owner) {
-    memcpy(order->depths, owner->depths, sizeof order->depths);
-    order->history = owner->history;
-    order->is_borrowed = order->history != NULL;
-}
-
-void nb_order_stop_sharing(nb_order *order) {
+void nb_order_stop_borrowing(nb_order *order) {
     const nb_history *shared = order->history;
     nb_order own = {order->context};
     nb_order_start_learning(&own);
@@ -60,12 +48,7 @@ void nb_order_stop_sharing(nb_order *order) {
     for (uint32_t place = 0; place < 1U << WEIGHT_BITS; place++)
         atomic_init(&own.history->weights[place], (int16_t)weight_at(shared, place));
     order->history = own.history;
-    order->is_borrowed = false;
-}
-
-void nb_order_take_back(nb_order *order, nb_order *owner) {
-    if (!order->is_borrowed) nb_order_free(owner);
-    order->is_borrowed = false;
+    order->is_borrowed = order->is_shared = false;
 }
 
 void nb_order_start_learning(nb_order *order) {
@@ -226,7 +209,7 @@ void nb_order_learn(nb_order *order, const nimber_words *position, const nimber_
                     size_t count, uint32_t depth, uint32_t work) {
     /* A smaller lesson is not worth the other threads' cache misses. */
     enum { LEAST_SHARED_WORK = 16 };
-    if (order->is_borrowed && work < LEAST_SHARED_WORK) return;
+    if (order->is_shared && work < LEAST_SHARED_WORK) return;
     setting at = setting_of(position, depth);
     int bits = 32 - __builtin_clz(work | 1), by = 4 + 2 * bits + bits * bits / 4;
     adjust(order->history, &at, &tried[count - 1], by);

@@ -17,7 +17,8 @@ typedef struct nb_order {
     nimber_context *context;
     bool keeps_rule_order;
     bool has_reordered;
-    bool is_borrowed;           /* its history, which other threads learn in too */
+    bool is_shared;             /* other threads learn in its history too */
+    bool is_borrowed;           /* and that belongs to the first of them */
     bool rule_stops_late;       /* it goes on listing after `move` has returned true */
     struct nb_history *history; /* null until the search has gone on for a while */
     nb_depth_statistics depths[NB_TRACKED_DEPTHS];
@@ -31,17 +32,18 @@ void nb_order_free(nb_order *order);
 /* Without the memory for it, the rule's order stays. */
 void nb_order_start_learning(nb_order *order);
 
-/* While threads share a history, `owner` holds it, so that any of them may drop its own order. The
-   first thread lends and takes back, and the others borrow. */
-void nb_order_lend(nb_order *order, nb_order *owner);
-void nb_order_borrow(nb_order *order, const nb_order *owner);
-void nb_order_take_back(nb_order *order, nb_order *owner);
+/* From now on, and for good. */
+static inline void nb_order_keep_to_rules(nb_order *order) {
+    order->keeps_rule_order = true;
+    order->has_reordered = false;
+}
 
-/* Goes on with a copy of a borrowed history, if there is memory for one. */
-void nb_order_stop_sharing(nb_order *order);
+/* For a further thread, whose order starts as a copy of the first thread's and so borrows its
+   history. It goes on with a copy of that too, if there is memory for one. */
+void nb_order_stop_borrowing(nb_order *order);
 
 static inline bool nb_order_is_learning(const nb_order *order) {
-    return order->history != NULL;
+    return order->history && !order->keeps_rule_order;
 }
 
 static inline void nb_order_note_work(nb_order *order, uint32_t depth, uint32_t work) {

@@ -6,15 +6,16 @@
 
 nb_sums nb_sums_new(nb_query *query, const nb_members *members) {
     nimber_buffer empty = {.context = query->context};
-    return (nb_sums){query, members, nb_options_new(query->context, false), empty, empty, empty,
-                     empty, empty};
+    return (nb_sums){
+        query, members, nb_options_new(query->context, false), nb_stack_new(query), empty, empty,
+        empty, empty};
 }
 
 void nb_sums_free(nb_sums *sums) {
     nb_options_free(&sums->options);
     nimber_buffer_free(&sums->pieces);
     nimber_buffer_free(&sums->split);
-    nimber_buffer_free(&sums->representative);
+    nb_stack_free(&sums->stack);
     nimber_buffer_free(&sums->sorted);
     nimber_buffer_free(&sums->canonical);
 }
@@ -36,10 +37,9 @@ static nimber_status add_if_alive(nb_sums *sums, nb_part part) {
 }
 
 static nimber_status add_pieces_of(nb_sums *sums, nb_part part) {
-    NB_TRY(nb_ask_normalize(sums->query, part.game, &part.key, &sums->representative));
-    if (part.key.size == 0) return NIMBER_OK;
-    if (!part.game->rules.split) return add_if_alive(sums, part);
-    NB_TRY(nb_ask_split(sums->query, part.game, part.key, &sums->split));
+    nimber_buffer_reset(&sums->split);
+    NB_TRY(nb_representative(&sums->stack, part.game, &part.key));
+    NB_TRY(nb_append_parts(&sums->stack, part, &sums->split));
     nimber_bytes rest = nb_buffer_bytes(&sums->split);
     for (nb_part piece; nb_parts_next(sums->members, &rest, &piece);)
         NB_TRY(add_if_alive(sums, piece));
@@ -95,6 +95,7 @@ nimber_status nb_sum_moves(nb_sums *sums, nimber_bytes sum,
         if (previous.game && compare_parts(&previous, &part) == 0) continue;
         NB_TRY(nb_options_of_rule(&sums->options, sums->query, part));
         for (size_t i = 0; i < nb_options_count(&sums->options); i++) {
+            nb_spend(sums->query, 1); /* an option of a sum costs as much as most positions */
             NB_TRY(nb_poll(sums->query));
             NB_TRY(merge(sums, sum, rest.data, nb_options_at(&sums->options, i).list));
             if (receive(data, nb_buffer_bytes(&sums->canonical))) return NIMBER_OK;

@@ -5,13 +5,15 @@
 #define NB_SUM_H
 
 #include "rules/options.h"
+#include "rules/stack.h"
 
 /* Working space. */
 typedef struct nb_sums {
     nb_query *query;
     const nb_members *members;
     nb_options options;
-    nimber_buffer pieces, split, representative, sorted, canonical;
+    nb_stack stack;
+    nimber_buffer pieces, split, sorted, canonical;
 } nb_sums;
 
 nb_sums nb_sums_new(nb_query *query, const nb_members *members);

@@ -4,9 +4,8 @@
 
 #include "base/digest.h"
 #include "memo/memos.h"
+#include "store/kinds.h"
 #include "store/topics.h"
-#include "values/kinds.h"
-#include "values/minimax.h"
 
 #define BLOCK_SECONDS 1.0
 /* Blocks that come faster than this are dropped, so that the disk does not hold a search back. */
@@ -16,7 +15,8 @@
 enum { BLOCK_BYTES = 1 << 16, NAME_BYTES = 48 };
 
 static size_t name_of(const nb_kind *kind, bool has_bounds, char name[NAME_BYTES]) {
-    return (size_t)snprintf(name, NAME_BYTES, "%s%s", kind->name, has_bounds ? " bounds" : "");
+    return (size_t)snprintf(name, NAME_BYTES, "%s%s", nb_stored_kind_of(kind)->name,
+                            has_bounds ? " bounds" : "");
 }
 
 static bool can_afford(nb_store_state *state, double now, size_t bytes) {
@@ -47,17 +47,14 @@ static nimber_status write_fact(nimber_buffer *out, const nb_finding *finding) {
     const nb_kind *kind = finding->kind;
     nimber_bytes key = finding->position.key;
     uint64_t numbers[2];
-    if (kind->scale)
-        nb_store_bounds(kind, finding->fact, numbers);
-    else if (!kind->to_stored(kind, finding->fact, numbers))
-        return NIMBER_OK;
+    size_t count = nb_numbers_of_fact(kind, finding->fact, numbers);
+    if (count == 0) return NIMBER_OK;
     uint8_t *end = nimber_buffer_extend(out, key.size + 3 * (size_t)NIMBER_INTEGER_BYTES);
     if (!end) return NIMBER_LIMIT;
     end += nimber_encode_integer(end, (int64_t)key.size);
     memcpy(end, key.data, key.size);
     end += key.size;
-    for (int i = 0; i < (kind->scale ? 2 : 1); i++)
-        end += nimber_encode_integer(end, (int64_t)numbers[i]);
+    for (size_t i = 0; i < count; i++) end += nimber_encode_integer(end, (int64_t)numbers[i]);
     out->size = (size_t)(end - out->data);
     return NIMBER_OK;
 }
@@ -97,16 +94,15 @@ static bool take_string(nimber_bytes *rest, nimber_bytes *text) {
 
 /* Null if the key names none. */
 static const nb_kind *read_kind(nimber_bytes key, bool *has_bounds) {
-    static const nb_kind *const kinds[] = NB_KINDS;
     nimber_bytes given;
     char name[NAME_BYTES];
     if (nb_read_array(&key) < 0 || !take_string(&key, &given)) return NULL;
-    for (const nb_kind *const *kind = kinds; *kind; kind++)
-        for (int bounds = 0; bounds <= ((*kind)->scale != NULL); bounds++) {
+    for (const nb_stored_kind *stored = nb_stored_kinds; stored->kind; stored++)
+        for (int bounds = 0; bounds <= (stored->kind->scale != NULL); bounds++) {
             *has_bounds = bounds;
-            if (nb_bytes_equal(given,
-                               (nimber_bytes){(const uint8_t *)name, name_of(*kind, bounds, name)}))
-                return *kind;
+            if (nb_bytes_equal(given, (nimber_bytes){(const uint8_t *)name,
+                                                     name_of(stored->kind, bounds, name)}))
+                return stored->kind;
         }
     return NULL;
 }
@@ -118,9 +114,9 @@ static bool take_fact(nimber_bytes *rest, const nb_kind *kind, bool has_bounds, 
     *key = (nimber_bytes){rest->data, (size_t)size};
     *rest = (nimber_bytes){rest->data + size, rest->size - (size_t)size};
     if (!nimber_read_integer(rest, &first)) return false;
-    if (!has_bounds) return kind->from_stored(kind, (uint64_t)first, fact);
+    if (!has_bounds) return nb_stored_kind_of(kind)->read_number(kind, (uint64_t)first, fact);
     return nimber_read_integer(rest, &second) &&
-           nb_restore_bounds(kind, (uint64_t[]){(uint64_t)first, (uint64_t)second}, fact);
+           nb_read_bounds(kind, (uint64_t[]){(uint64_t)first, (uint64_t)second}, fact);
 }
 
 static nimber_status refuse(const nimber_game *game, const char *fault) {

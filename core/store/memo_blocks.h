@@ -3,8 +3,8 @@
 
    A block is a record on NIMBER_MEMO_TOPIC. Its key is {the name of a kind of fact, a digest of the
    block}. Its value is a string in which each fact is the size of a key, that key, and the number
-   that the kind's `from_stored` reads. Where the name ends in " bounds", two numbers stand for an
-   interval, as minimax.h says. All these numbers are encoded integers. */
+   that the kind's `read_number` reads. Where the name ends in " bounds", two numbers stand for an
+   interval, as kinds.h says. All these numbers are encoded integers. */
 #ifndef NB_MEMO_BLOCKS_H
 #define NB_MEMO_BLOCKS_H
 

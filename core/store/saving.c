@@ -1,6 +1,7 @@
 #include "store/saving.h"
 
 #include "memo/memos.h"
+#include "store/kinds.h"
 #include "store/loading.h"
 #include "store/memo_blocks.h"
 #include "store/spot_check.h"
@@ -137,6 +138,7 @@ static nimber_status save_answer(nb_query *query, const nb_finding *finding) {
 
 nimber_status nb_save_finding(nb_query *query, const nb_finding *finding) {
     nb_store_state *state = nb_store_state_of(finding->position.game);
+    if (!nb_stored_kind_of(finding->kind)) return NIMBER_OK;
     if (finding->role == NB_ON_THE_WAY) return save_on_the_way(query, state, finding);
     return is_wanted(query, state, finding) ? save_answer(query, finding) : NIMBER_OK;
 }

@@ -1,7 +1,7 @@
 #include "store/spot_check.h"
 
 #include "base/digest.h"
-#include "rules/ask.h"
+#include "rules/stack.h"
 #include "store/topics.h"
 
 /* Books hold the digests, so these numbers and the steps below are part of their format. */
@@ -18,6 +18,7 @@ typedef struct playout {
     uint64_t total;     /* of the digests of the options of `key` */
     uint64_t next_rank; /* play goes on in the part of an option that ranks highest */
     size_t options;
+    nb_stack stack;
     nimber_buffer key, next, list, state;
 } playout;
 
@@ -52,7 +53,8 @@ static bool receive(nimber_call *call, const nimber_option *option) {
 
 static nimber_status digest_split(playout *p, nimber_bytes key) {
     if (!p->game->rules.split) return NIMBER_OK;
-    NB_TRY(nb_ask_split(p->query, p->game, key, &p->list));
+    nimber_buffer_reset(&p->list);
+    NB_TRY(nb_append_parts(&p->stack, (nb_part){p->game, key}, &p->list));
     nb_members members = {&p->game, 1};
     nimber_bytes rest = nb_buffer_bytes(&p->list);
     uint64_t parts = 0;
@@ -63,12 +65,12 @@ static nimber_status digest_split(playout *p, nimber_bytes key) {
 }
 
 /* Asks about p->key as a search would. Leaves p->next empty where play stops. */
-static nimber_status step(playout *p, nimber_buffer *representative) {
+static nimber_status step(playout *p) {
     nimber_bytes key = nb_buffer_bytes(&p->key);
     p->call = nb_call_of(p->game, p->query);
     p->call.receive = receive;
     p->total = p->next.size = 0;
-    NB_TRY(nb_ask_normalize(p->query, p->game, &key, representative));
+    NB_TRY(nb_representative(&p->stack, p->game, &key));
     p->digest = digest_key(p, p->digest, key);
     if (key.size == 0) return NIMBER_OK;
     bool ended;
@@ -87,8 +89,8 @@ static nimber_status step(playout *p, nimber_buffer *representative) {
 
 static nimber_status play_out(nb_query *query, nb_part start, int64_t *digest) {
     playout p = {.query = query, .game = start.game, .digest = NB_DIGEST_START};
-    nimber_buffer representative = {query->context};
-    p.key = p.next = p.list = p.state = representative;
+    p.stack = nb_stack_new(query);
+    p.key = p.next = p.list = p.state = (nimber_buffer){query->context};
     nimber_buffer_append(&p.next, start.key.data, start.key.size);
     nimber_status status = p.next.status;
     for (int steps = 0; steps < MOST_STEPS; steps++) {
@@ -96,7 +98,7 @@ static nimber_status play_out(nb_query *query, nb_part start, int64_t *digest) {
         nimber_buffer previous = p.key;
         p.key = p.next;
         p.next = previous;
-        status = step(&p, &representative);
+        status = step(&p);
     }
     /* A search might never have met the position at which the rules fail. */
     if (status == NIMBER_RULE || status == NIMBER_STATE) {
@@ -104,7 +106,8 @@ static nimber_status play_out(nb_query *query, nb_part start, int64_t *digest) {
         status = NIMBER_OK;
     }
     *digest = (int64_t)(p.digest >> 1);
-    nimber_buffer *buffers[] = {&p.key, &p.next, &p.list, &p.state, &representative};
+    nimber_buffer *buffers[] = {&p.key, &p.next, &p.list, &p.state};
+    nb_stack_free(&p.stack);
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) nimber_buffer_free(buffers[i]);
     return status;
 }

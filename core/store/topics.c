@@ -4,15 +4,13 @@
 
 #include "memo/memos.h"
 #include "rules/ask.h"
-#include "values/kinds.h"
+#include "store/kinds.h"
 
 #define SUM_PREFIX "sum "
 #define MISERE_PREFIX "misere "
 #define RUN_TOPIC "grundy run"
 
 enum { TOPIC_SIZE = 32, SHOWN_BYTES = 80 };
-
-static const nb_kind *const kinds[] = NB_KINDS;
 
 static bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -107,7 +105,7 @@ nimber_status nb_save_fact(const nb_finding *finding) {
     writing w = writing_for(at.game, finding->kind, finding->members != NULL);
     if (w.is_sum ? storable_sum(at.game, finding->members, at.key, &w.state)
                  : nb_storable_state(at.game, at.key, &w.state))
-        finding->kind->claim(finding->kind, finding->fact, &w.claims);
+        nb_stored_kind_of(finding->kind)->claim(finding->kind, finding->fact, &w.claims);
     return finish_writing(&w);
 }
 
@@ -131,16 +129,16 @@ static bool skip_prefix(const char **text, const char *prefix) {
     return found;
 }
 
-static bool reads_topic(const nb_kind *kind, const char *topic) {
-    const char *const *own = kind->topics;
+static bool reads_topic(const nb_stored_kind *stored, const char *topic) {
+    const char *const *own = stored->topics;
     while (*own && strcmp(*own, topic) != 0) own++;
     return *own != NULL;
 }
 
 static bool is_of_a_kind(const char *topic) {
-    const nb_kind *const *kind = kinds;
-    while (*kind && !reads_topic(*kind, topic)) kind++;
-    return *kind != NULL;
+    const nb_stored_kind *stored = nb_stored_kinds;
+    while (stored->kind && !reads_topic(stored, topic)) stored++;
+    return stored->kind != NULL;
 }
 
 bool nb_is_engine_topic(const char *topic) {
@@ -204,13 +202,13 @@ static nimber_status add_to(reading *r, const nb_kind *kind, nb_subject subject,
 }
 
 static nimber_status learn(reading *r, nimber_bytes state, const nb_claim *claim) {
-    nimber_status status = NIMBER_DECLINED;
     const nb_kind *kind = NULL;
     uint64_t fact = 0;
-    for (size_t i = 0; status == NIMBER_DECLINED && (kind = kinds[i]); i++)
-        if (kind->misere == r->misere && reads_topic(kind, claim->topic))
-            status = kind->read_claim(kind, r->game, claim, &fact);
-    if (status != NIMBER_OK) return malformed(r);
+    for (const nb_stored_kind *stored = nb_stored_kinds; fact == 0; stored++) {
+        if (!(kind = stored->kind)) return malformed(r);
+        bool is_offered = kind->misere == r->misere && reads_topic(stored, claim->topic);
+        if (is_offered && !stored->read_claim(kind, r->game, claim, &fact)) return malformed(r);
+    }
     NB_TRY(r->is_sum ? read_sum(r, state) : read_key(r, state));
     if (r->is_sum) return add_to(r, kind, NB_OF_SUMS, fact);
     if (!r->is_run) NB_TRY(add_to(r, kind, NB_OF_STORED, fact));

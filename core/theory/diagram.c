@@ -62,7 +62,10 @@ static void pop_to(nb_diagram *diagram, size_t top) {
 }
 
 static nimber_status spend(nb_diagram *diagram, uint64_t work) {
+    enum { PER_POSITION = 256 }; /* its own work is about in nanoseconds */
     diagram->work += work;
+    nb_spend(diagram->query, diagram->work / PER_POSITION - diagram->charged);
+    diagram->charged = diagram->work / PER_POSITION;
     return diagram->work > diagram->most_work ? NIMBER_DECLINED : nb_poll(diagram->query);
 }
 

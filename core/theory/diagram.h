@@ -21,6 +21,7 @@ typedef struct nb_diagram {
     size_t column_count;
     nb_query *query;    /* set for each piece of work, as are the next three */
     size_t most_nodes;  /* in one level */
+    uint64_t charged;   /* how much of that queries have been charged with, in their units */
     uint64_t most_work; /* past this, functions return NIMBER_DECLINED */
     size_t frozen;      /* so they do if a level up to this one needs a new node */
     uint64_t work;      /* in about nanoseconds, but the same on every machine */

@@ -11,14 +11,6 @@ typedef struct frame {
     size_t next, option_end; /* the next part to look up, and the end of its option */
 } frame;
 
-typedef struct exploration {
-    nb_followers *followers;
-    nb_sums *sums;
-    uint64_t options_left;
-    nb_memo *opened;
-    nimber_buffer frames, text, component;
-} exploration;
-
 nb_followers nb_followers_new(nimber_context *context) {
     return (nb_followers){.options.context = context, .ends.context = context};
 }
@@ -42,18 +34,20 @@ static nimber_bytes take_part(const nb_sums *sums, nimber_bytes *list) {
     return (nimber_bytes){start, (size_t)(list->data - start)};
 }
 
+/* Sets *has_all, and stops at the first part that has no number. */
 static nimber_status append_numbers(const nb_followers *followers, const nb_sums *sums,
-                                    nimber_bytes list, nimber_buffer *sum) {
-    while (list.size > 0) {
+                                    nimber_bytes list, nimber_buffer *sum, bool *has_all) {
+    for (*has_all = false; list.size > 0;) {
         uint64_t found = nb_memo_find(followers->numbers, take_part(sums, &list));
-        if (found == 0) return NIMBER_DECLINED;
+        if (found == 0) return NIMBER_OK;
         NB_TRY(nb_push32(sum, (uint32_t)(found - 1)));
     }
+    *has_all = true;
     return NIMBER_OK;
 }
 
 static bool keep_option(void *data, nimber_bytes option) {
-    exploration *e = data;
+    nb_exploration *e = data;
     nimber_write_integer(&e->text, (int64_t)option.size);
     nimber_buffer_append(&e->text, option.data, option.size);
     return e->text.status != NIMBER_OK || --e->options_left == 0;
@@ -68,22 +62,27 @@ static nimber_status refuse_cycle(nb_part part) {
     return NIMBER_CYCLE;
 }
 
-/* The whole list of moves is made before any is counted, so a long one is refused first. */
-static nimber_status list_options(exploration *e, nb_part part, nimber_bytes component) {
+/* Leaves no options_left if there are too many. The whole list of moves is made before any is
+   counted, so a long one is refused first. */
+static nimber_status list_options(nb_exploration *e, nb_part part, nimber_bytes component) {
     nb_options *options = &e->sums->options;
-    if (e->options_left == 0) return NIMBER_DECLINED;
-    options->most = e->options_left < NIMBER_MAX_MOVES ? (size_t)e->options_left : 0;
     const nimber_rules *rules = &part.game->rules;
-    bool is_hopeless = options->most > 0 && rules->least_moves &&
-                       rules->least_moves(part.game->self, part.key) > options->most;
-    nimber_status status =
-        is_hopeless ? NIMBER_DECLINED : nb_sum_moves(e->sums, component, keep_option, e);
+    e->options_left = e->widest;
+    bool is_bounded = e->widest < NIMBER_MAX_MOVES;
+    if (is_bounded && rules->least_moves &&
+        rules->least_moves(part.game->self, part.key) >= e->widest) {
+        nb_spend(e->sums->query,
+                 e->widest); /* as if it had tried, which it need not do soon again */
+        e->options_left = 0;
+        return NIMBER_OK;
+    }
+    options->most = is_bounded ? (size_t)e->widest : 0;
+    nimber_status status = nb_sum_moves(e->sums, component, keep_option, e);
     options->most = 0;
-    NB_TRY(status);
-    return e->options_left == 0 ? NIMBER_DECLINED : e->text.status;
+    return status != NIMBER_OK ? status : e->text.status;
 }
 
-static nimber_status open_component(exploration *e, nimber_bytes given) {
+static nimber_status open_component(nb_exploration *e, nimber_bytes given) {
     nb_query *query = e->sums->query;
     e->component.size = 0;
     NB_TRY(nb_push(&e->component, given.data, given.size));
@@ -96,98 +95,127 @@ static nimber_status open_component(exploration *e, nimber_bytes given) {
                              "depth limit of %zu moves reached; does the rule forget to stop?",
                              query->limits.depth);
     NB_TRY(nb_examine(query, 1));
-    NB_TRY(nb_memo_set(e->opened, component, 1));
     size_t start = e->text.size, options = start + component.size;
     NB_TRY(nb_push(&e->text, component.data, component.size));
     NB_TRY(list_options(e, part, component));
+    if (e->options_left == 0) {
+        e->text.size = start;
+        return NIMBER_PAUSED;
+    }
+    NB_TRY(nb_memo_set(e->opened, component, 1));
     return nb_push(&e->frames, &(frame){start, options, e->text.size, options, options},
                    sizeof(frame));
 }
 
-static nimber_status append_options(exploration *e, nimber_bytes rest) {
+static nimber_status append_options(nb_exploration *e, nimber_bytes rest) {
     nimber_buffer *options = &e->followers->options;
     for (int64_t size; nimber_read_integer(&rest, &size); rest.data += size, rest.size -= size) {
         size_t count_at = NB_COUNT(uint32_t, *options);
         NB_TRY(nb_push32(options, 0));
+        bool has_all;
         NB_TRY(append_numbers(e->followers, e->sums, (nimber_bytes){rest.data, (size_t)size},
-                              options));
+                              options, &has_all));
+        if (!has_all) return NIMBER_DECLINED; /* the followers were dropped during a pause */
         NB_ITEMS(uint32_t, *options)
         [count_at] = (uint32_t)(NB_COUNT(uint32_t, *options) - count_at - 1);
     }
     return NIMBER_OK;
 }
 
-static nimber_status close_component(exploration *e, frame at) {
+static nimber_status close_component(nb_exploration *e, frame at) {
     nb_followers *followers = e->followers;
+    nimber_bytes component = {e->text.data + at.start, at.options - at.start};
+    e->text.size = at.start;
+    e->frames.size -= sizeof at;
+    /* Another query may have got here during a pause. */
+    if (nb_memo_find(followers->numbers, component)) return NIMBER_OK;
     size_t count = nb_followers_count(followers);
     if (count == INT32_MAX) return nb_fail_memory(e->text.context, "there are too many followers");
     followers->options.size = count > 0 ? NB_ITEMS(size_t, followers->ends)[count - 1] : 0;
     NB_TRY(append_options(e, (nimber_bytes){e->text.data + at.options, at.end - at.options}));
     NB_TRY(nb_reserve(&followers->ends, sizeof(size_t)));
-    NB_TRY(nb_memo_set(followers->numbers,
-                       (nimber_bytes){e->text.data + at.start, at.options - at.start}, count + 1));
-    e->text.size = at.start;
-    e->frames.size -= sizeof at;
+    NB_TRY(nb_memo_set(followers->numbers, component, count + 1));
     return nb_push(&followers->ends, &followers->options.size, sizeof(size_t));
 }
 
-static nimber_status visit(exploration *e, nimber_bytes component) {
+/* Opens the first part of the list unless it has a number, and sets *size to that of the part. */
+static nimber_status visit(nb_exploration *e, nimber_bytes list, size_t *size) {
+    nimber_bytes component = take_part(e->sums, &list);
+    *size = component.size;
     return nb_memo_find(e->followers->numbers, component) ? NIMBER_OK
                                                           : open_component(e, component);
 }
 
-static nimber_status advance(exploration *e) {
-    frame *top = &NB_ITEMS(frame, e->frames)[NB_COUNT(frame, e->frames) - 1];
+static nimber_status advance(nb_exploration *e) {
+    size_t depth = NB_COUNT(frame, e->frames), size;
+    if (depth == 0) {
+        NB_TRY(visit(e, (nimber_bytes){e->root.data + e->next, e->root.size - e->next}, &size));
+        e->next += size;
+        return NIMBER_OK;
+    }
+    frame *top = &NB_ITEMS(frame, e->frames)[depth - 1];
     if (top->next == top->end) return close_component(e, *top);
     nimber_bytes rest = {e->text.data + top->next, top->end - top->next};
     if (top->next == top->option_end) {
-        int64_t size = 0;
-        nimber_read_integer(&rest, &size);
+        int64_t option_size = 0;
+        nimber_read_integer(&rest, &option_size);
         top->next = top->end - rest.size;
-        top->option_end = top->next + (size_t)size;
+        top->option_end = top->next + (size_t)option_size;
         return NIMBER_OK;
     }
-    nimber_bytes component = take_part(e->sums, &rest);
-    top->next += component.size;
-    return visit(e, component);
-}
-
-static nimber_status explore(exploration *e, nimber_bytes canonical) {
-    nimber_context *context = e->text.context;
-    nb_followers *followers = e->followers;
-    if (!followers->numbers) followers->numbers = nb_memo_new(context, NULL, false);
-    if (!followers->numbers || !(e->opened = nb_memo_new(context, NULL, false)))
-        return NIMBER_LIMIT;
-    while (canonical.size > 0) {
-        NB_TRY(visit(e, take_part(e->sums, &canonical)));
-        while (e->frames.size > 0) NB_TRY(advance(e));
-    }
+    NB_TRY(visit(e, rest, &size));
+    NB_ITEMS(frame, e->frames)[depth - 1].next += size;
     return NIMBER_OK;
 }
 
+void nb_exploration_free(nb_exploration *e) {
+    nb_memo_free(e->opened);
+    nimber_buffer *buffers[] = {&e->root, &e->frames, &e->text, &e->component};
+    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) nimber_buffer_free(buffers[i]);
+    *e = (nb_exploration){0};
+}
+
+nimber_status nb_exploration_start(nb_exploration *e, nb_sums *sums, nimber_bytes list) {
+    nimber_buffer empty = {.context = sums->query->context};
+    nb_exploration_free(e);
+    e->sums = sums;
+    e->root = e->frames = e->text = e->component = empty;
+    NB_TRY(nb_sum_canonical(sums, list, &list));
+    return nb_push(&e->root, list.data, list.size);
+}
+
+nimber_status nb_explore(nb_exploration *e, nb_followers *followers, uint64_t widest,
+                         nimber_buffer *sum) {
+    nimber_context *context = e->text.context;
+    bool has_all;
+    e->followers = followers;
+    e->widest = widest;
+    if (!followers->numbers) followers->numbers = nb_memo_new(context, NULL, false);
+    if (!e->opened) e->opened = nb_memo_new(context, NULL, false);
+    if (!followers->numbers || !e->opened) return NIMBER_LIMIT;
+    while (e->frames.size > 0 || e->next < e->root.size) {
+        NB_TRY(advance(e));
+        if (e->sums->query->pause_due) return NIMBER_PAUSED;
+    }
+    sum->size = 0;
+    NB_TRY(append_numbers(followers, e->sums, nb_buffer_bytes(&e->root), sum, &has_all));
+    return has_all ? NIMBER_OK : NIMBER_DECLINED;
+}
+
 nimber_status nb_followers_find(const nb_followers *followers, nb_sums *sums, nimber_bytes list,
-                                nimber_buffer *sum) {
+                                nimber_buffer *sum, bool *has_all) {
     sum->size = 0;
     NB_TRY(nb_sum_canonical(sums, list, &list));
-    return append_numbers(followers, sums, list, sum);
+    return append_numbers(followers, sums, list, sum, has_all);
 }
 
 nimber_status nb_followers_add(nb_followers *followers, nb_sums *sums, nimber_bytes list,
-                               uint64_t most_options, nimber_buffer *sum) {
-    nimber_status status = nb_followers_find(followers, sums, list, sum);
-    if (status != NIMBER_DECLINED) return status;
-    nimber_buffer empty = {.context = sum->context}, canonical = empty;
-    exploration e = {followers, sums, most_options, NULL, empty, empty, empty};
-    status = nb_push(&canonical, sums->canonical.data, sums->canonical.size);
-    if (status == NIMBER_OK) status = explore(&e, nb_buffer_bytes(&canonical));
-    sum->size = 0;
-    if (status == NIMBER_OK)
-        status = append_numbers(followers, sums, nb_buffer_bytes(&canonical), sum);
-    nb_memo_free(e.opened);
-    nimber_buffer_free(&e.frames);
-    nimber_buffer_free(&e.text);
-    nimber_buffer_free(&e.component);
-    nimber_buffer_free(&canonical);
+                               nimber_buffer *sum) {
+    nb_exploration e = {0};
+    nimber_status status = nb_exploration_start(&e, sums, list);
+    if (status == NIMBER_OK) status = nb_explore(&e, followers, UINT64_MAX, sum);
+    NB_ASSERT(status != NIMBER_PAUSED && status != NIMBER_DECLINED);
+    nb_exploration_free(&e);
     return status;
 }
 

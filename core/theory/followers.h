@@ -17,14 +17,31 @@ nb_followers nb_followers_new(nimber_context *context);
 void nb_followers_free(nb_followers *followers);
 size_t nb_followers_bytes(const nb_followers *followers);
 
-/* Sets `sum` to the components of a part list, as uint32_t, after adding all that are new. Returns
-   NIMBER_DECLINED rather than look at more than `most_options` options. */
+/* Sets `sum` to the components of a part list, as uint32_t, after adding all that are new. It must
+   not be called where a pause can become due. */
 nimber_status nb_followers_add(nb_followers *followers, nb_sums *sums, nimber_bytes list,
-                               uint64_t most_options, nimber_buffer *sum);
+                               nimber_buffer *sum);
 
-/* The same for components that are there already; NIMBER_DECLINED if one is not. */
+/* The same for components that are there already. It sets *has_all. */
 nimber_status nb_followers_find(const nb_followers *followers, nb_sums *sums, nimber_bytes list,
-                                nimber_buffer *sum);
+                                nimber_buffer *sum, bool *has_all);
+
+/* The work of nb_followers_add, in a form that can pause. It starts as all zeros. */
+typedef struct nb_exploration {
+    nb_followers *followers;
+    nb_sums *sums;
+    uint64_t widest, options_left;
+    nb_memo *opened;
+    nimber_buffer root, frames, text, component;
+    size_t next; /* where the root's next part starts */
+} nb_exploration;
+
+nimber_status nb_exploration_start(nb_exploration *e, nb_sums *sums, nimber_bytes list);
+void nb_exploration_free(nb_exploration *e);
+
+/* It also pauses at a component with `widest` options or more. */
+nimber_status nb_explore(nb_exploration *e, nb_followers *followers, uint64_t widest,
+                         nimber_buffer *sum);
 
 static inline size_t nb_followers_count(const nb_followers *followers) {
     return NB_COUNT(size_t, followers->ends);

@@ -1,10 +1,9 @@
 /* Misère canonical forms, each with its genus. A form is newer than all its options. */
+#include "theory/forms.h"
+
 #include <stdlib.h>
 
-#include "nimber/misere.h"
-#include "queries/solver.h"
 #include "theory/arrays.h"
-#include "theory/followers.h"
 
 typedef struct record {
     size_t options, exponents; /* where they are among the numbers */
@@ -198,62 +197,45 @@ static nimber_status add(nimber_forms *forms, nimber_form left, nimber_form righ
 
 /* --- The forms of positions ------------------------------------------------------------------- */
 
-typedef struct request {
-    nimber_forms *forms;
-    nimber_form *form;
-    nb_followers followers;
-    nimber_buffer known, sum; /* the form of each follower, and the position's components */
-} request;
-
-static nimber_status add_components(request *r, const uint32_t *components, size_t count,
-                                    nimber_form *sum) {
+/* `known` has the form of each follower. */
+static nimber_status add_components(nimber_forms *forms, const nimber_buffer *known,
+                                    const uint32_t *components, size_t count, nimber_form *sum) {
     *sum = 0;
     for (size_t i = 0; i < count; i++)
-        NB_TRY(add(r->forms, *sum, NB_ITEMS(nimber_form, r->known)[components[i]], sum));
+        NB_TRY(add(forms, *sum, NB_ITEMS(nimber_form, *known)[components[i]], sum));
     return NIMBER_OK;
 }
 
-static nimber_status form_job(nb_solver *solver, void *data) {
-    request *r = data;
-    for (size_t i = 0; i < solver->members.count; i++)
-        NB_TRY(nb_require_values(solver->members.games[i], "misere theory"));
-    NB_TRY(nb_audit(solver, NIMBER_BY_FORM));
-    nb_sums sums = nb_sums_new(&solver->query, &solver->members);
-    nimber_status status =
-        nb_followers_add(&r->followers, &sums, nb_buffer_bytes(&solver->list), UINT64_MAX, &r->sum);
-    nb_sums_free(&sums);
-    NB_TRY(status);
-    /* No rule runs from here on, but a progress function may use the collection too. */
-    if (r->forms->query) return nb_fail(solver->context, NIMBER_RULE, "the forms are in use");
-    r->forms->query = &solver->query;
-    r->forms->stack.size = 0;
-    for (size_t i = 0; i < nb_followers_count(&r->followers); i++) {
-        const uint32_t *end, *sum = nb_followers_options(&r->followers, i, &end);
+static nimber_status add_followers(nimber_forms *forms, const nb_followers *followers,
+                                   nimber_buffer *known) {
+    forms->stack.size = 0;
+    for (size_t i = 0; i < nb_followers_count(followers); i++) {
+        nimber_form form;
+        const uint32_t *end, *sum = nb_followers_options(followers, i, &end);
         for (; sum < end; sum += 1 + *sum) {
-            NB_TRY(add_components(r, sum + 1, *sum, r->form));
-            NB_TRY(nb_push32(&r->forms->stack, *r->form));
+            NB_TRY(add_components(forms, known, sum + 1, *sum, &form));
+            NB_TRY(nb_push32(&forms->stack, form));
         }
-        NB_TRY(pop_form(r->forms, 0, r->form));
-        NB_TRY(nb_push32(&r->known, *r->form));
+        NB_TRY(pop_form(forms, 0, &form));
+        NB_TRY(nb_push32(known, form));
     }
-    return add_components(r, NB_ITEMS(uint32_t, r->sum), NB_COUNT(uint32_t, r->sum), r->form);
+    return NIMBER_OK;
 }
 
-nimber_status nimber_misere_form(nimber_forms *forms, const nimber_position *position,
-                                 const nimber_limits *limits, nimber_form *form) {
-    nimber_context *context = nb_position_context(position);
-    NB_REQUIRE(context, forms);
-    NB_REQUIRE(context, form);
-    if (forms->context != context)
-        return nb_fail(context, NIMBER_ARGUMENT, "the forms belong to another context");
-    request r = {
-        forms, form, nb_followers_new(context), {.context = context}, {.context = context}};
-    nb_query *user = forms->query;
-    nimber_status status = nb_solve(position, limits, form_job, &r);
-    forms->query = user;
-    nb_followers_free(&r.followers);
-    nimber_buffer_free(&r.known);
-    nimber_buffer_free(&r.sum);
+nimber_status nb_form_of_sum(nimber_forms *forms, nb_query *query, const nb_followers *followers,
+                             const nimber_buffer *sum, nimber_form *form) {
+    if (forms->context != query->context)
+        return nb_fail(query->context, NIMBER_ARGUMENT, "the forms belong to another context");
+    /* No rule runs from here on, but a progress function may use the collection too. */
+    if (forms->query) return nb_fail(query->context, NIMBER_RULE, "the forms are in use");
+    forms->query = query;
+    nimber_buffer known = {.context = query->context};
+    nimber_status status = add_followers(forms, followers, &known);
+    if (status == NIMBER_OK)
+        status =
+            add_components(forms, &known, NB_ITEMS(uint32_t, *sum), NB_COUNT(uint32_t, *sum), form);
+    nimber_buffer_free(&known);
+    forms->query = NULL;
     return status;
 }
 

@@ -2,8 +2,7 @@
 #ifndef NB_LOOPY_VALUES_H
 #define NB_LOOPY_VALUES_H
 
-#include "base/query.h"
-#include "rules/parts.h"
+#include "values/kind.h"
 
 #define NB_INFINITE UINT32_MAX
 
@@ -14,6 +13,11 @@ typedef struct nb_loopy_value {
     uint32_t rank;
 } nb_loopy_value;
 
-nimber_status nb_find_loopy_value(nb_query *query, nb_part part, nb_loopy_value *found);
+/* Its facts are whole values, which only the method in loopy_values.c finds. */
+extern const nb_kind nb_loopy_kind;
+
+static inline nb_loopy_value nb_loopy_value_of(uint64_t fact) {
+    return (nb_loopy_value){(uint32_t)fact, (uint32_t)(fact >> 32) - 1};
+}
 
 #endif

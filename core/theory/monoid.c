@@ -70,7 +70,7 @@ void nb_monoid_write(const nb_monoid *monoid, nimber_buffer *state) {
 
 static nimber_status read_below(nimber_bytes *state, size_t bound, size_t *number) {
     int64_t read;
-    if (!nimber_read_integer(state, &read) || (uint64_t)read >= bound) return NIMBER_DECLINED;
+    if (!nimber_read_integer(state, &read) || (uint64_t)read >= bound) return NIMBER_STORAGE;
     *number = (size_t)read;
     return NIMBER_OK;
 }
@@ -87,7 +87,7 @@ static nimber_status read_elements(nimber_bytes *state, size_t count, size_t ord
 static nimber_status read_tables(nb_monoid *monoid, nimber_bytes state, nimber_buffer *actions) {
     nimber_token head;
     size_t order, generators, count, parent, generator, losing, component;
-    if (!nimber_read(&state, &head) || head.type != NIMBER_ARRAY) return NIMBER_DECLINED;
+    if (!nimber_read(&state, &head) || head.type != NIMBER_ARRAY) return NIMBER_STORAGE;
     NB_TRY(read_below(&state, UINT16_MAX, &order));
     NB_TRY(read_below(&state, order, &generators));
     NB_TRY(read_below(&state, state.size, &count));
@@ -104,7 +104,7 @@ static nimber_status read_tables(nb_monoid *monoid, nimber_bytes state, nimber_b
         NB_TRY(read_elements(&state, order, order, actions));
     }
     NB_TRY(read_elements(&state, count, order, &monoid->components));
-    return state.size == 0 ? NIMBER_OK : NIMBER_DECLINED;
+    return state.size == 0 ? NIMBER_OK : NIMBER_STORAGE;
 }
 
 nimber_status nb_monoid_read(nb_monoid *monoid, nimber_bytes state, nb_query *query) {

@@ -30,8 +30,8 @@ nimber_status nb_monoid_copy(const nb_monoid *monoid, nb_monoid *copy);
 /* Fills in the products. `actions` has a row for each generator: its product with each element. */
 nimber_status nb_monoid_multiply(nb_monoid *monoid, const uint16_t *actions, nb_query *query);
 
-/* To and from an encoded state, without the period. Reading returns NIMBER_DECLINED if the state
-   is malformed, and needs a new monoid. */
+/* To and from an encoded state, without the period. Reading returns NIMBER_STORAGE, without a
+   message, if the state is malformed, and needs a new monoid. */
 void nb_monoid_write(const nb_monoid *monoid, nimber_buffer *state);
 nimber_status nb_monoid_read(nb_monoid *monoid, nimber_bytes state, nb_query *query);
 

@@ -15,9 +15,8 @@ static bool answers(const nb_kind *kind, uint64_t fact, int64_t question) {
     return nb_is_exact(fact) || (is_small(question) && fact & nb_anything_but((uint64_t)question));
 }
 
-static int64_t ask_the_same(const nb_folding *folding, const nb_fold *fold,
-                            const nimber_words *option) {
-    (void)folding, (void)option;
+static int64_t ask_the_same(const nb_fold *fold, const nimber_words *option) {
+    (void)option;
     return fold->asking;
 }
 
@@ -82,11 +81,11 @@ static uint64_t mex(nb_folding *folding, nb_fold *fold) {
     return found(folding, nb_mex(folding, fold->scratch_at, (uint64_t)fold->own[SEEN]));
 }
 
-static const nb_method mex_method = {take_values, ask_the_same, mex};
+static const nb_recurrence by_mex = {take_values, ask_the_same, mex};
 
 static void begin_mex(nb_folding *folding, nb_fold *fold, uint64_t known) {
     (void)folding, (void)known;
-    fold->method = &mex_method;
+    fold->recurrence = &by_mex;
     fold->asking = NB_WHOLE_VALUE;
     fold->own[SEEN] = 0;
     fold->needs_all = true;
@@ -101,11 +100,7 @@ static void begin_mex(nb_folding *folding, nb_fold *fold, uint64_t known) {
 enum { RULED_OUT, AT_MOST };
 
 /* Every question lists the options anew. For larger values the mex is cheaper. */
-enum { MOST_QUESTIONS = 8, TYPICAL_VALUE = 5 };
-
-static bool values_are_small(const nb_folding *folding) {
-    return folding->value_total <= TYPICAL_VALUE * folding->values;
-}
+enum { MOST_QUESTIONS = 8 };
 
 static size_t take_couples(nb_folding *folding, nb_fold *fold, nimber_words *options,
                            const uint64_t *facts, size_t count) {
@@ -140,16 +135,16 @@ static uint64_t finish_couple(nb_folding *folding, nb_fold *fold) {
     return 0;
 }
 
-static const nb_method couple_method = {take_couples, ask_the_same, finish_couple};
+static const nb_recurrence by_couple = {take_couples, ask_the_same, finish_couple};
 
 static void begin(nb_folding *folding, nb_fold *fold, uint64_t known) {
     bool is_couple = is_small(fold->wanted);
     fold->asking = is_couple ? fold->wanted : least_possible(known);
-    if (!is_couple && !(folding->prunes && values_are_small(folding) && is_small(fold->asking))) {
+    if (!is_couple && !(folding->prunes && is_small(fold->asking))) {
         begin_mex(folding, fold, known);
         return;
     }
-    fold->method = &couple_method;
+    fold->recurrence = &by_couple;
     fold->own[RULED_OUT] = (int64_t)known;
     fold->own[AT_MOST] = INT64_MAX;
 }
@@ -159,15 +154,16 @@ static void begin(nb_folding *folding, nb_fold *fold, uint64_t known) {
 
 enum { NIM_SUM, PARTS_LEFT };
 
-static int64_t ask_part(const nb_folding *folding, const nb_fold *fold, const nimber_words *part) {
-    (void)folding, (void)part;
+static int64_t ask_part(const nb_fold *fold, const nimber_words *part) {
+    (void)part;
     int64_t needed = fold->wanted ^ fold->own[NIM_SUM];
     return fold->own[PARTS_LEFT] == 1 && is_small(needed) ? needed : NB_WHOLE_VALUE;
 }
 
 static size_t take_part(nb_folding *folding, nb_fold *fold, nimber_words *part,
                         const uint64_t *fact, size_t one) {
-    if (!answers(NULL, *fact, ask_part(folding, fold, part))) return one;
+    (void)folding;
+    if (!answers(NULL, *fact, ask_part(fold, part))) return one;
     if (nb_is_exact(*fact)) fold->own[NIM_SUM] ^= (int64_t)nb_value_of(*fact);
     fold->own[PARTS_LEFT]--;
     fold->decided = !nb_is_exact(*fact);
@@ -180,17 +176,19 @@ static uint64_t finish_sum(nb_folding *folding, nb_fold *fold) {
                          : nb_exactly((uint64_t)fold->own[NIM_SUM]);
 }
 
-static const nb_method sum_method = {take_part, ask_part, finish_sum};
+static const nb_recurrence by_sum = {take_part, ask_part, finish_sum};
 
 static void begin_sum(nb_fold *fold, int64_t question, size_t parts) {
-    fold->method = &sum_method;
+    fold->recurrence = &by_sum;
     fold->wanted = is_small(question) ? question : NB_WHOLE_VALUE;
     fold->own[NIM_SUM] = 0;
     fold->own[PARTS_LEFT] = (int64_t)parts;
 }
 
-static uint64_t add(uint64_t a, uint64_t b) {
-    return nb_is_exact(a & b) ? nb_exactly(nb_value_of(a ^ b)) : 0;
+static nimber_status add(nb_query *query, uint64_t part, uint64_t *sum) {
+    (void)query;
+    *sum = nb_is_exact(part & *sum) ? nb_exactly(nb_value_of(part ^ *sum)) : 0;
+    return NIMBER_OK;
 }
 
 static const nb_addition nim_sum = {begin_sum, add};
@@ -216,91 +214,18 @@ static bool outcome_of(const nb_kind *kind, uint64_t fact, nimber_outcome *outco
     return answers(kind, fact, 0);
 }
 
-static bool never(const nb_folding *folding) {
-    (void)folding;
-    return false;
-}
-
-static uint64_t shortcut_value(int64_t question) {
-    return is_small(question) ? (uint64_t)question : NIMBER_ANY_VALUE;
-}
-
-static uint64_t of_shortcut(uint64_t value, int64_t question) {
-    return value == NIMBER_OTHER_VALUE ? nb_anything_but((uint64_t)question) : nb_exactly(value);
-}
-
-static void claim(const nb_kind *kind, uint64_t fact, nb_claims *claims) {
-    if (nb_is_exact(fact)) {
-        nimber_write_integer(&claims->value, (int64_t)nb_value_of(fact));
-        nb_make_claim(claims, "grundy", 0);
-    }
-    for (int64_t value = 1; !nb_is_exact(fact) && is_small(value); value++) {
-        if (!answers(kind, fact, value)) continue;
-        nimber_write_boolean(&claims->value, false);
-        nb_make_claim(claims, "has grundy", value);
-    }
-    nimber_outcome outcome;
-    if (outcome_of(kind, fact, &outcome, &(int64_t){0})) nb_claim_outcome(claims, outcome);
-}
-
-static nimber_status read_claim(const nb_kind *kind, const nimber_game *game, const nb_claim *claim,
-                                uint64_t *fact) {
-    nimber_bytes value = claim->value;
-    nimber_outcome outcome;
-    int64_t number;
-    if (nb_is_on(claim, "grundy")) {
-        if (!nb_read_natural(&value, &number)) return NIMBER_STORAGE;
-        *fact = nb_exactly((uint64_t)number);
-    } else if (nb_is_on(claim, "has grundy")) {
-        if (kind->misere || !is_small(claim->number) || value.data[0] != NB_TAG_FALSE)
-            return NIMBER_STORAGE;
-        *fact = nb_anything_but((uint64_t)claim->number);
-    } else {
-        if (!nimber_game_has_values(game)) return NIMBER_DECLINED;
-        if (!nb_read_outcome(&value, &outcome) || outcome == NIMBER_DRAW) return NIMBER_STORAGE;
-        *fact = outcome == NIMBER_LOSS ? nb_exactly(0) : nb_anything_but(0);
-    }
-    return NIMBER_OK;
-}
-
-static bool store_as_it_is(const nb_kind *kind, uint64_t fact, uint64_t *same) {
-    *same = fact;
-    return !kind->misere || nb_is_exact(fact);
-}
-
-const nb_kind nb_grundy_kind = {.name = "grundy",
+const nb_kind nb_grundy_kind = {.has_questions = true,
                                 .terminal = 0 << 1 | 1,
-                                .loss = 0 << 1 | 1, /* exactly 0 */
-                                .win = 2 << 0,      /* anything but 0 */
                                 .addition = &nim_sum,
-                                .array_fold = NB_MEX,
                                 .begin = begin,
                                 .answers = answers,
                                 .join = join,
-                                .outcome = outcome_of,
-                                .pruning_pays = values_are_small,
-                                .shortcut_value = shortcut_value,
-                                .of_shortcut = of_shortcut,
-                                .topics = {"grundy", "has grundy", "outcome"},
-                                .claim = claim,
-                                .read_claim = read_claim,
-                                .to_stored = store_as_it_is,
-                                .from_stored = store_as_it_is};
+                                .outcome = outcome_of};
 
 /* Misère values do not add, and a position without moves has the value 1. */
-const nb_kind nb_misere_grundy_kind = {.name = "misere grundy",
-                                       .misere = true,
+const nb_kind nb_misere_grundy_kind = {.misere = true,
                                        .terminal = 1 << 1 | 1,
-                                       .array_fold = NB_MEX,
                                        .begin = begin_mex,
                                        .answers = answers,
                                        .join = join,
-                                       .outcome = outcome_of,
-                                       .pruning_pays = never,
-                                       .shortcut_value = shortcut_value,
-                                       .of_shortcut = of_shortcut,
-                                       .topics = {"grundy", "has grundy"},
-                                       .claim = claim,
-                                       .read_claim = read_claim,
-                                       .to_stored = store_as_it_is,
-                                       .from_stored = store_as_it_is};
+                                       .outcome = outcome_of};

@@ -9,12 +9,4 @@ extern const nb_kind nb_outcome_kind, nb_misere_outcome_kind;
 extern const nb_kind nb_remoteness_kind, nb_misere_remoteness_kind;
 extern const nb_kind nb_score_kind, nb_large_score_kind;
 
-/* In the order in which they are offered a stored claim, up to a null. */
-#define NB_KINDS                                                                                   \
-    {                                                                                              \
-        &nb_grundy_kind, &nb_misere_grundy_kind, &nb_score_kind, &nb_large_score_kind,             \
-            &nb_outcome_kind, &nb_misere_outcome_kind, &nb_remoteness_kind,                        \
-            &nb_misere_remoteness_kind, NULL                                                       \
-    }
-
 #endif

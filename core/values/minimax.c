@@ -36,37 +36,3 @@ bool nb_minimax_outcome(const nb_kind *kind, uint64_t fact, nimber_outcome *outc
     *question = known.high > 0;
     return *outcome == nb_outcome_of_value(known.high);
 }
-
-void nb_minimax_claim_outcome(const nb_kind *kind, uint64_t fact, nb_claims *claims) {
-    nimber_outcome outcome;
-    if (nb_minimax_outcome(kind, fact, &outcome, &(int64_t){0})) nb_claim_outcome(claims, outcome);
-}
-
-nimber_status nb_minimax_read_outcome(const nb_kind *kind, const nimber_game *game,
-                                      const nb_claim *claim, uint64_t *fact) {
-    (void)game;
-    nimber_outcome outcome;
-    if (!nb_read_outcome(&(nimber_bytes){claim->value.data, claim->value.size}, &outcome))
-        return NIMBER_STORAGE;
-    int64_t most = kind->scale->most, sign = (int64_t)outcome - NIMBER_DRAW;
-    *fact = nb_fact_of(*kind->scale, (nb_interval){sign < 0 ? -most : sign, sign > 0 ? most : sign},
-                       true);
-    return NIMBER_OK;
-}
-
-void nb_store_bounds(const nb_kind *kind, uint64_t fact, uint64_t codes[2]) {
-    nb_scale scale = *kind->scale;
-    nb_interval known = nb_interval_of(scale, fact);
-    codes[0] = known.low == -scale.most ? 0 : nb_code_of_end(scale, known.low);
-    codes[1] = known.high == scale.most ? 0 : nb_code_of_end(scale, known.high);
-}
-
-bool nb_restore_bounds(const nb_kind *kind, const uint64_t codes[2], uint64_t *fact) {
-    nb_scale scale = *kind->scale;
-    uint64_t highest = scale.most == 1 ? 3 : (uint64_t)NB_TOP_OF_SCALE / 4;
-    if (codes[0] > highest || codes[1] > highest) return false;
-    nb_interval known = {nb_end_of_code(scale, codes[0], -scale.most),
-                         nb_end_of_code(scale, codes[1], scale.most)};
-    *fact = (codes[0] | codes[1]) && known.low <= known.high ? nb_fact_of(scale, known, true) : 0;
-    return known.low <= known.high;
-}

@@ -111,7 +111,7 @@ NB_ALWAYS_INLINE int64_t nb_question_after(nb_scale scale, int64_t least, int64_
 }
 
 /* --- The fold ----------------------------------------------------------------------------------
-   A kind makes its method of these, so that its scale is a constant in them. */
+   A kind makes its recurrence of these, so that its scale is a constant in them. */
 
 /* The position's own interval, and the most that the options settled in this round are worth. */
 enum { NB_LOW, NB_HIGH, NB_CEILING };
@@ -194,9 +194,7 @@ NB_ALWAYS_INLINE uint64_t nb_minimax_finish(nb_scale scale, nb_fold *fold) {
                        const uint64_t *facts, size_t count) {                                      \
         return nb_minimax_take(scale, folding, fold, options, facts, count);                       \
     }                                                                                              \
-    static int64_t question(const nb_folding *folding, const nb_fold *fold,                        \
-                            const nimber_words *option) {                                          \
-        (void)folding;                                                                             \
+    static int64_t question(const nb_fold *fold, const nimber_words *option) {                     \
         return nb_minimax_question(scale, fold, option);                                           \
     }                                                                                              \
     static uint64_t finish(nb_folding *folding, nb_fold *fold) {                                   \
@@ -204,8 +202,8 @@ NB_ALWAYS_INLINE uint64_t nb_minimax_finish(nb_scale scale, nb_fold *fold) {
         return nb_minimax_finish(scale, fold);                                                     \
     }                                                                                              \
     static void begin(nb_folding *folding, nb_fold *fold, uint64_t known) {                        \
-        static const nb_method method = {take, question, finish};                                  \
-        fold->method = &method;                                                                    \
+        static const nb_recurrence recurrence = {take, question, finish};                          \
+        fold->recurrence = &recurrence;                                                            \
         nb_minimax_begin(scale, folding, fold, known);                                             \
     }
 
@@ -214,13 +212,11 @@ bool nb_minimax_answers(const nb_kind *kind, uint64_t fact, int64_t question);
 bool nb_minimax_join(const nb_kind *kind, uint64_t known, uint64_t *fact);
 bool nb_minimax_outcome(const nb_kind *kind, uint64_t fact, nimber_outcome *outcome,
                         int64_t *question);
-void nb_minimax_claim_outcome(const nb_kind *kind, uint64_t fact, nb_claims *claims);
-nimber_status nb_minimax_read_outcome(const nb_kind *kind, const nimber_game *game,
-                                      const nb_claim *claim, uint64_t *fact);
 
-/* An interval as a book holds it: the codes of its low and its high end, with 0 for no bound. */
-void nb_store_bounds(const nb_kind *kind, uint64_t fact, uint64_t codes[2]);
-bool nb_restore_bounds(const nb_kind *kind, const uint64_t codes[2], uint64_t *fact);
+/* The fields that all such kinds share. */
+#define NB_MINIMAX_KIND(of_scale)                                                                  \
+    .has_questions = true, .scale = &(of_scale), .begin = begin, .answers = nb_minimax_answers,    \
+    .join = nb_minimax_join, .outcome = nb_minimax_outcome
 
 static inline nimber_outcome nb_outcome_of_value(int64_t value) {
     return value > 0 ? NIMBER_WIN : value < 0 ? NIMBER_LOSS : NIMBER_DRAW;

@@ -23,7 +23,7 @@ INSTALL += BIN:build/launcher:nimber MODULE:build/nimber.so $(LIBRARIES:%=LIB:%)
            CMAKE:build/nimber-config.cmake CMAKE:build/nimber-config-version.cmake \
            DATA:examples/embedding/love/nimber_ffi.lua \
            $(foreach folder,core/include lua/include,$(foreach header,\
-             $(filter-out %/array.h,$(call files,$(folder),%.h)),\
+             $(call files,$(folder),%.h),\
              INCLUDE:$(header):$(header:$(folder)/%=%))) \
            $(foreach types,$(wildcard lua/types/*.lua),DATA:$(types):types/$(notdir $(types)))
 

@@ -19,8 +19,8 @@ end
 local C_FILES, LUA_MODULES = dependencies.of_c(support.root), dependencies.of_lua(support.root)
 
 -- Each folder may use only those before it.
-local FOLDERS = [[core/include core/base core/rules core/memo core/values core/search core/solve
-  core/theory core/play core/queries core/store core/misere core/games
+local FOLDERS = [[core/include core/base core/rules core/memo core/values core/solve
+  core/theory core/play core/queries core/store core/games
   lua/include lua/binding lua/compiler lua/system]]
 
 local PLACES = {}
@@ -64,10 +64,12 @@ function TestLayers.test_the_engine_knows_no_family()
   same(violations(C_FILES, is_allowed), {})
 end
 
--- The SQLite module is the book's own face in Lua, and is linked with it.
+-- The SQLite module is the book's own face in Lua, and is linked with it. The compiler
+-- puts rules inside the loop of the array search.
 function TestLayers.test_the_binding_uses_only_the_public_headers()
   local function is_allowed(user, file)
     if user == "lua/system/sqlite" and file:find "^core/store/sqlite/" then return true end
+    if user:find "^lua/compiler/" and file:find "^core/solve/array" then return true end
     return not (user:find "^lua/" and file:find "^core/") or file:find "^core/include/"
   end
   same(violations(C_FILES, is_allowed), {})

@@ -4,7 +4,6 @@
 
 #include "games/heap/cut.h"
 #include "games/heap/sequence.h"
-#include "queries/theory.h"
 #include "rules/call.h"
 #include "theory/arrays.h"
 
@@ -182,7 +181,7 @@ nimber_status nb_quotients_cover(nb_quotients *quotients, const nimber_question 
         nb_quotients_extend(quotients, largest, NIMBER_DEFAULT_ORDER, work, call);
     *quotient = nb_quotients_best(quotients);
     if (status == NIMBER_DECLINED) quotients->granted = work;
-    if (status != NIMBER_LIMIT || !nb_is_too_large(call->context)) return status;
+    if (!nb_is_too_large(call->context, status)) return status;
     /* The search may need the memory. */
     quotients->is_too_large = call->context->limit == NIMBER_LIMIT_SIZE;
     nb_builder_free(&quotients->builder);
@@ -206,7 +205,7 @@ nimber_status nb_quotients_restore(nb_quotients *quotients, const nimber_record 
     nimber_status status = nb_monoid_read(&read, record->value, call->query);
     size_t count = nb_monoid_count(&read);
     if (status == NIMBER_OK && (uint64_t)nb_heap_size(record->key) != count)
-        status = NIMBER_DECLINED;
+        status = NIMBER_STORAGE;
     if (status == NIMBER_OK && count > quotients->saved) quotients->saved = count;
     if (status == NIMBER_OK && count > nb_monoid_count(&quotients->kept) &&
         !quotients->kept.period.proved) {
@@ -216,6 +215,6 @@ nimber_status nb_quotients_restore(nb_quotients *quotients, const nimber_record 
         read = older;
     }
     nb_monoid_free(&read);
-    if (status != NIMBER_DECLINED) return status;
+    if (status != NIMBER_STORAGE) return status;
     return nimber_fail(call, NIMBER_STORAGE, "a stored quotient is malformed");
 }

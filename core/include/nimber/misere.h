@@ -5,10 +5,6 @@
 
 #include "position.h"
 
-/* From now on, queries about misère sums of any games in the context try the genus and a quotient
-   where the search is slow. Built-in heap games use their quotients without this. */
-NIMBER_API void nimber_use_misere_theory(nimber_context *context);
-
 /* --- Canonical forms -------------------------------------------------------------------------- */
 
 #define NIMBER_MAX_BIRTHDAY 2000

@@ -141,12 +141,9 @@ typedef struct nimber_reliance {
     bool is_part; /* of a sum, which is what the query asks about */
 } nimber_reliance;
 
-struct nb_array_search;
-
-/* Only `size` and `moves` are required. The table grows at its end, and one from an earlier
-   release is accepted. `self` is the pointer given to nimber_game_new. */
+/* Only `size` and `moves` are required. `self` is the pointer given to nimber_game_new. */
 typedef struct nimber_rules {
-    size_t size; /* sizeof(nimber_rules) */
+    size_t size; /* sizeof(nimber_rules), so that a build with another header is refused */
     unsigned flags;
 
     /* Emits every option of the key. */
@@ -214,11 +211,6 @@ typedef struct nimber_rules {
     /* A number that is higher where the player to move seems to stand better. It orders moves, and
        changes no answer. */
     nimber_status (*estimate)(void *self, nimber_bytes key, nimber_call *call, double *standing);
-
-    /* For the rule compiler: runs the loop of nimber/array.h with `moves` inside it. The engine
-       calls `moves` instead for one turn after NIMBER_PAUSED, which must come at once, and for good
-       after NIMBER_DECLINED, which may come at any point. */
-    nimber_status (*search_array)(void *self, struct nb_array_search *search, nimber_call *call);
 
     /* For rules that test themselves. Both run on the querying thread while no other searches.
        `audit` hears of each part of a position before its value is sought, and may fail the query.

@@ -1,128 +1,125 @@
-#include "queries/opponent/proof.h"
+/* The method that chooses a move by proof: the outcome, then a move that keeps it, and then the
+   best such move. Each stage leaves a result that can be played. */
+#include "play/play.h"
+#include "queries/moves.h"
 
-#include "nimber/queries.h"
+/* The work for a question that is only worth a try. */
+enum {
+    RECALL_WORK = 64,
+    REPLY_WORK = 5000,
+    BEST_MOVE_WORK = 20000,
+    BEST_ADVICE_WORK = 1 << 19 /* under a second, even for an interpreted rule */
+};
 
-/* How many positions the questions that are only worth a try may take. */
-enum { RECALL_POSITIONS = 64, REPLY_POSITIONS = 5000, WORTH_POSITIONS = 20000 };
+/* Shares, where the guess has 1. A proof is likely to follow once the outcome is known. */
+#define SHARE_BEFORE_OUTCOME (2.0 / 3)
+#define SHARE_AFTER_OUTCOME 4.0
 
 /* A player seldom overlooks a reply that wins at once. */
 #define CHANCE_TO_MISS_A_PLAIN_WIN 0.1
 
-nb_proof nb_proof_new(nb_solver *solver, nb_walker *walker, const nb_plies *plies) {
-    nimber_context *context = solver->context;
-    return (nb_proof){.solver = solver,
-                      .walker = walker,
-                      .plies = plies,
-                      .limit = UINT64_MAX,
-                      .chosen = nb_plies_new(context),
-                      .replies = nb_plies_new(context),
-                      .after.context = context,
-                      .after_reply.context = context};
+typedef enum stage {
+    FINDING_OUTCOME,
+    RECALLING_MOVE, /* a short look at each ply, as the outcome's proof has usually solved one */
+    FINDING_WIN,
+    FINDING_DRAW,
+    FINDING_BEST,
+    SETTING_TRAPS,
+    DONE
+} stage;
+
+typedef struct prover {
+    nb_play *play;
+    nb_solver *solver;
+    stage stage;
+    uint64_t work_left; /* for the question that is being asked */
+    size_t next;        /* ply */
+    const nb_kind *outcome_kind;
+
+    nimber_buffer after, after_reply;
+    nb_options replies; /* to the next ply */
+    size_t next_reply, mistakes, trap;
+    bool has_replies, has_plain_win;
+    double best_chance;
+} prover;
+
+static nimber_outcome outcome_of(const prover *self) {
+    return self->play->proof.outcome;
 }
 
-void nb_proof_free(nb_proof *proof) {
-    nb_plies_free(&proof->chosen);
-    nb_plies_free(&proof->replies);
-    nimber_buffer_free(&proof->after);
-    nimber_buffer_free(&proof->after_reply);
+static nimber_status choose(const prover *self, nb_option move) {
+    return nb_give_verdict(&self->play->proof, move, true, outcome_of(self));
 }
 
-nb_verdict nb_proof_verdict(const nb_proof *proof) {
-    if (nb_plies_count(&proof->chosen) == 0) return (nb_verdict){0};
-    const nb_ply *ply = nb_ply_at(&proof->chosen, 0);
-    return (nb_verdict){ply->part, nb_option_of_ply(ply, &proof->chosen.bytes), true,
-                        proof->outcome};
-}
-
-static nimber_status choose(nb_proof *proof, size_t part, nb_option option) {
-    nb_plies_reset(&proof->chosen);
-    return nb_plies_add(&proof->chosen, part, option);
-}
-
-static nb_option option_at(const nb_proof *proof, size_t index) {
-    return nb_option_of_ply(nb_ply_at(proof->plies, index), &proof->plies->bytes);
-}
-
-static nimber_status choose_ply(nb_proof *proof, size_t index) {
-    return choose(proof, nb_ply_at(proof->plies, index)->part, option_at(proof, index));
+static nb_option next_ply(const prover *self) {
+    return nb_options_at(&self->play->plies, self->next);
 }
 
 /* --- The order of the stages ------------------------------------------------------------------ */
 
 /* In a scoring game the points matter, and in a loopy one a win that is not the quickest may go
    round for ever. */
-static bool needs_best(const nb_proof *proof) {
-    return nb_solver_is(proof->solver, NIMBER_SCORING | NIMBER_LOOPY);
+static bool needs_best(const prover *self) {
+    return nb_solver_is(self->solver, NIMBER_SCORING | NIMBER_LOOPY);
 }
 
-static void allow(nb_proof *proof, uint64_t positions) {
-    proof->limit = positions ? proof->solver->query.positions + positions : UINT64_MAX;
+static void begin_stage(prover *self, stage next) {
+    self->stage = next;
+    self->next = 0;
+    self->work_left = next == RECALLING_MOVE ? RECALL_WORK : UINT64_MAX;
+    if (next == FINDING_BEST && !needs_best(self))
+        self->work_left = self->play->is_advice ? BEST_ADVICE_WORK : BEST_MOVE_WORK;
 }
 
-static void begin_stage(nb_proof *proof, nb_stage stage) {
-    proof->stage = stage;
-    proof->next = 0;
-    bool is_optional = stage == NB_FINDING_WORTH || stage == NB_FINDING_BEST;
-    allow(proof, stage == NB_RECALLING_MOVE          ? RECALL_POSITIONS
-                 : is_optional && !needs_best(proof) ? WORTH_POSITIONS
-                                                     : 0);
+static void set_traps_or_finish(prover *self) {
+    bool sets_traps = outcome_of(self) != NIMBER_WIN && !self->play->is_advice &&
+                      !nb_solver_is(self->solver, NIMBER_SCORING);
+    begin_stage(self, sets_traps ? SETTING_TRAPS : DONE);
 }
 
-static void finish(nb_proof *proof) {
-    proof->is_final = nb_plies_count(&proof->chosen) > 0;
-    begin_stage(proof, NB_PROOF_DONE);
-}
-
-static void finish_or_set_traps(nb_proof *proof) {
-    if (proof->outcome == NIMBER_WIN || nb_solver_is(proof->solver, NIMBER_SCORING))
-        finish(proof);
+/* To find the best of countless moves, all would have to be listed. */
+static void seek_best(prover *self) {
+    if (self->play->plies.cut && !needs_best(self))
+        set_traps_or_finish(self);
     else
-        begin_stage(proof, NB_SETTING_TRAPS);
-}
-
-static bool query_may_help(const nb_proof *proof) {
-    if (proof->plies->is_cut) return true;
-    return proof->outcome == NIMBER_WIN && proof->solver->game->rules.moves_to_value &&
-           !proof->is_repeatable;
-}
-
-/* After the stage's last ply. */
-static void end_plies(nb_proof *proof) {
-    if (proof->stage == NB_RECALLING_MOVE)
-        begin_stage(proof, query_may_help(proof) ? NB_ASKING_QUERY : NB_FINDING_MOVE);
-    else if (proof->stage == NB_FINDING_BEST && needs_best(proof) && proof->plies->is_cut)
-        begin_stage(proof, NB_ASKING_QUERY);
-    else if (proof->stage == NB_FINDING_BEST)
-        finish_or_set_traps(proof);
-    else
-        finish(proof);
+        begin_stage(self, FINDING_BEST);
 }
 
 /* --- The outcome, and the move ---------------------------------------------------------------- */
 
-static nimber_status follow_plan(nb_proof *proof, const nimber_plan *plan) {
-    const nb_options *options = &proof->solver->options;
-    proof->has_outcome = true;
-    proof->outcome = plan->outcome;
-    if (nb_options_count(options) > 0) NB_TRY(choose(proof, plan->part, nb_options_at(options, 0)));
-    finish_or_set_traps(proof);
+static nimber_status follow_plan(prover *self, const nimber_plan *plan) {
+    const nb_options *options = &self->solver->options;
+    self->play->has_outcome = true;
+    self->play->proof.outcome = plan->outcome;
+    if (nb_options_count(options) > 0) {
+        nb_option move = nb_options_at(options, 0);
+        move.part = plan->part;
+        NB_TRY(choose(self, move));
+    }
+    if (self->play->is_advice && plan->outcome == NIMBER_WIN)
+        begin_stage(self, FINDING_WIN);
+    else
+        set_traps_or_finish(self);
     return NIMBER_OK;
 }
 
-static nimber_status find_outcome(nb_proof *proof) {
-    nb_solver *solver = proof->solver;
+static nimber_status find_outcome(prover *self) {
+    nb_solver *solver = self->solver;
     nimber_plan plan;
     nimber_status status = nb_find_plan(solver, &plan);
-    if (status == NIMBER_OK) return follow_plan(proof, &plan);
-    if (status == NIMBER_PAUSED) return nb_fail(solver->context, NIMBER_RULE, "plan may not pause");
+    if (status == NIMBER_OK) return follow_plan(self, &plan);
     if (status != NIMBER_DECLINED) return status;
-    status = nb_find_outcome(solver, nb_buffer_bytes(&solver->list), &proof->outcome);
-    proof->outcome_kind = solver->goal.kind;
+    status = nb_find_outcome(solver, nb_buffer_bytes(&solver->list), &self->play->proof.outcome);
+    self->outcome_kind = solver->kind;
     NB_TRY(status);
-    proof->has_outcome = true;
-    bool any_move_keeps_it = proof->outcome == NIMBER_LOSS;
-    begin_stage(proof, any_move_keeps_it || nb_solver_is(solver, NIMBER_LOOPY) ? NB_FINDING_WORTH
-                                                                               : NB_RECALLING_MOVE);
+    self->play->has_outcome = true;
+    bool is_loopy = nb_solver_is(solver, NIMBER_LOOPY);
+    if (is_loopy && outcome_of(self) == NIMBER_WIN)
+        begin_stage(self, FINDING_WIN);
+    else if (is_loopy || outcome_of(self) == NIMBER_LOSS)
+        seek_best(self);
+    else
+        begin_stage(self, RECALLING_MOVE);
     return NIMBER_OK;
 }
 
@@ -137,180 +134,220 @@ static nimber_status achieves(nb_solver *solver, const nimber_buffer *after, boo
     return NIMBER_OK;
 }
 
-static nimber_status keeps_outcome(nb_proof *proof, bool *keeps) {
-    nb_solver *solver = proof->solver;
-    size_t part = nb_ply_at(proof->plies, proof->next)->part;
-    nb_option option = option_at(proof, proof->next);
+static nimber_status keeps_outcome(prover *self, bool *keeps) {
+    nb_solver *solver = self->solver;
+    nb_option ply = next_ply(self);
     if (nb_solver_is(solver, NIMBER_SCORING))
-        return nb_find_move_is_worth(solver, part, option, (int64_t)proof->outcome - NIMBER_DRAW,
+        return nb_find_move_is_worth(solver, ply.part, ply, (int64_t)outcome_of(self) - NIMBER_DRAW,
                                      keeps);
-    NB_TRY(nb_list_after(nb_buffer_bytes(&solver->list), part, option.list, &proof->after));
-    return achieves(solver, &proof->after, option.again, proof->outcome, keeps);
+    NB_TRY(nb_list_after(nb_buffer_bytes(&solver->list), ply, &self->after));
+    return achieves(solver, &self->after, ply.again, outcome_of(self), keeps);
 }
 
-static void pass_ply(nb_proof *proof) {
-    proof->has_replies = false;
-    if (proof->stage == NB_RECALLING_MOVE) allow(proof, RECALL_POSITIONS);
-    if (proof->stage == NB_SETTING_TRAPS) allow(proof, 0);
-    proof->next++;
+static void pass_ply(prover *self) {
+    self->has_replies = false;
+    self->work_left = self->stage == RECALLING_MOVE ? RECALL_WORK : UINT64_MAX;
+    self->next++;
 }
 
-static nimber_status try_ply(nb_proof *proof) {
-    bool fits, seeks_best = proof->stage == NB_FINDING_BEST;
-    NB_TRY(seeks_best
-               ? nb_find_move_is_worth(proof->solver, nb_ply_at(proof->plies, proof->next)->part,
-                                       option_at(proof, proof->next), proof->worth, &fits)
-               : keeps_outcome(proof, &fits));
-    if (!fits) {
-        pass_ply(proof);
-        return NIMBER_OK;
-    }
-    NB_TRY(choose_ply(proof, proof->next));
-    if (seeks_best)
-        finish_or_set_traps(proof);
+static nimber_status try_ply(prover *self) {
+    bool keeps;
+    NB_TRY(keeps_outcome(self, &keeps));
+    if (keeps) NB_TRY(choose(self, next_ply(self)));
+    if (!keeps)
+        pass_ply(self);
+    else if (self->play->is_advice && outcome_of(self) == NIMBER_WIN)
+        begin_stage(self, FINDING_WIN);
     else
-        begin_stage(proof, NB_FINDING_WORTH);
+        seek_best(self);
     return NIMBER_OK;
 }
 
-static nimber_status find_worth(nb_proof *proof) {
-    NB_TRY(nb_find_worth(proof->solver, nb_buffer_bytes(&proof->solver->list), &proof->worth));
-    begin_stage(proof, NB_FINDING_BEST);
-    return NIMBER_OK;
-}
-
-/* A move has a position, where a ply has the parts that took the place of one. */
-static nimber_status choose_move(nb_proof *proof, const nimber_move *move) {
+/* A move has a position, where an option has the parts that took the place of one. */
+static nimber_status choose_move(prover *self, const nimber_move *move) {
     size_t part = move->part == NIMBER_ANY_PART ? 0 : move->part;
-    size_t count = nimber_position_count(move->to) + 1 - nb_solver_count(proof->solver);
-    nimber_buffer_reset(&proof->after);
+    size_t count = nimber_position_count(move->to) + 1 - nb_solver_count(self->solver);
+    nimber_buffer_reset(&self->after);
     for (size_t i = part; i < part + count; i++) {
         nb_part left = nb_position_at(move->to, i);
-        nb_parts_append(&proof->after, left.game, left.key);
+        nb_parts_append(&self->after, left.game, left.key);
     }
-    NB_TRY(proof->after.status);
-    return choose(proof, part,
-                  (nb_option){nb_buffer_bytes(&proof->after), move->label, move->points,
-                              nimber_move_is_again(move)});
+    NB_TRY(self->after.status);
+    return choose(self, (nb_option){nb_buffer_bytes(&self->after), move->label, move->points, part,
+                                    nimber_move_is_again(move)});
 }
 
-nimber_status nb_proof_ask_query(nb_proof *proof, const nimber_limits *limits) {
-    nb_solver *solver = proof->solver;
-    bool any_win_will_do = proof->outcome == NIMBER_WIN && !needs_best(proof);
-    nimber_moves moves;
-    nimber_status status = (any_win_will_do ? nimber_winning_move
-                                            : nimber_best_move)(solver->position, limits, &moves);
-    if (status == NIMBER_OK) {
-        if (moves.count > 0) status = choose_move(proof, moves.items);
-        nimber_moves_free(&moves);
-        finish(proof);
-    } else if (status == NIMBER_LIMIT && !proof->plies->is_cut) {
-        begin_stage(proof, NB_FINDING_MOVE);
-        return NIMBER_OK;
-    }
-    /* The memo has kept what it could, so another try gets further. */
-    return status == NIMBER_LIMIT && solver->context->limit == NIMBER_LIMIT_SECONDS ? NIMBER_OK
-                                                                                    : status;
+/* These ask as a user would, which reaches a family's shortcuts and the plies that were not listed.
+   The first winning move of a loopy game makes progress, and needs no bettering. */
+static nimber_status find_move(prover *self) {
+    bool seeks_win = self->stage == FINDING_WIN;
+    nimber_moves moves = {.context = self->solver->context};
+    nimber_status status =
+        (seeks_win ? nb_add_winning_move : nb_add_best_move)(self->solver, &moves);
+    if (status == NIMBER_OK && moves.count > 0) status = choose_move(self, moves.items);
+    nimber_moves_free(&moves);
+    NB_TRY(status);
+    if (seeks_win && !self->play->is_advice && !nb_solver_is(self->solver, NIMBER_LOOPY))
+        seek_best(self);
+    else
+        set_traps_or_finish(self);
+    return NIMBER_OK;
 }
 
 /* --- Traps -------------------------------------------------------------------------------------
    Without a win, the ply to make is the one after which most of the replies are mistakes. */
 
-static nimber_status list_replies(nb_proof *proof) {
+static nimber_status list_replies(prover *self) {
     bool keeps, ended = false;
     nimber_outcome outcome;
-    NB_TRY(keeps_outcome(proof, &keeps));
-    nimber_bytes after = nb_buffer_bytes(&proof->after);
-    if (keeps) NB_TRY(nb_has_result(proof->walker, after, &ended, &outcome));
-    nb_plies_reset(&proof->replies);
-    if (keeps && !ended && !option_at(proof, proof->next).again)
-        NB_TRY(nb_plies_list(proof->walker, after, NB_MOST_PLIES, &proof->replies));
-    proof->has_replies = true;
-    proof->has_plain_win = false;
-    proof->next_reply = proof->mistakes = 0;
-    allow(proof, REPLY_POSITIONS);
+    NB_TRY(keeps_outcome(self, &keeps));
+    nimber_bytes after = nb_buffer_bytes(&self->after);
+    if (keeps) NB_TRY(nb_has_result(&self->play->walker, after, &ended, &outcome));
+    nb_options_reset(&self->replies);
+    if (keeps && !ended && !next_ply(self).again)
+        NB_TRY(nb_list_plies(&self->play->walker, after, &self->replies));
+    self->has_replies = true;
+    self->has_plain_win = false;
+    self->next_reply = self->mistakes = 0;
+    self->work_left = REPLY_WORK;
     return NIMBER_OK;
 }
 
-static void pass_reply(nb_proof *proof, bool is_mistake) {
-    proof->mistakes += is_mistake;
-    proof->next_reply++;
-    allow(proof, REPLY_POSITIONS);
+static void pass_reply(prover *self, bool is_mistake) {
+    self->mistakes += is_mistake;
+    self->next_reply++;
+    self->work_left = REPLY_WORK;
 }
 
-static nimber_status judge_reply(nb_proof *proof) {
-    const nb_ply *reply = nb_ply_at(&proof->replies, proof->next_reply);
-    nimber_outcome theirs = nb_outcome_across(proof->outcome, false), outcome;
+static nimber_status judge_reply(prover *self) {
+    nb_option reply = nb_options_at(&self->replies, self->next_reply);
+    nimber_outcome theirs = nb_outcome_across(outcome_of(self), false), outcome;
     bool is_right, is_over = false;
-    NB_TRY(nb_list_after(nb_buffer_bytes(&proof->after), reply->part,
-                         nb_option_of_ply(reply, &proof->replies.bytes).list, &proof->after_reply));
-    NB_TRY(achieves(proof->solver, &proof->after_reply, reply->again, theirs, &is_right));
+    NB_TRY(nb_list_after(nb_buffer_bytes(&self->after), reply, &self->after_reply));
+    NB_TRY(achieves(self->solver, &self->after_reply, reply.again, theirs, &is_right));
     if (is_right && theirs == NIMBER_WIN)
-        NB_TRY(nb_is_over(proof->walker, nb_buffer_bytes(&proof->after_reply), &is_over, &outcome));
-    proof->has_plain_win |= is_over;
-    pass_reply(proof, !is_right);
+        NB_TRY(nb_is_over(&self->play->walker, nb_buffer_bytes(&self->after_reply), &is_over,
+                          &outcome));
+    self->has_plain_win |= is_over;
+    pass_reply(self, !is_right);
     return NIMBER_OK;
 }
 
-static nimber_status weigh_trap(nb_proof *proof) {
-    size_t replies = nb_plies_count(&proof->replies);
-    if (!proof->has_replies) return list_replies(proof);
-    if (proof->next_reply < replies) return judge_reply(proof);
-    double chance = replies ? (double)proof->mistakes / (double)replies : 0;
-    if (proof->has_plain_win) chance *= CHANCE_TO_MISS_A_PLAIN_WIN;
-    if (chance > proof->best_chance) {
-        proof->best_chance = chance;
-        proof->trap = proof->next;
+static nimber_status weigh_trap(prover *self) {
+    size_t replies = nb_options_count(&self->replies);
+    if (!self->has_replies) return list_replies(self);
+    if (self->next_reply < replies) return judge_reply(self);
+    double chance = replies ? (double)self->mistakes / (double)replies : 0;
+    if (self->has_plain_win) chance *= CHANCE_TO_MISS_A_PLAIN_WIN;
+    if (chance > self->best_chance) {
+        self->best_chance = chance;
+        self->trap = self->next;
     }
-    pass_ply(proof);
+    pass_ply(self);
     return NIMBER_OK;
 }
 
-/* --- Running ---------------------------------------------------------------------------------- */
+/* --- The method ------------------------------------------------------------------------------- */
 
-/* Asks one question. After a pause it asks the same again, and the memo has the answer by then. */
-static nimber_status advance(nb_proof *proof) {
-    nb_solver *solver = proof->solver;
-    if (proof->is_paused && solver->search) {
-        nimber_status status = solver->search->run(solver->search, &(uint64_t){0});
-        solver->needs_wider |= status == NIMBER_DECLINED;
-        if (status != NIMBER_DECLINED) NB_TRY(status);
-    }
-    if (proof->stage == NB_FINDING_OUTCOME) return find_outcome(proof);
-    if (proof->stage == NB_FINDING_WORTH) return find_worth(proof);
-    if (proof->next < nb_plies_count(proof->plies))
-        return proof->stage == NB_SETTING_TRAPS ? weigh_trap(proof) : try_ply(proof);
-    if (proof->best_chance > 0) NB_TRY(choose_ply(proof, proof->trap));
-    end_plies(proof);
+/* Asks one question, and after a pause the same again. */
+static nimber_status advance(prover *self) {
+    if (self->stage == FINDING_OUTCOME) return find_outcome(self);
+    if (self->stage == FINDING_WIN || self->stage == FINDING_BEST) return find_move(self);
+    if (self->next < nb_options_count(&self->play->plies))
+        return self->stage == SETTING_TRAPS ? weigh_trap(self) : try_ply(self);
+    if (self->best_chance > 0) NB_TRY(choose(self, nb_options_at(&self->play->plies, self->trap)));
+    if (self->stage == RECALLING_MOVE)
+        begin_stage(self, outcome_of(self) == NIMBER_WIN ? FINDING_WIN : FINDING_DRAW);
+    else if (self->stage == FINDING_DRAW) /* it lies beyond the plies that were listed */
+        begin_stage(self, FINDING_BEST), self->work_left = UINT64_MAX;
+    else
+        begin_stage(self, DONE);
     return NIMBER_OK;
 }
 
 /* A reply that is hard to judge is one that the other player may well get wrong. */
-static void give_up_question(nb_proof *proof) {
-    if (proof->stage == NB_RECALLING_MOVE)
-        pass_ply(proof);
-    else if (proof->stage == NB_SETTING_TRAPS)
-        pass_reply(proof, true);
+static void give_up_question(prover *self) {
+    nb_solver_abandon(self->solver);
+    if (self->stage == RECALLING_MOVE)
+        pass_ply(self);
+    else if (self->stage == SETTING_TRAPS)
+        pass_reply(self, true);
     else
-        finish_or_set_traps(proof);
+        set_traps_or_finish(self);
 }
 
-nimber_status nb_proof_run(nb_proof *proof) {
-    nb_query *query = &proof->solver->query;
-    uint64_t most = query->limits.positions;
-    while (proof->stage != NB_PROOF_DONE) {
-        if (query->pause_due || proof->stage == NB_ASKING_QUERY) return NIMBER_PAUSED;
-        NB_TRY(nb_poll(query));
-        query->limits.positions = proof->limit < most ? proof->limit : most;
-        nimber_status status = advance(proof);
-        bool is_too_hard = status == NIMBER_LIMIT && query->limits.positions < most &&
-                           query->context->limit == NIMBER_LIMIT_POSITIONS;
-        query->limits.positions = most;
-        proof->is_paused = status == NIMBER_PAUSED;
-        if (is_too_hard)
-            give_up_question(proof);
-        else
+static uint64_t less(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static nimber_status prove(prover *self) {
+    nb_query *query = &self->solver->query;
+    uint64_t *work_left = &self->play->proof_work;
+    while (self->stage != DONE && *work_left > 0) {
+        uint64_t before = query->work, allowed = less(self->work_left, *work_left);
+        uint64_t outer = nb_begin_turn(query, allowed);
+        nimber_status status = advance(self);
+        nb_end_turn(query, outer);
+        *work_left -= less(query->work - before, *work_left);
+        if (status == NIMBER_PAUSED) {
+            self->work_left -= less(query->work - before, self->work_left);
+            if (self->work_left == 0) give_up_question(self);
+        } else {
             NB_TRY(status);
+        }
+        NB_TRY(nb_poll(query));
+        if (query->pause_due) return NIMBER_PAUSED;
     }
+    return self->stage == DONE && nb_has_move(&self->play->proof) ? NIMBER_OK : NIMBER_DECLINED;
+}
+
+static nimber_status run(void *state, nb_problem *problem) {
+    prover *self = state;
+    nb_play *play = problem->play;
+    nimber_status status = prove(self);
+    /* In a lost position the memo would show every move as equally bad. In a loopy game its
+       outcomes alone do not show which win makes progress. */
+    bool is_lost = play->has_outcome && outcome_of(self) == NIMBER_LOSS;
+    play->walker.known = play->is_afresh || is_lost || needs_best(self) ? NULL : self->outcome_kind;
+    if (status == NIMBER_PAUSED) return status;
+    play->proof_work = 0;
+    nb_solver_rest(self->solver);
+    return play->guesses && nb_is_too_large(self->solver->context, status) ? NIMBER_DECLINED
+                                                                           : status;
+}
+
+static nb_role suits(const nb_problem *problem) {
+    return problem->play->proof_work > 0 ? NB_MAIN : NB_UNSUITED;
+}
+
+/* A family's shortcut can use up a limit on positions at a stroke, so the guess then goes first. */
+static double share(const nb_problem *problem) {
+    if (problem->survey.work == 0 && problem->query->limits.positions != UINT64_MAX) return 0;
+    return nb_share_within_limit(problem) *
+           (problem->play->has_outcome ? SHARE_AFTER_OUTCOME : SHARE_BEFORE_OUTCOME);
+}
+
+static nimber_status start(void *state, nb_problem *problem) {
+    prover *self = state;
+    nimber_context *context = problem->query->context;
+    *self =
+        (prover){problem->play, problem->play->solver, .replies = nb_options_new(context, true)};
+    self->after.context = self->after_reply.context = context;
+    begin_stage(self, FINDING_OUTCOME);
     return NIMBER_OK;
 }
+
+static void free_prover(void *state) {
+    prover *self = state;
+    nb_options_free(&self->replies);
+    nimber_buffer_free(&self->after);
+    nimber_buffer_free(&self->after_reply);
+}
+
+const nb_method nb_proof_method = {.purpose = NB_CHOOSES_MOVES,
+                                   .size = sizeof(prover),
+                                   .suits = suits,
+                                   .share = share,
+                                   .start = start,
+                                   .run = run,
+                                   .free = free_prover};

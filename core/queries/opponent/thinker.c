@@ -1,47 +1,28 @@
-/* Choosing a move under a deadline. The solver and a heuristic search take turns, until one of them
-   has a move that needs no more thought or a limit is reached. */
+/* Choosing a move, at once or in steps: an opponent's, for which a limit only ends the thinking,
+   and an adviser's, which must be proved. */
 #include <math.h>
 
 #include "base/steps.h"
 #include "nimber/opponent.h"
+#include "play/play.h"
 #include "queries/moves.h"
-#include "queries/opponent/proof.h"
+#include "queries/scheduler.h"
 #include "queries/stepped.h"
 
 #define DEFAULT_SECONDS 1.0
 #define WORKING_SHARE 0.97 /* of the seconds; the rest is for giving the memory back */
-#define PROVING_SHARE 0.4  /* of the work, until the outcome is known */
-#define SHORTEST_TURN 0.001
-#define MOST_WEAK_POSITIONS 1e7 /* for the solver, just below full strength */
+#define MOST_WEAK_WORK 1e7 /* for a proof, just below full strength */
 enum { SPARE_BYTES = 1 << 20 };
 
-/* The solver or the heuristic search. */
-typedef struct worker {
-    bool is_active;
-    double seconds;
-    uint64_t positions, most_positions;
-} worker;
-
 struct nimber_thinker {
-    nb_solver solver;
-    nimber_position *position;
+    nb_stepper stepper;
     nimber_limits limits; /* with every default filled in */
-    double strength;
-    bool is_repeatable, is_listed, is_stepping;
-    uint64_t id_total;
-    double seconds, report_at; /* spent so far, and when progress is next due */
-    worker proving, guessing;
-    nb_walker walker;
-    nb_plies plies;
+    nb_play play;
+    nb_scheduler scheduler;
+    bool is_listed, is_finished;
     size_t any_ply;
     nimber_outcome ending; /* if there are no plies */
-    nb_proof proof;
-    nb_heuristic *heuristic; /* null until its first turn */
 };
-
-static nimber_bytes whole(const nimber_thinker *self) {
-    return nb_buffer_bytes(&self->solver.list);
-}
 
 /* --- Setting up ------------------------------------------------------------------------------- */
 
@@ -54,68 +35,65 @@ static uint64_t seed_for(const nb_solver *solver, const nimber_opponent *opponen
     return seed;
 }
 
-static bool happens(nimber_thinker *self, double chance) {
+static bool happens(nb_play *play, double chance) {
     enum { GRAIN = 1 << 24 };
-    return nb_random_below(&self->walker, GRAIN) < chance * GRAIN;
+    return nb_random_below(&play->walker, GRAIN) < chance * GRAIN;
 }
 
 /* A weaker player now and then moves without thinking, and tries for a proof only at times. */
-static void share_out_work(nimber_thinker *self) {
-    double strength = self->strength;
-    bool thinks = !happens(self, pow(1 - strength, 4));
-    self->guessing.is_active = thinks;
-    self->proving.is_active = thinks && happens(self, strength * strength);
-    uint64_t all = self->limits.positions, weak = (uint64_t)pow(MOST_WEAK_POSITIONS, strength);
-    self->guessing.most_positions = all - all / 2;
-    self->proving.most_positions = strength < 1 && weak < all / 2 ? weak : all / 2;
+static void share_out_work(nb_play *play) {
+    double strength = play->strength;
+    play->guesses = !happens(play, pow(1 - strength, 4));
+    if (play->guesses && happens(play, strength * strength))
+        play->proof_work = strength < 1 ? (uint64_t)pow(MOST_WEAK_WORK, strength) : UINT64_MAX;
 }
 
-static nimber_status set_up(nimber_thinker *self, const nimber_opponent *opponent,
-                            const nimber_limits *limits) {
-    nb_solver *solver = &self->solver;
-    NB_TRY(nb_solver_open(solver, self->position));
-    NB_TRY(nimber_limits_in_force(self->position, limits, &self->limits));
-    if (!limits || (limits->seconds == 0 && limits->positions == 0))
-        self->limits.seconds = fmin(self->limits.seconds, DEFAULT_SECONDS);
-    self->strength = opponent->strength;
-    self->is_repeatable = opponent->has_seed && self->limits.positions != UINT64_MAX;
-    if (self->is_repeatable) self->limits.threads = 1;
-    self->id_total = nb_id_total(&solver->members);
-    self->walker =
+static nimber_status set_up(nimber_thinker *self, const nimber_position *position,
+                            const nimber_opponent *opponent, const nimber_limits *limits) {
+    nb_solver *solver = &self->stepper.solver;
+    nb_play *play = &self->play;
+    NB_TRY(nb_stepper_open(&self->stepper, position));
+    self->limits = nb_solver_limits(solver, limits);
+    play->walker =
         nb_walker_new(&solver->query, &solver->members, solver->misere, seed_for(solver, opponent));
-    self->plies = nb_plies_new(solver->context);
-    self->proof = nb_proof_new(solver, &self->walker, &self->plies);
-    self->proof.is_repeatable = self->is_repeatable;
-    share_out_work(self);
+    play->solver = solver;
+    play->plies = play->guess.move = play->proof.move = nb_options_new(solver->context, true);
+    play->strength = opponent->strength;
+    bool is_repeatable = opponent->has_seed && self->limits.positions != UINT64_MAX;
+    if (is_repeatable) self->limits.threads = 1;
+    play->is_afresh = is_repeatable || play->strength < 1;
+    share_out_work(play);
     return NIMBER_OK;
+}
+
+/* Gives back the memory of the methods. */
+static void finish(nimber_thinker *self) {
+    nb_scheduler_free(&self->scheduler);
+    nb_solver_rest(&self->stepper.solver);
+    self->is_finished = true;
 }
 
 void nimber_thinker_free(nimber_thinker *thinker) {
     if (!thinker) return;
-    nimber_position *position = thinker->position;
-    if (thinker->heuristic) thinker->heuristic->free(thinker->heuristic);
-    nb_proof_free(&thinker->proof);
-    nb_plies_free(&thinker->plies);
-    nb_walker_free(&thinker->walker);
-    nb_solver_close(&thinker->solver);
-    nb_end_steps(nb_position_context(position));
-    nb_free(nb_position_context(position), thinker, sizeof *thinker);
-    nimber_position_release(position);
+    finish(thinker);
+    nb_options_free(&thinker->play.plies);
+    nb_options_free(&thinker->play.guess.move);
+    nb_options_free(&thinker->play.proof.move);
+    nb_walker_free(&thinker->play.walker);
+    nb_stepper_close(&thinker->stepper, thinker, sizeof *thinker);
 }
 
-nimber_status nimber_thinker_new(const nimber_position *position, const nimber_opponent *opponent,
+static nimber_status new_thinker(const nimber_position *position, const nimber_opponent *opponent,
                                  const nimber_limits *limits, nimber_thinker **thinker) {
     static const nimber_opponent strongest = {.strength = 1};
     nimber_context *context = nb_position_context(position);
-    NB_REQUIRE(context, thinker);
     if (!opponent) opponent = &strongest;
     if (!(opponent->strength >= 0 && opponent->strength <= 1))
         return nb_fail(context, NIMBER_ARGUMENT, "strength must be from 0 to 1, not %g",
                        opponent->strength);
     nimber_thinker *made = nb_allocate_zeroed(context, 1, sizeof *made);
     if (!made) return NIMBER_LIMIT;
-    made->position = nimber_position_retain((nimber_position *)position);
-    nimber_status status = set_up(made, opponent, limits);
+    nimber_status status = set_up(made, position, opponent, limits);
     if (status == NIMBER_OK)
         *thinker = made;
     else
@@ -123,211 +101,132 @@ nimber_status nimber_thinker_new(const nimber_position *position, const nimber_o
     return status;
 }
 
+nimber_status nimber_thinker_new(const nimber_position *position, const nimber_opponent *opponent,
+                                 const nimber_limits *limits, nimber_thinker **thinker) {
+    NB_REQUIRE(nb_position_context(position), thinker);
+    NB_TRY(new_thinker(position, opponent, limits, thinker));
+    if (!limits || (limits->seconds == 0 && limits->positions == 0))
+        (*thinker)->limits.seconds = fmin((*thinker)->limits.seconds, DEFAULT_SECONDS);
+    return NIMBER_OK;
+}
+
 /* --- The legal moves -------------------------------------------------------------------------- */
 
-static nimber_status list_within(nimber_thinker *self, const nimber_limits *limits, size_t most) {
-    NB_TRY(nb_solver_enter(&self->solver, limits));
-    bool ended = false;
-    nb_plies_reset(&self->plies);
-    nimber_status status = nb_audit(&self->solver, NIMBER_BY_OUTCOME);
-    if (status == NIMBER_OK)
-        status = nb_has_result(&self->walker, whole(self), &ended, &self->ending);
-    if (status == NIMBER_OK && !ended) {
-        self->ending = nb_outcome_when_stuck(&self->walker);
-        status = nb_plies_list(&self->walker, whole(self), most, &self->plies);
-    }
-    if (status == NIMBER_LIMIT && nb_plies_count(&self->plies) > 0) status = NIMBER_OK;
-    self->seconds += nb_now() - self->solver.query.started;
-    return nb_solver_leave(&self->solver, status);
+static nimber_status list_job(nb_solver *solver, void *data) {
+    nimber_thinker *self = data;
+    nb_play *play = &self->play;
+    nimber_bytes whole = nb_buffer_bytes(&solver->list);
+    bool ended;
+    NB_TRY(nb_audit(solver, NIMBER_BY_OUTCOME));
+    NB_TRY(nb_has_result(&play->walker, whole, &ended, &self->ending));
+    if (ended) return NIMBER_OK;
+    self->ending = nb_outcome_when_stuck(&play->walker);
+    nimber_status status =
+        nb_options_of_list(&play->plies, &solver->query, &solver->members, whole);
+    play->plies.cut |= status != NIMBER_OK;
+    return status == NIMBER_LIMIT && nb_options_count(&play->plies) > 0 ? NIMBER_OK : status;
 }
 
-/* If time or memory runs out before the rule has given a move, it gets a little more for one. */
+static void pose(nimber_thinker *self) {
+    nb_solver *solver = &self->stepper.solver;
+    nb_problem *problem = &self->scheduler.problem;
+    nb_scheduler_init(&self->scheduler, &solver->query, &solver->members);
+    problem->play = &self->play;
+    problem->list = nb_buffer_bytes(&solver->list);
+    problem->part = nb_solver_part(solver, 0);
+    problem->parts = nb_solver_count(solver);
+    problem->is_loopy = nb_solver_is(solver, NIMBER_LOOPY);
+    nb_scheduler_start(&self->scheduler);
+}
+
+/* An opponent must move. So if time or memory runs out before the rule has given a move, it gets a
+   little more for one. */
 static nimber_status list_plies(nimber_thinker *self) {
+    nb_play *play = &self->play;
     if (self->is_listed) return NIMBER_OK;
-    nimber_status status = list_within(self, &self->limits, NB_MOST_PLIES);
-    if (status == NIMBER_LIMIT) {
+    play->plies.most = NB_MOST_PLIES;
+    nimber_status status = nb_step(&self->stepper, &self->limits, INFINITY, list_job, self);
+    if (status == NIMBER_LIMIT && !play->is_advice) {
         nimber_limits more = self->limits;
-        more.seconds = DEFAULT_SECONDS;
+        more.seconds = self->stepper.seconds + DEFAULT_SECONDS;
         if (more.memory < SIZE_MAX - SPARE_BYTES) more.memory += SPARE_BYTES;
-        status = list_within(self, &more, 1);
+        play->plies.most = 1;
+        status = nb_step(&self->stepper, &more, INFINITY, list_job, self);
     }
     NB_TRY(status);
-    size_t count = nb_plies_count(&self->plies);
+    size_t count = nb_options_count(&play->plies);
     self->is_listed = true;
-    self->any_ply = nb_random_below(&self->walker, count);
-    self->proving.is_active &= count > 0;
-    self->guessing.is_active &= count > 1 || self->plies.is_cut;
+    self->is_finished = count == 0;
+    self->any_ply = nb_random_below(&play->walker, count);
+    play->guesses &= count > 1 || play->plies.cut;
+    pose(self);
     return NIMBER_OK;
 }
 
-/* --- Taking turns ----------------------------------------------------------------------------- */
+/* --- Thinking --------------------------------------------------------------------------------- */
 
-static nb_verdict guessed(const nimber_thinker *self) {
-    return self->heuristic ? self->heuristic->verdict(self->heuristic) : (nb_verdict){0};
+static nimber_status think_job(nb_solver *solver, void *data) {
+    nimber_thinker *self = data;
+    nimber_status status;
+    do status = nb_take_turn(&self->scheduler);
+    while (status == NIMBER_PAUSED && !solver->query.pause_due);
+    return status == NIMBER_DECLINED ? NIMBER_OK : status;
 }
 
-static nimber_status guess(nimber_thinker *self) {
-    nb_solver *solver = &self->solver;
-    bool is_afresh = self->is_repeatable || self->strength < 1;
-    /* In a lost position the memo would show every move as equally bad. In a loopy game its
-       outcomes alone do not show which win makes progress. */
-    bool is_lost = self->proof.has_outcome && self->proof.outcome == NIMBER_LOSS;
-    bool recalls = !is_afresh && !is_lost && !nb_solver_is(solver, NIMBER_SCORING | NIMBER_LOOPY);
-    self->walker.known = recalls ? self->proof.outcome_kind : NULL;
-    if (!self->heuristic) {
-        nb_heuristic_job job = {&self->walker, whole(self), self->strength, is_afresh};
-        bool has_estimate = solver->game->rules.estimate && nb_solver_count(solver) == 1;
-        self->heuristic = has_estimate ? nb_deepening_new(&job) : nb_monte_carlo_new(&job);
-    }
-    return self->heuristic ? self->heuristic->run(self->heuristic) : NIMBER_LIMIT;
-}
-
-/* The query goes on from where the worker's last one paused. Its time limit stops a rule that is
-   too slow to reach a pause. */
-static nimber_status run_query(nimber_thinker *self, worker *turn, double seconds) {
-    nb_query *query = &self->solver.query;
-    nimber_limits limits = self->limits;
-    limits.positions = turn->most_positions;
-    size_t depth = query->depth;
-    NB_TRY(nb_solver_enter(&self->solver, &limits));
-    query->pause_at = query->started + seconds;
-    query->started -= self->seconds;
-    query->report_at = self->report_at;
-    query->depth = depth;
-    uint64_t earlier = query->positions = turn->positions;
-    nimber_status status = turn == &self->proving ? nb_proof_run(&self->proof) : guess(self);
-    self->report_at = query->report_at;
-    turn->positions = query->positions;
-    query->positions -= earlier; /* the context counts each once */
-    return nb_solver_leave(&self->solver, status);
-}
-
-static nimber_status ask_query(nimber_thinker *self, double seconds) {
-    nimber_context *context = self->solver.context;
-    worker *turn = &self->proving;
-    nimber_limits limits = self->limits;
-    limits.seconds = fmax(seconds, SHORTEST_TURN);
-    limits.positions = turn->most_positions - turn->positions;
-    uint64_t earlier = context->examined;
-    nimber_status status = nb_proof_ask_query(&self->proof, &limits);
-    turn->positions += context->examined - earlier;
-    return status == NIMBER_OK && self->proof.stage != NB_PROOF_DONE ? NIMBER_PAUSED : status;
-}
-
-/* Repeatable play must not depend on the clock, so there the solver has all its turns first. So it
-   has in a loopy game that it has solved, where a slower win than its own could undo its progress.
- */
-static worker *whose_turn(nimber_thinker *self) {
-    if (!self->proving.is_active) return &self->guessing;
-    bool is_analysed = self->proof.has_outcome && nb_solver_is(&self->solver, NIMBER_LOOPY);
-    if (!self->guessing.is_active || self->is_repeatable || is_analysed) return &self->proving;
-    double share = self->proof.has_outcome ? 1 - PROVING_SHARE / 2 : PROVING_SHARE;
-    double both = self->proving.seconds + self->guessing.seconds;
-    return self->proving.seconds <= share * both ? &self->proving : &self->guessing;
-}
-
-static void stop_if_settled(nimber_thinker *self) {
-    nb_verdict verdict = guessed(self);
-    if (self->proof.is_final || (verdict.is_proved && verdict.outcome == NIMBER_WIN))
-        self->proving.is_active = self->guessing.is_active = false;
-    if (self->proving.positions >= self->proving.most_positions) self->proving.is_active = false;
-    if (!self->proving.is_active) nb_solver_rest(&self->solver);
-}
-
-/* A worker that reaches a limit, or fails, has no more turns. */
-static nimber_status take_turn(nimber_thinker *self, double longest) {
-    worker *turn = whose_turn(self);
-    double started = nb_now();
-    nimber_status status =
-        turn == &self->proving && self->proof.stage == NB_ASKING_QUERY
-            ? ask_query(self, longest * (1 - PROVING_SHARE / 2))
-            : run_query(self, turn, fmin(longest, SHORTEST_TURN + self->seconds / 8));
-    turn->is_active = status == NIMBER_PAUSED;
-    stop_if_settled(self);
-    double spent = nb_now() - started;
-    turn->seconds += spent;
-    self->seconds += spent;
-    return status == NIMBER_PAUSED || status == NIMBER_LIMIT ? NIMBER_OK : status;
-}
-
-static double seconds_left(const nimber_thinker *self) {
-    bool has_work = self->proving.is_active || self->guessing.is_active;
-    return has_work ? self->limits.seconds * WORKING_SHARE - self->seconds : 0;
-}
-
+/* The pause comes just before the time limit, which is there for a rule too slow to reach it. */
 static nimber_status work(void *data, double seconds) {
     nimber_thinker *self = data;
-    double end = self->seconds + seconds;
     NB_TRY(list_plies(self));
-    /* Even the shortest step gets somewhere. */
-    end = fmax(end, self->seconds + SHORTEST_TURN / 20);
-    while (seconds_left(self) > 0) {
-        if (self->seconds >= end) return NIMBER_PAUSED;
-        NB_TRY(take_turn(self, fmin(end - self->seconds, seconds_left(self))));
-    }
-    nb_solver_rest(&self->solver);
-    return NIMBER_OK;
-}
-
-static nimber_status require_usable(const nimber_thinker *self) {
-    nimber_context *context = self->solver.context;
-    if (self->is_stepping)
-        return nb_fail(context, NIMBER_RULE, "a thinker cannot be used during its own step");
-    return nb_require_same_games(&self->solver, self->id_total, "thinker");
+    double end = self->limits.seconds * WORKING_SHARE, left = end - self->stepper.seconds;
+    nimber_status status =
+        self->is_finished || left <= 0
+            ? NIMBER_OK
+            : nb_step(&self->stepper, &self->limits, fmin(seconds, left), think_job, self);
+    if (status == NIMBER_PAUSED && self->stepper.seconds < end) return status;
+    finish(self);
+    return status == NIMBER_PAUSED || status == NIMBER_LIMIT ? NIMBER_OK : status;
 }
 
 nimber_status nimber_thinker_step(nimber_thinker *thinker, double seconds) {
     if (!thinker) return NIMBER_ARGUMENT;
-    if (!(seconds >= 0))
-        return nb_fail(thinker->solver.context, NIMBER_ARGUMENT,
-                       "a step takes 0 seconds or more, not %g", seconds);
-    NB_TRY(require_usable(thinker));
-    thinker->is_stepping = true;
-    nimber_status status = nb_take_step(thinker->solver.context, seconds, work, thinker);
-    thinker->is_stepping = false;
-    return status;
+    NB_TRY(nb_stepper_check(&thinker->stepper, seconds, "thinker"));
+    return nb_take_step(thinker->stepper.solver.context, seconds, work, thinker);
 }
 
 /* --- The move --------------------------------------------------------------------------------- */
 
-static nb_verdict best_verdict(const nimber_thinker *self) {
-    const nb_proof *proof = &self->proof;
-    nb_verdict proved = nb_proof_verdict(proof), verdict = guessed(self);
-    if (proved.is_proved) return proved;
-    if (verdict.option.list.size == 0) {
-        const nb_ply *ply = nb_ply_at(&self->plies, self->any_ply);
-        verdict = (nb_verdict){ply->part, nb_option_of_ply(ply, &self->plies.bytes)};
+static nimber_status decide(nimber_thinker *self, nimber_decision *decision) {
+    const nb_play *play = &self->play;
+    size_t count = nb_options_count(&play->plies);
+    if (count == 0) {
+        decision->is_proved = true;
+        decision->outcome = self->ending;
+        return NIMBER_OK;
     }
-    bool is_forced = nb_plies_count(&self->plies) == 1 && !self->plies.is_cut;
-    if (proof->has_outcome && (proof->outcome == NIMBER_LOSS || is_forced)) {
-        verdict.is_proved = true;
-        verdict.outcome = proof->outcome;
-    }
-    return verdict;
+    const nb_verdict *best = nb_has_move(&play->proof) ? &play->proof : &play->guess;
+    nb_option move = nb_has_move(best)
+                         ? nb_options_at(&best->move, 0)
+                         : nb_options_at(&play->plies, play->is_advice ? 0 : self->any_ply);
+    bool any_move_keeps_it = play->proof.outcome == NIMBER_LOSS || (count == 1 && !play->plies.cut);
+    bool is_kept = play->has_outcome && any_move_keeps_it;
+    decision->is_proved = is_kept || best->is_proved;
+    decision->outcome = is_kept           ? play->proof.outcome
+                        : best->is_proved ? best->outcome
+                                          : NIMBER_DRAW;
+    /* Adding a move polls the query, which has ended and so has no limit left to enforce. */
+    self->stepper.solver.query.countdown = 2;
+    nimber_status status = nb_moves_add(&decision->moves, &self->stepper.solver, move.part, move);
+    if (status != NIMBER_OK) nimber_moves_free(&decision->moves);
+    return status;
 }
 
 nimber_status nimber_thinker_move(nimber_thinker *thinker, nimber_decision *decision) {
-    nimber_context *context = thinker ? thinker->solver.context : NULL;
+    nimber_context *context = thinker ? thinker->stepper.solver.context : NULL;
     if (decision) *decision = (nimber_decision){.moves.context = context};
     NB_REQUIRE(context, decision);
-    NB_TRY(require_usable(thinker));
-    thinker->is_stepping = true;
-    nimber_status status = list_plies(thinker);
-    thinker->is_stepping = false;
-    NB_TRY(status);
-    if (nb_plies_count(&thinker->plies) == 0) {
-        decision->is_proved = true;
-        decision->outcome = thinker->ending;
-        return NIMBER_OK;
-    }
-    nb_verdict verdict = best_verdict(thinker);
-    decision->is_proved = verdict.is_proved;
-    decision->outcome = verdict.is_proved ? verdict.outcome : NIMBER_DRAW;
-    /* Adding a move polls the query, which has ended and so has no limit left to enforce. */
-    thinker->solver.query.countdown = 2;
-    status = nb_moves_add(&decision->moves, &thinker->solver, verdict.part, verdict.option);
-    if (status != NIMBER_OK) nimber_moves_free(&decision->moves);
-    return status;
+    NB_TRY(nb_stepper_check(&thinker->stepper, 0, "thinker"));
+    NB_TRY(list_plies(thinker));
+    return decide(thinker, decision);
 }
 
 nimber_status nimber_choose(const nimber_position *position, const nimber_opponent *opponent,
@@ -340,5 +239,42 @@ nimber_status nimber_choose(const nimber_position *position, const nimber_oppone
     nimber_status status = nimber_thinker_step(thinker, INFINITY);
     if (status == NIMBER_OK) status = nimber_thinker_move(thinker, decision);
     nimber_thinker_free(thinker);
+    return status;
+}
+
+/* A limit is a failure only if it leaves no move that is proved. */
+static nimber_status advise(nimber_thinker *self, nimber_decision *decision) {
+    self->play.is_advice = true;
+    self->play.guesses = false;
+    NB_TRY(list_plies(self));
+    nimber_status status = self->is_finished
+                               ? NIMBER_OK
+                               : nb_step(&self->stepper, &self->limits, INFINITY, think_job, self);
+    if (status != NIMBER_LIMIT) NB_TRY(status);
+    NB_TRY(decide(self, decision));
+    if (decision->is_proved) return NIMBER_OK;
+    nimber_moves_free(&decision->moves);
+    if (status == NIMBER_LIMIT) return status;
+    return nb_fail(self->stepper.solver.context, NIMBER_RULE,
+                   "no move of %s keeps its outcome: a rule is not pure, or normalize or split "
+                   "changes the game",
+                   nb_game_title(self->stepper.solver.game));
+}
+
+nimber_status nimber_advise(const nimber_position *position, const nimber_limits *limits,
+                            nimber_advice *advice, nimber_moves *moves) {
+    nimber_context *context = nb_position_context(position);
+    if (moves) *moves = (nimber_moves){.context = context};
+    NB_REQUIRE(context, advice);
+    NB_REQUIRE(context, moves);
+    nimber_thinker *thinker = NULL;
+    NB_TRY(new_thinker(position, NULL, limits, &thinker));
+    nimber_decision decision = {*moves};
+    nimber_status status = advise(thinker, &decision);
+    nimber_thinker_free(thinker);
+    *moves = decision.moves;
+    *advice = moves->count == 0                ? NIMBER_GAME_OVER
+              : decision.outcome == NIMBER_WIN ? NIMBER_WINNING_MOVE
+                                               : NIMBER_NO_WINNING_MOVE;
     return status;
 }

@@ -1,11 +1,8 @@
 /* What loopy values tell a caller: the winning moves of a sum, and the value itself. */
-#include "queries/theory/loopy_moves.h"
-
 #include <stdlib.h>
 
 #include "nimber/loopy.h"
 #include "queries/moves.h"
-#include "solve/shortcut.h"
 
 typedef struct request {
     nb_solver *solver;
@@ -19,15 +16,9 @@ static nimber_status add_by_shortcut(request *r, size_t index, uint64_t wanted) 
     nb_solver *solver = r->solver;
     nb_part part = nb_solver_part(solver, index);
     if (!part.game->rules.moves_to_value) return NIMBER_DECLINED;
-    nimber_question question = {&part.key, 1, .value = wanted, .task = &solver->task,
-                                .first_only = r->first_only};
-    solver->options.most = r->first_only ? 1 : 0;
-    nimber_call *call = nb_options_open(&solver->options, &solver->query, part.game);
-    nimber_status status =
-        nb_call_finish(call, part.game->rules.moves_to_value(part.game->self, &question, call));
-    nb_task_drop(question.task);
-    solver->options.most = 0;
-    return status == NIMBER_OK ? nb_moves_add_all(r->moves, solver, index) : status;
+    nimber_question question = {&part.key, 1, .value = wanted, .first_only = r->first_only};
+    NB_TRY(nb_find_moves_to_value(solver, part.game, question));
+    return nb_moves_add_all(r->moves, solver, index);
 }
 
 static nimber_status add_ordinary_moves(request *r, size_t index) {
@@ -63,14 +54,14 @@ static bool is_best_so_far(request *r, nb_loopy_value from, nb_loopy_value to) {
 static nimber_status add_loopy_moves(request *r, size_t index) {
     nb_solver *solver = r->solver;
     nb_loopy_value from, to;
-    NB_TRY(nb_find_loopy_value(&solver->query, nb_solver_part(solver, index), &from));
+    NB_TRY(nb_find_loopy_value(solver, nb_solver_part_list(solver, index), &from));
     bool is_infinite = from.value == NB_INFINITE;
     if (r->sum.infinite != is_infinite) return NIMBER_OK;
     uint64_t wanted = r->sum.finite ^ (is_infinite ? 0 : from.value);
     NB_TRY(nb_options_legal(&solver->options, &solver->query, nb_solver_part(solver, index)));
     for (size_t i = 0; i < nb_options_count(&solver->options); i++) {
         nb_option option = nb_options_at(&solver->options, i);
-        NB_TRY(nb_value_of_option(solver, option, &to));
+        NB_TRY(nb_find_loopy_value(solver, option.list, &to));
         if (to.value == NB_INFINITE || to.value != wanted) continue;
         if (r->first_only && !is_best_so_far(r, from, to)) continue;
         if (r->first_only && r->moves->count > 0) nb_moves_drop_last(r->moves);
@@ -79,9 +70,9 @@ static nimber_status add_loopy_moves(request *r, size_t index) {
     return NIMBER_OK;
 }
 
-nimber_status nb_loopy_winning_moves(nb_solver *solver, nimber_moves *moves, bool first_only) {
+nimber_status nb_add_loopy_winning_moves(nb_solver *solver, nimber_moves *moves, bool first_only) {
     request r = {.solver = solver, .moves = moves, .first_only = first_only};
-    NB_TRY(nb_add_loopy_values(solver, nb_buffer_bytes(&solver->list), nb_find_value, &r.sum));
+    NB_TRY(nb_find_loopy_sum(solver, nb_buffer_bytes(&solver->list), &r.sum, NULL));
     if (r.sum.infinite == 0 && r.sum.finite == 0) return NIMBER_OK;
     /* An ordinary part allows only so many moves, so any move in one is progress. */
     for (size_t i = 0; i < nb_solver_count(solver); i++) {
@@ -114,9 +105,8 @@ static nimber_status value_job(nb_solver *solver, void *data) {
         return nb_fail(solver->context, NIMBER_UNSUPPORTED,
                        "loopy_grundy holds only under normal play, and this position is misere");
     NB_TRY(nb_audit(solver, NIMBER_BY_GRUNDY));
-    NB_TRY(nb_add_loopy_values(solver, nb_buffer_bytes(&solver->list), nb_find_value, &sum));
+    NB_TRY(nb_find_loopy_sum(solver, nb_buffer_bytes(&solver->list), &sum, &r->found));
     *r->value = sum.infinite > 0 ? NIMBER_INFINITE_VALUE : (int64_t)sum.finite;
-    if (sum.infinite == 1) NB_TRY(nb_append_exits(solver, &sum, &r->found));
     int64_t *exits = NB_ITEMS(int64_t, r->found);
     size_t count = NB_COUNT(int64_t, r->found);
     if (count > 1) qsort(exits, count, sizeof *exits, compare_exits);

@@ -93,7 +93,7 @@ static nimber_status cover(construction *c) {
     NB_TRY(c->list.status);
     nb_followers *followers = &c->made->followers;
     nb_components components = nb_followers_components(followers);
-    NB_TRY(nb_followers_add(followers, &c->sums, nb_buffer_bytes(&c->list), UINT64_MAX, &c->sum));
+    NB_TRY(nb_followers_add(followers, &c->sums, nb_buffer_bytes(&c->list), &c->sum));
     while (nb_monoid_count(&c->builder.monoid) < nb_followers_count(followers))
         NB_TRY(nb_builder_extend(&c->builder, &components));
     NB_TRY(nb_reserve(&c->covered, sizeof(uint32_t) + c->sum.size));
@@ -287,15 +287,17 @@ static nimber_status element_job(nb_solver *solver, void *data) {
     for (size_t i = 0; i < solver->members.count; i++)
         NB_TRY(nb_require_values(solver->members.games[i], "misere theory"));
     nb_sums sums = nb_sums_new(&solver->query, &solver->members);
-    nimber_status status = nb_followers_find(&l->quotient->followers, &sums,
-                                             nb_buffer_bytes(&solver->list), &solver->scratch);
+    bool is_covered = false;
+    nimber_status status =
+        nb_followers_find(&l->quotient->followers, &sums, nb_buffer_bytes(&solver->list),
+                          &solver->scratch, &is_covered);
     nb_sums_free(&sums);
+    NB_TRY(status);
     const uint32_t *sum = NB_ITEMS(uint32_t, solver->scratch);
     size_t count = NB_COUNT(uint32_t, solver->scratch);
-    for (size_t i = 0; i < count && status == NIMBER_OK; i++)
-        if (!nb_monoid_covers(monoid, sum[i])) status = NIMBER_DECLINED;
-    if (status == NIMBER_OK) *l->element = product_of(monoid, sum, count);
-    if (status != NIMBER_DECLINED) return status;
+    for (size_t i = 0; i < count && is_covered; i++) is_covered = nb_monoid_covers(monoid, sum[i]);
+    if (is_covered) *l->element = product_of(monoid, sum, count);
+    if (is_covered) return NIMBER_OK;
     return nb_fail(solver->context, NIMBER_ARGUMENT,
                    "the quotient does not cover this position: a part follows from none of those "
                    "that it was made from, or its game has been cleared since");

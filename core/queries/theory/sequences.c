@@ -9,8 +9,8 @@
 /* How far a period is sought by default. Under misère play the positions run out first. */
 enum { DEFAULT_HEAPS = 1000, DEFAULT_POSITIONS = 200000 };
 
-nimber_status nb_solve_game(nimber_game *game, const nimber_limits *limits,
-                            nimber_status (*job)(nb_solver *solver, void *data), void *data) {
+nimber_status nb_solve_game(nimber_game *game, const nimber_limits *limits, nb_solver_job job,
+                            void *data) {
     nimber_position *any;
     NB_TRY(nimber_position_over(game, &any));
     nimber_status status = nb_solve(any, limits, job, data);

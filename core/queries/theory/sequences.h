@@ -5,8 +5,8 @@
 #include "queries/solver.h"
 
 /* As nb_solve, for the game's position without moves. */
-nimber_status nb_solve_game(nimber_game *game, const nimber_limits *limits,
-                            nimber_status (*job)(nb_solver *solver, void *data), void *data);
+nimber_status nb_solve_game(nimber_game *game, const nimber_limits *limits, nb_solver_job job,
+                            void *data);
 
 /* Fails unless it is a heap's size or NIMBER_DEFAULT_HEAPS. */
 nimber_status nb_check_heaps(nimber_context *context, int64_t heaps);

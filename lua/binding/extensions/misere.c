@@ -241,7 +241,6 @@ int nb_open_misere(lua_State *L) {
                                          {"multiply_elements", multiply_elements},
                                          {"element_of", element_of},
                                          {NULL, NULL}};
-    nimber_use_misere_theory(nb_lua_host_of(L)->context);
     luaL_setfuncs(L, functions, 0);
     nb_lua_new_type(L, FORMS_TYPE, (luaL_Reg[]){{"__gc", free_forms}, {NULL, NULL}});
     nb_lua_new_type(L, QUOTIENT_TYPE, (luaL_Reg[]){{"__gc", free_quotient}, {NULL, NULL}});

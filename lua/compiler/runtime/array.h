@@ -1,5 +1,6 @@
-/* What a `moves` rule needs in order to run inside the loop of nimber/array.h. This text follows
-   that header and abi.h in the second library of a build, which has such a copy of the rule.
+/* What a `moves` rule needs in order to run inside the loop of solve/array_loop.h. This text
+   follows that header and abi.h in the second library of a build, which has such a copy of the
+   rule.
 
    The copy takes for granted that numbers are integers, and that every option is a state of the
    search's form. Where that does not hold it fails, and the search goes back to calling the rule.
@@ -7,9 +8,9 @@
 #ifndef NC_ARRAY_H
 #define NC_ARRAY_H
 
-#ifndef NIMBER_ARRAY_H
+#ifndef NB_ARRAY_LOOP_H
 #include "compiler/runtime/abi.h"
-#include "nimber/array.h"
+#include "solve/array_loop.h"
 #endif
 
 /* A build's `nc_array`. */

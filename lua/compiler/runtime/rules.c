@@ -5,6 +5,7 @@
 #include "compiler/runtime/runner.h"
 #include "compiler/runtime/states.h"
 #include "compiler/runtime/tables.h"
+#include "solve/array.h"
 
 struct nc_rules {
     nc_runner first;
@@ -222,7 +223,8 @@ static bool is_compiled_for(nb_array_form form, nb_array_form wanted) {
 
 /* Whatever goes wrong in here, other than a limit, is met again and explained when `moves` is
    called. That also counts the moves of an endless rule, which is why the polls are limited. */
-static nimber_status search_array(void *data, nb_array_search *search, nimber_call *call) {
+static nimber_status search_array(void *data, nb_array_search *search, nimber_call *call,
+                                  bool *has_run) {
     enum { MOST_POLLS = 1 << 13 };
     nc_runner *self = data;
     nc_machine *machine = &self->machine;
@@ -230,8 +232,8 @@ static nimber_status search_array(void *data, nb_array_search *search, nimber_ca
     if (self->is_running || program->is_given_up || program->writes_outside) return NIMBER_DECLINED;
     if (self->may_call_lua) NB_TRY(nc_program_seek_array(program, call));
     const nc_array_code *code = program->array;
-    if (!code) return NIMBER_PAUSED;
-    if (!is_compiled_for(code->form, search->form)) return NIMBER_DECLINED;
+    *has_run = code && is_compiled_for(code->form, search->form);
+    if (!*has_run) return NIMBER_OK;
     nc_machine_start(machine, call);
     nc_heap_reset(machine);
     machine->vm.constants = program->constants->items;
@@ -302,7 +304,6 @@ void nc_rules_install(nc_rules *self) {
                           .split = given->split ? split : NULL,
                           .result = given->result ? result : NULL,
                           .estimate = given->estimate ? estimate : NULL,
-                          .search_array = self->program.has_array ? search_array : NULL,
                           .show = given->show ? show : NULL,
                           .evaluate = given->evaluate ? evaluate : NULL,
                           .moves_to_value = given->moves_to_value ? moves_to_value : NULL,
@@ -313,4 +314,5 @@ void nc_rules_install(nc_rules *self) {
                           .release = release};
     self->first.machine.string_names = self->program.store.string_names;
     nimber_game_set_rules(self->interpreted.game, &rules, self);
+    if (self->program.has_array) nb_game_set_inline_loop(self->interpreted.game, search_array);
 }

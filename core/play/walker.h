@@ -1,11 +1,11 @@
 /* Playing a position move by move, as a player does. The position is a part list and is taken
-   whole, whether or not it is a sum. A ply is one move in one of its parts. */
-#ifndef NB_PLIES_H
-#define NB_PLIES_H
+   whole, whether or not it is a sum. A ply is an option of one of its parts. */
+#ifndef NB_WALKER_H
+#define NB_WALKER_H
 
 #include "base/digest.h"
-#include "rules/key.h"
 #include "rules/options.h"
+#include "rules/stack.h"
 #include "values/kind.h"
 
 enum { NB_MOST_PLIES = 4096 }; /* that are listed for one position */
@@ -16,23 +16,8 @@ typedef struct nb_walker {
     bool misere;
     const nb_kind *known; /* the kind whose memo may be asked for outcomes, or null */
     uint64_t random;
-    nb_options options;
-    nimber_buffer representative;
+    nb_stack stack;
 } nb_walker;
-
-/* The list that takes the part's place, and then the label, lie at `at` in a buffer of bytes. */
-typedef struct nb_ply {
-    size_t at;
-    uint32_t list_size, label_size;
-    int64_t points;
-    uint32_t part;
-    bool again;
-} nb_ply;
-
-typedef struct nb_plies {
-    nimber_buffer items, bytes;
-    bool is_cut; /* the latest listing left some out */
-} nb_plies;
 
 nb_walker nb_walker_new(nb_query *query, const nb_members *members, bool misere, uint64_t seed);
 void nb_walker_free(nb_walker *walker);
@@ -57,34 +42,13 @@ static inline nimber_outcome nb_outcome_across(nimber_outcome outcome, bool agai
     return again ? outcome : (nimber_outcome)(NIMBER_WIN - outcome);
 }
 
-static inline size_t nb_plies_count(const nb_plies *plies) {
-    return NB_COUNT(nb_ply, plies->items);
-}
+/* Up to NB_MOST_PLIES of the position's plies, whatever `result` says. */
+nimber_status nb_list_plies(const nb_walker *walker, nimber_bytes list, nb_options *plies);
 
-static inline nb_ply *nb_ply_at(const nb_plies *plies, size_t index) {
-    return NB_ITEMS(nb_ply, plies->items) + index;
-}
+void nb_shuffle(nb_walker *walker, nb_options *plies);
 
-static inline nb_option nb_option_of_ply(const nb_ply *ply, const nimber_buffer *bytes) {
-    const uint8_t *list = bytes->data + ply->at;
-    return (nb_option){
-        {list, ply->list_size}, {list + ply->list_size, ply->label_size}, ply->points, ply->again};
-}
-
-nb_plies nb_plies_new(nimber_context *context);
-void nb_plies_free(nb_plies *plies);
-void nb_plies_reset(nb_plies *plies);
-nimber_status nb_plies_add(nb_plies *plies, size_t part, nb_option option);
-
-/* Adds up to `most` of the position's plies, whatever `result` says. After a failure, those that
-   were found by then are there. */
-nimber_status nb_plies_list(nb_walker *walker, nimber_bytes list, size_t most, nb_plies *plies);
-
-void nb_plies_shuffle(nb_walker *walker, nb_plies *plies);
-
-/* Sets `after`, which must not hold either list, to the position with one part replaced. */
-nimber_status nb_list_after(nimber_bytes list, size_t part, nimber_bytes replacement,
-                            nimber_buffer *after);
+/* Sets `after`, which must not hold either list, to the position after a ply. */
+nimber_status nb_list_after(nimber_bytes list, nb_option ply, nimber_buffer *after);
 
 /* Whether the rule `result` ends the game. */
 nimber_status nb_has_result(nb_walker *walker, nimber_bytes list, bool *ended,

@@ -1,11 +1,19 @@
-/* The outcome of a misère sum of any games, from the followers of its parts: by the genus if they
-   are all tame, and otherwise by their quotient. */
+/* The method that finds the outcome of a misère sum of any games from the followers of its parts:
+   by the genus if they are all tame, and otherwise by their quotient. */
 #include "nimber/misere.h"
-#include "queries/theory.h"
+
+#include "solve/method.h"
 #include "theory/arrays.h"
 #include "theory/followers.h"
+#include "values/kinds.h"
 
-enum { WORK_PER_OPTION = 500 };
+enum {
+    SMALL_SEARCH = 1 << 12, /* a search that takes less work never meets the theory */
+    /* A few seconds, after which the search has all the turns, and may start its threads. */
+    PATIENCE = 1 << 23,
+    /* One part gains only if it falls apart, which the search of a single part may not mind. */
+    PATIENCE_WITH_ONE_PART = 1 << 17
+};
 
 /* A tame game plays in every sum as some Nim heaps do. It is fickle if those are all 0 or 1. */
 typedef struct tame_genus {
@@ -75,18 +83,19 @@ static nimber_status add_genus(theory *t, size_t component) {
     return nb_push(&t->genera, &found, sizeof found);
 }
 
-static nimber_status decide_by_quotient(theory *t, nb_query *query, uint64_t work, bool *loses) {
+static nimber_status decide_by_quotient(theory *t, nb_query *query, bool *loses) {
     const nb_monoid *monoid = &t->builder.monoid;
     nb_components components = nb_followers_components(&t->followers);
     const uint32_t *sum = NB_ITEMS(uint32_t, t->sum);
     size_t count = NB_COUNT(uint32_t, t->sum), element = 0;
-    nb_builder_begin(&t->builder, query, NIMBER_DEFAULT_ORDER, t->builder.diagram.work + work);
+    nb_builder_begin(&t->builder, query, NIMBER_DEFAULT_ORDER, UINT64_MAX);
     for (size_t i = 0; i < count; i++)
         while (!nb_monoid_covers(monoid, sum[i])) {
-            if (work == 0 || t->has_no_quotient) return NIMBER_DECLINED;
+            if (t->has_no_quotient) return NIMBER_DECLINED;
             nimber_status status = nb_builder_extend(&t->builder, &components);
-            t->has_no_quotient = status == NIMBER_LIMIT && nb_is_too_large(query->context);
+            t->has_no_quotient = nb_is_too_large(query->context, status);
             NB_TRY(status);
+            if (query->pause_due) return NIMBER_PAUSED;
         }
     for (size_t i = 0; i < count; i++)
         element = nb_times(monoid, element, nb_element_of(monoid, sum[i]));
@@ -94,38 +103,74 @@ static nimber_status decide_by_quotient(theory *t, nb_query *query, uint64_t wor
     return NIMBER_OK;
 }
 
-static nimber_status decide_with(theory *t, nb_solver *solver, nimber_bytes list, uint64_t work,
-                                 bool *loses) {
-    nb_sums sums = nb_sums_new(&solver->query, &solver->members);
-    nimber_status status =
-        work == 0 ? nb_followers_find(&t->followers, &sums, list, &t->sum)
-                  : nb_followers_add(&t->followers, &sums, list, work / WORK_PER_OPTION, &t->sum);
-    nb_sums_free(&sums);
-    NB_TRY(status);
+/* --- The method ------------------------------------------------------------------------------- */
+
+typedef struct attempt {
+    nb_sums sums;
+    nb_exploration exploration;
+} attempt;
+
+static nb_role suits(const nb_problem *problem) {
+    const nimber_game *game = problem->part.game;
+    /* A family with a shortcut for this has tried its own theory. */
+    bool has_shortcut = problem->members->count == 1 && game->rules.evaluate &&
+                        (problem->parts == 1 || game->rules.flags & NIMBER_DIRECT_VALUES);
+    return problem->kind == &nb_misere_outcome_kind && nimber_game_has_values(game) &&
+                   !has_shortcut && !problem->query->limits.no_shortcuts
+               ? NB_EXTRA
+               : NB_UNSUITED;
+}
+
+static double share(const nb_problem *problem) {
+    return problem->survey.work >= SMALL_SEARCH ||
+           nb_game_cache(problem->members->games[0], &theory_type);
+}
+
+static nimber_status start(void *state, nb_problem *problem) {
+    attempt *self = state;
+    if (!self->sums.query) self->sums = nb_sums_new(problem->query, problem->members);
+    return nb_exploration_start(&self->exploration, &self->sums, problem->list);
+}
+
+static nimber_status decide(attempt *self, theory *t, nb_problem *problem) {
+    NB_TRY(nb_explore(&self->exploration, &t->followers, SMALL_SEARCH + problem->survey.work,
+                      &t->sum));
     while (NB_COUNT(tame_genus, t->genera) < nb_followers_count(&t->followers))
         NB_TRY(add_genus(t, NB_COUNT(tame_genus, t->genera)));
     tame_genus genus = genus_of_sum(t, NB_ITEMS(uint32_t, t->sum), NB_COUNT(uint32_t, t->sum));
-    *loses = misere_value(genus) == 0;
-    return genus.is_wild ? decide_by_quotient(t, &solver->query, work, loses) : NIMBER_OK;
+    bool loses = misere_value(genus) == 0;
+    if (genus.is_wild) NB_TRY(decide_by_quotient(t, problem->query, &loses));
+    problem->fact = problem->kind->of_result[loses ? NIMBER_LOSS : NIMBER_WIN];
+    return NIMBER_OK;
 }
 
-static nimber_status decide(nb_solver *solver, nimber_bytes list, uint64_t work, bool *loses) {
-    nimber_game *game = solver->members.games[0];
+static nimber_status run(void *state, nb_problem *problem) {
+    nimber_game *game = problem->members->games[0];
+    /* Half of the work is the search's. */
+    if (problem->survey.work / 2 > (problem->parts > 1 ? PATIENCE : PATIENCE_WITH_ONE_PART))
+        return NIMBER_DECLINED;
     theory *t = nb_game_cache(game, &theory_type);
-    if (!t && work == 0) return NIMBER_DECLINED;
     if (!t) {
         if (!(t = nb_game_add_cache(game, &theory_type))) return NIMBER_LIMIT;
         t->followers = nb_followers_new(game->context);
         t->builder = nb_builder_new(game->context);
         t->genera.context = t->marks.context = t->sum.context = game->context;
     }
-    nimber_status status = decide_with(t, solver, list, work, loses);
-    if (status == NIMBER_LIMIT && game->context->limit == NIMBER_LIMIT_MEMORY)
+    nimber_status status = decide(state, t, problem);
+    if (nb_limit_of(game->context, status) == NIMBER_LIMIT_MEMORY)
         nb_game_drop_caches(game, &theory_type);
     return status;
 }
 
-void nimber_use_misere_theory(nimber_context *context) {
-    static const nb_theory misere_theory = {decide};
-    if (context) context->misere_theory = &misere_theory;
+static void free_attempt(void *state) {
+    attempt *self = state;
+    nb_exploration_free(&self->exploration);
+    nb_sums_free(&self->sums);
 }
+
+const nb_method nb_misere_method = {.size = sizeof(attempt),
+                                    .suits = suits,
+                                    .share = share,
+                                    .start = start,
+                                    .run = run,
+                                    .free = free_attempt};

@@ -1,105 +1,11 @@
-/* The memo's array and the search over it, inline, so that the rule compiler can put a rule inside
-   that search's loop. It needs only the compiler's own headers. Unlike the rest of this folder it
-   is not installed, and may change in any release. */
-#ifndef NIMBER_ARRAY_H
-#define NIMBER_ARRAY_H
+/* The loop of the array search. It is inline, so that the rule compiler can put a rule inside it:
+   generated C has this text after that of memo/pages.h.
 
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+   It finds whole values, depth first. It reads and writes the facts of values/grundy.h and
+   values/score.c itself: an odd fact gives a Grundy value, or a score as 0, -1, 1, -2... counted
+   from 1.
 
-#ifndef NB_ALWAYS_INLINE
-#define NB_ALWAYS_INLINE static inline __attribute__((always_inline))
-#endif
-#define NB_RARELY(condition) __builtin_expect(!!(condition), 0)
-
-/* Readers take no lock, so all that they read is atomic. */
-#define NB_LOAD(place) atomic_load_explicit(&(place), memory_order_acquire)
-#define NB_STORE(place, value) atomic_store_explicit(&(place), value, memory_order_release)
-
-/* --- Pages -------------------------------------------------------------------------------------
-   The array is cut into pages. Each has the fewest bits for a state that its facts need:
-
-       2, 4 or 8 bits       a place in the palette, which lists the first 255 different facts
-       16, 32 or 64 bits    the fact itself
-
-   A pointer to a page has the logarithm of that width in its low bits. A missing page is 0. */
-
-enum { NB_PAGE_BITS = 9, NB_PAGE_STATES = 1 << NB_PAGE_BITS };
-enum { NB_PALETTE_WIDTH = 3, NB_FULL_WIDTH = 6, NB_WIDTH_MASK = 7 };
-enum { NB_PALETTE_SIZE = 256, NB_PALETTE_HASH_BITS = 9 };
-
-typedef struct nb_palette {
-    _Atomic uint64_t facts[NB_PALETTE_SIZE];           /* the first is 0 */
-    _Atomic uint8_t places[1 << NB_PALETTE_HASH_BITS]; /* by the hash of a fact */
-} nb_palette;
-
-/* The fact's spot among the places, or the free one where it would be. */
-static inline _Atomic uint8_t *nb_find_place(nb_palette *palette, uint64_t fact) {
-    for (uint64_t at = fact * UINT64_C(0x9E3779B97F4A7C15) >> (64 - NB_PALETTE_HASH_BITS);; at++) {
-        _Atomic uint8_t *spot = &palette->places[at % (1U << NB_PALETTE_HASH_BITS)];
-        unsigned place = NB_LOAD(*spot);
-        if (place == 0 || NB_LOAD(palette->facts[place]) == fact) return spot;
-    }
-}
-
-NB_ALWAYS_INLINE uint64_t nb_width_mask(unsigned width) {
-    return UINT64_MAX >> (64 - (1U << width));
-}
-
-NB_ALWAYS_INLINE _Atomic uint64_t *nb_page_word(uintptr_t page, unsigned width, uint64_t number) {
-    return (_Atomic uint64_t *)(page - width) + (number % NB_PAGE_STATES >> (6 - width));
-}
-
-NB_ALWAYS_INLINE uint64_t nb_page_get_at(const nb_palette *palette, uintptr_t page, unsigned width,
-                                         uint64_t number) {
-    uint64_t word = NB_LOAD(*nb_page_word(page, width, number));
-    uint64_t entry = word >> (number << width) % 64 & nb_width_mask(width);
-    return width <= NB_PALETTE_WIDTH ? NB_LOAD(palette->facts[entry]) : entry;
-}
-
-NB_ALWAYS_INLINE uint64_t nb_page_get(const nb_palette *palette, uintptr_t page, uint64_t number) {
-    return page ? nb_page_get_at(palette, page, page & NB_WIDTH_MASK, number) : 0;
-}
-
-/* The same, but a page of the usual width is read with constants. */
-NB_ALWAYS_INLINE uint64_t nb_page_get_usually(const nb_palette *palette, uintptr_t page,
-                                              unsigned usual, uint64_t number) {
-    if ((page - usual) & NB_WIDTH_MASK) return nb_page_get(palette, page, number);
-    return nb_page_get_at(palette, page, usual, number);
-}
-
-/* Returns whether the entry was 0. Threads that write to one word at once may undo each other's
-   entries, which only forgets. */
-NB_ALWAYS_INLINE bool nb_page_set(uintptr_t page, unsigned width, uint64_t number, uint64_t entry) {
-    _Atomic uint64_t *word = nb_page_word(page, width, number);
-    unsigned shift = (number << width) % 64;
-    uint64_t old = NB_LOAD(*word), mask = nb_width_mask(width) << shift;
-    NB_STORE(*word, (old & ~mask) | entry << shift);
-    return (old & mask) == 0;
-}
-
-/* --- Facts -------------------------------------------------------------------------------------
-   An odd fact gives a whole value: a Grundy value, or a score as 0, -1, 1, -2... counted from 1. */
-
-NB_ALWAYS_INLINE uint64_t nb_zigzag(int64_t number) {
-    return (uint64_t)number * 2 ^ -(uint64_t)(number < 0);
-}
-
-NB_ALWAYS_INLINE int64_t nb_unzigzag(uint64_t code) {
-    return (int64_t)(code >> 1 ^ -(code & 1));
-}
-
-/* Points and scores that stay this near 0 cannot overflow, and their facts can be packed. */
-enum { NB_MODERATE_BITS = 58 };
-
-NB_ALWAYS_INLINE bool nb_is_moderate(int64_t points) {
-    return ((uint64_t)points + (UINT64_C(1) << (NB_MODERATE_BITS - 1))) >> NB_MODERATE_BITS == 0;
-}
-
-/* --- The search --------------------------------------------------------------------------------
-   It finds whole values, depth first. Its stack holds a frame for each position on the path, and
+   Its stack holds a frame for each position on the path, and
    above that the options that wait. The topmost is solved first, so a frame's own position lies
    just below it:
 
@@ -110,8 +16,14 @@ NB_ALWAYS_INLINE bool nb_is_moderate(int64_t points) {
        while (nb_array_next(search, &cursor, form))
            for each option of nb_array_position(&cursor): nb_array_take(search, &cursor, form, ...)
  */
+#ifndef NB_ARRAY_LOOP_H
+#define NB_ARRAY_LOOP_H
 
-typedef enum nb_array_fold { NB_NO_ARRAY_FOLD, NB_MEX, NB_BEST_SCORE } nb_array_fold;
+#ifndef NB_PAGES_H
+#include "memo/pages.h"
+#endif
+
+typedef enum nb_array_fold { NB_MEX, NB_BEST_SCORE } nb_array_fold;
 
 /* What the loop is compiled for. Every state is one word of nimber/words.h. */
 typedef struct nb_array_form {
@@ -141,14 +53,6 @@ typedef struct nb_array_cursor {
 
 enum { NB_MOST_ARRAY_LENGTH = 16 };
 
-/* A copy of what leads to the memo's array. It may grow stale, but never wrong. */
-typedef struct nb_array_view {
-    const _Atomic uintptr_t *pages;
-    uint64_t page_count;
-    nb_palette *palette;
-    bool lacks_some; /* the memo has hashed some states */
-} nb_array_view;
-
 typedef struct nb_array_search nb_array_search;
 struct nb_array_search {
     nb_array_form form;
@@ -174,11 +78,6 @@ struct nb_array_search {
     void (*see_far)(nb_array_search *search, size_t far_at, uint64_t value);
     uint64_t (*far_mex)(nb_array_search *search, size_t far_at, uint64_t seen);
 };
-
-/* Without bounds, pairs go by their larger member first, so a small square has small numbers. */
-NB_ALWAYS_INLINE uint64_t nb_number_of_pair(uint64_t first, uint64_t second) {
-    return first < second ? second * second + first : first * first + first + second;
-}
 
 /* The integers of a state. Only those of its form's length are ever read. */
 typedef struct nb_array_state {
@@ -220,11 +119,6 @@ NB_ALWAYS_INLINE uint64_t nb_array_number_of(const nb_array_search *search, nb_a
     nb_array_unpack(form, word, &state);
     nb_array_number(search, form, &state, &number);
     return number;
-}
-
-NB_ALWAYS_INLINE uintptr_t nb_array_page(const nb_array_view *view, uint64_t number) {
-    uint64_t index = number >> NB_PAGE_BITS;
-    return NB_RARELY(index >= view->page_count) ? 0 : NB_LOAD(view->pages[index]);
 }
 
 NB_ALWAYS_INLINE uint64_t nb_array_get(const nb_array_view *view, nb_array_form form,

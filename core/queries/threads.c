@@ -1,66 +1,71 @@
-#include "solve/parallel.h"
+#include "queries/threads.h"
 
 #include <math.h>
 
 #include "base/thread_pool.h"
+#include "solve/frame.h"
 
-enum { MOST_GAMES = 64 };
-
-/* Threads learn an order sooner together. Later there is little to learn, and passing the weights
-   between their caches only costs time. */
-enum { POSITIONS_LEARNED_TOGETHER = 1 << 19 };
+enum {
+    MOST_GAMES = 64,
+    WORK_ALONE = 2048, /* starting threads costs about as much */
+    /* Threads learn an order sooner together. Later there is little to learn, and passing the
+       weights between their caches only costs time. */
+    WORK_LEARNED_TOGETHER = 1 << 19
+};
 
 typedef struct shared_search {
-    nb_strategy *leader;
-    nb_root root;
-    const nb_members *members;
+    nb_scheduler *leader;
+    nb_problem problem;   /* as it was when the threads started */
     nimber_buffer selves; /* for each extra thread, an nb_worker_self for each game */
     nb_busy_set busy;
-    nb_order order;
 
     atomic_bool is_over, has_helper_failed;
     _Atomic uint64_t answer;
     nimber_status leader_status;
 } shared_search;
 
-bool nb_can_go_parallel(const nb_strategy *strategy) {
-    const nb_query *query = strategy->ways->query;
-    const nb_members *members = strategy->ways->members;
-    if (query->limits.threads < 2 || query->pause_at != INFINITY || members->count > MOST_GAMES)
+/* Threads cannot pause, so they do not start within a step or another method's turn. */
+bool nb_wants_threads(const nb_scheduler *scheduler) {
+    const nb_query *query = scheduler->problem.query;
+    const nb_members *members = scheduler->problem.members;
+    if (query->limits.threads < 2 || scheduler->problem.survey.work < WORK_ALONE ||
+        query->pause_at != INFINITY || query->turn_ends != UINT64_MAX ||
+        members->count > MOST_GAMES)
         return false;
     for (size_t i = 0; i < members->count; i++)
         if (!(members->games[i]->rules.flags & NIMBER_THREAD_SAFE)) return false;
-    return true;
+    return nb_may_use_threads(scheduler);
 }
 
-static nimber_status advance(shared_search *shared, nb_strategy *strategy, nb_worker *worker) {
+static nimber_status advance(shared_search *shared, nb_scheduler *scheduler, nb_worker *worker) {
+    nb_order *order = &scheduler->problem.order;
     for (;;) {
-        nimber_status status = nb_strategy_advance(strategy);
+        nimber_status status = nb_take_turn(scheduler);
         if (status != NIMBER_PAUSED || shared->is_over) return status;
-        if (strategy->order.is_borrowed &&
-            strategy->ways[NB_PRUNING].opened > POSITIONS_LEARNED_TOGETHER)
-            nb_order_stop_sharing(&strategy->order);
+        if (order->is_shared && scheduler->problem.survey.work > WORK_LEARNED_TOGETHER) {
+            order->is_shared = false;
+            if (order->is_borrowed) nb_order_stop_borrowing(order);
+        }
         NB_TRY(nb_worker_check(worker));
     }
 }
 
 static void help(shared_search *shared, nb_worker *worker) {
-    worker->query->selves =
-        NB_ITEMS(nb_worker_self, shared->selves) + (worker->index - 1) * shared->members->count;
+    worker->query->selves = NB_ITEMS(nb_worker_self, shared->selves) +
+                            (worker->index - 1) * shared->problem.members->count;
     worker->query->called_off = &shared->is_over;
-    nb_strategy strategy;
-    nb_strategy_init(&strategy, worker->query, shared->members);
-    nb_strategy_share(&strategy, &shared->busy);
-    nb_order_borrow(&strategy.order, &shared->order);
-    nb_strategy_start(&strategy, &shared->root);
-    nimber_status status = advance(shared, &strategy, worker);
+    nb_scheduler scheduler = {shared->problem};
+    scheduler.problem.query = worker->query;
+    scheduler.problem.order.is_borrowed = shared->problem.order.history != NULL;
+    nb_scheduler_start(&scheduler);
+    nimber_status status = advance(shared, &scheduler, worker);
     if (status == NIMBER_OK) {
-        shared->answer = strategy.answer;
+        shared->answer = scheduler.problem.fact;
         shared->is_over = true;
     } else if (status != NIMBER_PAUSED && status != NIMBER_CANCELLED) {
         shared->has_helper_failed = true;
     }
-    nb_strategy_free(&strategy);
+    nb_scheduler_free(&scheduler);
 }
 
 static nimber_status work(void *data, nb_worker *worker) {
@@ -77,8 +82,8 @@ static nimber_status work(void *data, nb_worker *worker) {
 /* Returns for how many extra threads there was memory. */
 static unsigned new_workers(shared_search *shared, unsigned wanted) {
     for (unsigned made = 0; made < wanted; made++)
-        for (size_t i = 0; i < shared->members->count; i++) {
-            const nimber_game *game = shared->members->games[i];
+        for (size_t i = 0; i < shared->problem.members->count; i++) {
+            const nimber_game *game = shared->problem.members->games[i];
             nb_worker_self *added = nimber_buffer_extend(&shared->selves, sizeof *added);
             if (!added) return made;
             *added = (nb_worker_self){game, game->self};
@@ -99,10 +104,10 @@ static void free_workers(shared_search *shared) {
 
 /* No thread may add a memo to a game, so all that the search could need are made first. */
 static bool share_memos(const shared_search *shared, bool is_shared) {
-    const nb_kind *kind = shared->root.kind;
+    const nb_kind *kind = shared->problem.kind;
     bool has_all = true;
-    for (size_t i = 0; i < shared->members->count; i++) {
-        nimber_game *game = shared->members->games[i];
+    for (size_t i = 0; i < shared->problem.members->count; i++) {
+        nimber_game *game = shared->problem.members->games[i];
         bool has_sums = !kind->addition && nimber_game_has_values(game);
         for (nb_subject subject = NB_OF_KEYS; subject <= (has_sums ? NB_OF_MOBILITY : NB_OF_KEYS);
              subject++) {
@@ -117,39 +122,37 @@ static bool share_memos(const shared_search *shared, bool is_shared) {
 }
 
 static nimber_status conclude(shared_search *shared) {
-    nb_strategy *leader = shared->leader;
-    if (shared->leader_status == NIMBER_PAUSED) leader->answer = shared->answer;
+    nb_problem *problem = &shared->leader->problem;
+    if (shared->leader_status == NIMBER_PAUSED) problem->fact = shared->answer;
     if (shared->leader_status == NIMBER_PAUSED) return NIMBER_OK;
     if (shared->leader_status == NIMBER_OK || !shared->has_helper_failed)
         return shared->leader_status;
     if (shared->leader_status == NIMBER_CANCELLED)
-        return nb_fail(leader->order.context, NIMBER_CANCELLED, "cancelled");
+        return nb_fail(problem->query->context, NIMBER_CANCELLED, "cancelled");
     /* The message may be another thread's, and the memory may have run out because of them. Alone,
        the search fails as it would have, or gets through. */
-    nb_strategy_start(leader, &shared->root);
+    nb_scheduler_start(shared->leader);
     return NIMBER_PAUSED;
 }
 
-static nimber_status run_shared(shared_search *shared, nb_query *query) {
-    unsigned helpers =
-        share_memos(shared, true) ? new_workers(shared, query->limits.threads - 1) : 0;
-    nb_strategy_share(shared->leader, &shared->busy);
-    nb_order_lend(&shared->leader->order, &shared->order);
-    nimber_status status =
-        helpers > 0 ? nb_run_workers(query, 1 + helpers, work, shared) : NIMBER_PAUSED;
-    nb_order_take_back(&shared->leader->order, &shared->order);
-    nb_strategy_share(shared->leader, NULL);
-    share_memos(shared, false);
-    free_workers(shared);
-    return status == NIMBER_OK ? conclude(shared) : status;
-}
-
-nimber_status nb_go_parallel(nb_strategy *strategy) {
-    nb_query *query = strategy->ways->query;
+nimber_status nb_solve_on_threads(nb_scheduler *scheduler) {
+    nb_problem *problem = &scheduler->problem;
+    nb_query *query = problem->query;
     shared_search *shared = nb_try_resize(query->context, NULL, 0, sizeof *shared);
     if (!shared) return NIMBER_PAUSED;
-    *shared = (shared_search){strategy, strategy->root, strategy->ways->members, {query->context}};
-    nimber_status status = run_shared(shared, query);
+    nb_order_start_learning(&problem->order);
+    problem->order.is_shared = problem->order.history != NULL;
+    problem->busy = &shared->busy;
+    *shared = (shared_search){scheduler, *problem, {query->context}};
+    unsigned helpers =
+        share_memos(shared, true) ? new_workers(shared, query->limits.threads - 1) : 0;
+    nimber_status status =
+        helpers > 0 ? nb_run_workers(query, 1 + helpers, work, shared) : NIMBER_PAUSED;
+    problem->busy = NULL;
+    problem->order.is_shared = false;
+    share_memos(shared, false);
+    free_workers(shared);
+    if (status == NIMBER_OK) status = conclude(shared);
     nb_free(query->context, shared, sizeof *shared);
     return status;
 }

@@ -1,4 +1,4 @@
-#include "values/claims.h"
+#include "store/claims.h"
 
 static const char *const outcomes[] = {"loss", "draw", "win"};
 
