@@ -69,6 +69,7 @@ local nimber = {
   format = core.format,
 }
 
+---@diagnostic disable-next-line: duplicate-set-field
 function nimber.help(...)
   return require "nimber.workbench.help"(nimber, ...)
 end
