@@ -27,16 +27,15 @@ nb_datum nb_datum_at(lua_State *L, int index) {
 /* --- Whole tables --------------------------------------------------------------------------- */
 
 bool nb_cell_holds_table(const nb_cell *cell, lua_State *L, int table) {
-    const uint8_t *tags = (const uint8_t *)(cell->bits + 2 * cell->count);
-    size_t at = 0;
-    for (lua_pushnil(L); lua_next(L, table); at += 2) {
-        bool is_same = at < 2 * cell->count &&
-                       nb_datum_is_at((nb_datum){cell->bits[at], tags[at]}, L, -2) &&
-                       nb_datum_is_at((nb_datum){cell->bits[at + 1], tags[at + 1]}, L, -1);
+    const uint64_t *bits = cell->bits, *end = bits + 2 * cell->count;
+    const uint8_t *tags = (const uint8_t *)end;
+    for (lua_pushnil(L); lua_next(L, table); bits += 2, tags += 2) {
+        bool is_same = bits < end && nb_datum_is_at((nb_datum){bits[0], tags[0]}, L, -2) &&
+                       nb_datum_is_at((nb_datum){bits[1], tags[1]}, L, -1);
         lua_pop(L, 1);
         if (!is_same) return false;
     }
-    return at == 2 * cell->count && nb_lua_type_of(L, table) == cell->metatable;
+    return bits == end && nb_lua_type_of(L, table) == cell->metatable;
 }
 
 static size_t count_entries(lua_State *L, int table) {

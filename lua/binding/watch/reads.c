@@ -80,6 +80,7 @@ static void follow_path(nb_lua_reader *reader, int function, int path) {
     lua_rawgeti(L, path, NB_PATH_ROOT);
     int root = (int)lua_tointeger(L, -1), last = (int)lua_rawlen(L, path);
     const char *variable = "";
+    reader->is_of_strings = root == NB_STRINGS_ROOT;
     if (root == NB_STRINGS_ROOT) {
         lua_pushliteral(L, "");
         if (!lua_getmetatable(L, -1)) return;

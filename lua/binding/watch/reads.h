@@ -16,7 +16,9 @@ typedef struct nb_lua_reader {
     /* Comes before the look-up of a module that is required by a literal name. May be null. */
     void (*module)(struct nb_lua_reader *self, int name);
     lua_State *L;
-    bool is_tally; /* the places of this path are written, but no answer depends on them */
+    /* Of the path that is being followed. No answer depends on a tally, nor on a handler or method
+       that strings lack, since using that is an error. */
+    bool is_tally, is_of_strings;
 } nb_lua_reader;
 
 /* A function written in C reads its upvalues. */

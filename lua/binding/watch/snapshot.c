@@ -12,8 +12,8 @@ enum { STACK_ENTRIES = 256, FIRST_SLOT = 2, ENTRIES_PER_POP = 16 };
 typedef struct nb_snapshot_entry {
     nb_cell *cell;
     lua_State *stack;
-    /* Else a write by the rules may show in it, so that it must be updated in the same era: it is a
-       tally, or it overlaps a cell that counts, as a table does its field. */
+    /* Answers depend on it. The others matter only when rules run: they may come to count, or a
+       write may show in them, as it does in a tally or in the table of a field. */
     bool counts;
 } entry;
 
@@ -26,20 +26,24 @@ static void push_slots(lua_State *L, const entry *entries, size_t index) {
     lua_xmove(entries[index].stack, L, NB_SLOTS);
 }
 
-/* The first entry from `index` on that needs an update, or `count`. */
-static size_t next_outdated(const entry *entries, size_t index, size_t count, uint64_t checked_at,
-                            uint64_t era) {
+/* The first entry from `index` on that needs an update, or `count`. Without an era to put them in,
+   it passes over those that do not count. */
+__attribute__((always_inline)) static inline size_t next_outdated(const entry *entries,
+                                                                  size_t index, size_t count,
+                                                                  uint64_t checked_at,
+                                                                  const uint64_t *era) {
     while (index < count) {
         lua_State *stack = entries[index].stack;
         int top = lua_gettop(stack);
         size_t end = index - index % ENTRIES_PER_POP + ENTRIES_PER_POP;
         if (end > count) end = count;
         for (int slot = slot_of(index); index < end; index++, slot += NB_SLOTS) {
+            if (!era && !entries[index].counts) continue;
             nb_cell *cell = entries[index].cell;
             if (cell->changed_at > checked_at || cell->rewired_at > checked_at ||
                 !nb_cell_holds(cell, stack, slot))
                 break;
-            cell->era = era;
+            if (era) cell->era = *era;
         }
         lua_settop(stack, top);
         if (index < end) break;
@@ -47,9 +51,14 @@ static size_t next_outdated(const entry *entries, size_t index, size_t count, ui
     return index;
 }
 
+bool nb_snapshot_holds(const nb_snapshot *self) {
+    return self->is_taken && !self->has_changed &&
+           next_outdated(self->entries, 0, self->count, self->checked_at, NULL) == self->count;
+}
+
 bool nb_snapshot_is_current(const nb_snapshot *self, const nb_lua_watcher *watcher) {
     return self->is_taken && !self->has_changed &&
-           next_outdated(self->entries, 0, self->count, self->checked_at, watcher->era) ==
+           next_outdated(self->entries, 0, self->count, self->checked_at, &watcher->era) ==
                self->count;
 }
 
@@ -162,8 +171,9 @@ static void add_overlap(walk *w, bool is_new, int table, int key) {
 
 static void visit_field(nb_lua_reader *reader, int table, int key, bool is_assigned) {
     walk *w = (walk *)reader;
-    bool is_new = nb_cell_of_field(reader->L, table, key)->walk == 0;
-    add_entry(w, table, key, !reader->is_tally);
+    const nb_cell *cell = nb_cell_of_field(reader->L, table, key);
+    bool is_new = cell->walk == 0, is_lacking = reader->is_of_strings && cell->value.tag == NB_NIL;
+    add_entry(w, table, key, !reader->is_tally && !is_lacking);
     if (!is_new && !is_assigned) return;
     nb_cell *whole = nb_existing_cell_of_table(reader->L, table);
     if (whole && is_assigned) {
@@ -303,7 +313,7 @@ void nb_snapshot_update(lua_State *L, int index, bool blames_program) {
     bool has_changed = self->has_changed, is_rewired = !self->is_taken;
     self->has_changed = true;
     for (size_t i = 0;
-         (i = next_outdated(entries, i, count, self->checked_at, watcher->era)) < count; i++) {
+         (i = next_outdated(entries, i, count, self->checked_at, &watcher->era)) < count; i++) {
         push_slots(L, entries, i);
         update_cell(L, watcher, entries[i].cell, blames_program);
         lua_pop(L, NB_SLOTS);

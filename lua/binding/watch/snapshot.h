@@ -22,7 +22,9 @@ typedef struct nb_snapshot {
 enum { NB_SNAPSHOT_ROOTS = 1, NB_SNAPSHOT_ENTRIES, NB_SNAPSHOT_STACKS };
 enum { NB_SNAPSHOT_VALUES = NB_SNAPSHOT_STACKS };
 
-/* Whether there is nothing to update. It allocates nothing and cannot raise. */
+/* Whether what was found earlier is still true, and whether there is nothing to update before the
+   rules run. They allocate nothing and cannot raise. */
+bool nb_snapshot_holds(const nb_snapshot *self);
 bool nb_snapshot_is_current(const nb_snapshot *self, const nb_lua_watcher *watcher);
 
 /* Takes the snapshot at `index`, or brings it up to date. With `blames_program` every difference

@@ -148,9 +148,11 @@ bool nb_lua_look(nb_lua_host *host, const nb_lua_game *game) {
     if (self->is_fixed) return true;
     if (host->watcher.looked_at || host->watcher.batches > 0)
         return self->link && is_within_era(host);
-    bool holds = is_current(self);
-    host->watcher.era++;
-    return holds;
+    if (self->snapshot.weight < LEAST_TIMED_WEIGHT) return nb_snapshot_holds(&self->snapshot);
+    double started = start_timing(self);
+    bool holds = nb_snapshot_holds(&self->snapshot);
+    stop_timing(self, started);
+    return holds && !has_to_warn(self);
 }
 
 /* --- Before a query ------------------------------------------------------------------------- */
