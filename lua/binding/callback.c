@@ -192,6 +192,7 @@ static inline nimber_status protect(nb_lua_callback *callback, lua_CFunction act
     callback->line[0] = '\0';
     callback->outer = host->callback;
     host->callback = callback;
+    host->is_in_rule = callback->game != NULL;
     host->thread = L;
     bool is_rule = action == run;
     if (is_rule) lua_pushcfunction(L, note_line);
@@ -203,6 +204,7 @@ static inline nimber_status protect(nb_lua_callback *callback, lua_CFunction act
     if (is_rule) lua_pop(L, 1);
     host->thread = asker;
     host->callback = callback->outer;
+    host->is_in_rule = callback->outer && callback->outer->game;
     if (result != LUA_OK && !asker) {
         /* A C host has the message, and no use for the cause. */
         nb_lua_stop_timing(L);

@@ -7,13 +7,6 @@
 #include "binding/sum.h"
 #include "binding/watch/watch.h"
 
-const char *nb_lua_rule_name(nb_lua_rule rule) {
-    static const char *const names[] = {
-        NULL,   "moves",  "normalize", "split",          "result",          "estimate",
-        "show", "grundy", "loses",     "moves_to_value", "moves_with_label"};
-    return names[rule];
-}
-
 unsigned nb_lua_keep_rules(lua_State *L, int definition, int game) {
     unsigned given = 0;
     for (nb_lua_rule rule = NB_RULE_MOVES; rule <= NB_RULE_MOVES_WITH_LABEL; rule++) {
@@ -100,14 +93,6 @@ void nb_lua_finish_game(lua_State *L, nimber_status status, int definition) {
     ((nb_lua_game *)lua_touserdata(L, self))->is_fixed = nb_lua_flag(L, definition, "fixed");
     nb_lua_watch_game(L, self);
     lua_settop(L, self);
-}
-
-nimber_game *nb_lua_check_game(lua_State *L, int index) {
-    nimber_game **game = luaL_testudata(L, index, NB_GAME_TYPE);
-    if (!game) nb_lua_refuse(L, index, "self", "a game (call methods with a colon)");
-    if (!*game || nb_lua_awaits_finalizer(L, game))
-        nb_lua_raise(L, NIMBER_ARGUMENT, "the game has been collected");
-    return *game;
 }
 
 static void push_position_of(lua_State *L, nb_lua_host *host, nimber_game *game,

@@ -1,4 +1,4 @@
-/* What the module keeps for each Lua state, and the one way in which it runs a query. */
+/* What the module keeps for each Lua state. */
 #ifndef NB_LUA_HOST_H
 #define NB_LUA_HOST_H
 
@@ -33,6 +33,7 @@ typedef struct nb_lua_host {
     bool (*is_terminated)(void);      /* whether the command has caught SIGTERM; may be null */
     bool has_cause;                   /* a callback's error waits in NB_HOST_CAUSE */
     bool progress_failed;
+    bool is_in_rule;    /* the innermost callback is one */
     bool is_guest;      /* the context is a C host's, and only lent to this state */
     bool is_sandboxed;  /* its scripts may lower the context's limits, but not raise them */
     size_t collect_at;  /* the core's size at which Lua's garbage is next collected */
@@ -92,13 +93,8 @@ void nb_lua_set_finalized_type(lua_State *L, const char *name);
    stack. Scripts get hold of those through weak keys, and through finalizers of their own. */
 bool nb_lua_awaits_finalizer(lua_State *L, const void *userdata);
 
-/* Runs a job that may call back into Lua, with the limits at `limits_index` (0 for none), and
-   raises its failure. It may run twice, so what it makes must belong to a userdata. */
-typedef nimber_status (*nb_lua_job)(void *data, const nimber_limits *limits);
-void nb_lua_run(lua_State *L, int limits_index, nb_lua_job job, void *data);
-
-/* As nb_lua_check, after a call of the core that is no job but may have run rules. */
-void nb_lua_finish(lua_State *L, nimber_status status);
+/* Collects all of Lua's garbage, and returns whether that freed much of the core's memory. */
+bool nb_lua_collect(lua_State *L, nb_lua_host *host);
 
 /* Lua cannot see the core's memory. This collects when that has grown enough to be worth it. */
 void nb_lua_pace_collector(lua_State *L);

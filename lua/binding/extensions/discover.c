@@ -1,4 +1,5 @@
 /* The search over expressions behind nimber.discover. */
+#include "binding/run.h"
 #include "binding/arguments.h"
 #include "binding/formulas/fit.h"
 

@@ -1,5 +1,6 @@
 #include "binding/arguments.h"
 #include "binding/callback.h"
+#include "binding/game.h"
 
 int nb_open_heap(lua_State *L);
 

@@ -1,6 +1,6 @@
 #include "binding/watch/snapshot.h"
 
-#include "binding/game.h"
+#include "binding/game_data.h"
 #include "binding/watch/cell.h"
 #include "binding/watch/reads.h"
 
