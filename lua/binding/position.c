@@ -2,7 +2,10 @@
 
 #include "binding/arguments.h"
 #include "binding/states.h"
+#include "binding/stopwatch.h"
 #include "binding/watch/watch.h"
+
+enum { STEPS_PER_PART = 64 };
 
 void nb_lua_push_keyed_position(lua_State *L, const nb_lua_host *host, int game, nimber_bytes key) {
     nb_lua_position *position = lua_newuserdatauv(L, sizeof *position + key.size, 1);
@@ -82,8 +85,24 @@ static int position_add(lua_State *L) {
     return 1;
 }
 
+/* Sums are compared a part at a time, since millions of long states must obey the time limit. */
 static int position_equal(lua_State *L) {
-    lua_pushboolean(L, nimber_position_equal(nb_lua_to_position(L, 1), nb_lua_to_position(L, 2)));
+    const nimber_position *a = nb_lua_to_position(L, 1), *b = nb_lua_to_position(L, 2);
+    size_t count = nimber_position_count(a);
+    bool is_by_parts = count > 1 && count == nimber_position_count(b);
+    bool is_equal = is_by_parts || nimber_position_equal(a, b);
+    nb_stopwatch watch = {0};
+    for (size_t i = 0; is_by_parts && is_equal && i < count; i++) {
+        nb_lua_check(L, nb_stopwatch_count(&watch, nb_lua_host_of(L)->context, STEPS_PER_PART));
+        nimber_position *left = NULL, *right = NULL;
+        nimber_status status = nimber_position_part(a, i, &left);
+        if (status == NIMBER_OK) status = nimber_position_part(b, i, &right);
+        is_equal = nimber_position_equal(left, right);
+        nimber_position_release(left);
+        nimber_position_release(right);
+        nb_lua_check(L, status);
+    }
+    lua_pushboolean(L, is_equal);
     return 1;
 }
 
@@ -141,7 +160,9 @@ static void push_state(lua_State *L, const nimber_position *position) {
 static void push_parts(lua_State *L, const nimber_position *position) {
     size_t count = nimber_position_count(position);
     lua_createtable(L, (int)count, 0);
+    nb_stopwatch watch = {0};
     for (size_t i = 0; i < count; i++) {
+        nb_lua_check(L, nb_stopwatch_count(&watch, nb_lua_host_of(L)->context, STEPS_PER_PART));
         nb_lua_check(L, nimber_position_part(position, i, nb_lua_push_empty_position(L, 1)));
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }

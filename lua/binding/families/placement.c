@@ -39,6 +39,7 @@ static nimber_cells read_field(lua_State *L, int move, const char *name, const c
 }
 
 static size_t count_keys(lua_State *L, int table) {
+    nb_lua_check_sandbox_time(L);
     size_t count = 0;
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) count++;
     return count;
