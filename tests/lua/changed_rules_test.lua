@@ -249,6 +249,7 @@ function TestChanges.test_a_table_whose_function_sets_a_global()
   local expected = "1,1\n2,2\n3,3\n4,3\n5,5\n"
   for _, words in ipairs {
     { "table", file, "1..5", "--grundy", "--csv" },
+    { "table", file, "1..5", "--grundy", "--csv", "--sandbox" },
     { "sweep", file, "1..5", "--grundy", "--csv", "--book", directory.path .. "/a.book" },
   } do
     local result = support.nimber(words)
@@ -449,6 +450,7 @@ function TestFixed.test_families_take_it()
     return true
   end
   same(nimber.subtraction(any, { fixed = true })(5):grundy(), 5)
+  same(nimber.pool { items = 2, target = 3, allow = any, fixed = true }():wins(), false)
   local function turn_one(_, turn)
     turn()
   end

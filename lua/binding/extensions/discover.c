@@ -1,7 +1,7 @@
 /* The search over expressions behind nimber.discover. */
-#include "binding/run.h"
 #include "binding/arguments.h"
 #include "binding/formulas/fit.h"
+#include "binding/run.h"
 
 int nb_open_discover(lua_State *L);
 

@@ -59,7 +59,8 @@ void nb_cell_restore(lua_State *L, int slot);
 nb_datum nb_datum_at(lua_State *L, int index);
 bool nb_cell_holds_table(const nb_cell *cell, lua_State *L, int table);
 
-__attribute__((always_inline)) static inline bool nb_datum_is_at(nb_datum datum, lua_State *L, int index) {
+__attribute__((always_inline)) static inline bool nb_datum_is_at(nb_datum datum, lua_State *L,
+                                                                 int index) {
     if (datum.tag >= NB_STRING) return (uintptr_t)lua_topointer(L, index) == datum.bits;
     if (datum.tag == NB_INTEGER)
         return lua_isinteger(L, index) && (uint64_t)lua_tointeger(L, index) == datum.bits;
@@ -70,7 +71,8 @@ __attribute__((always_inline)) static inline bool nb_datum_is_at(nb_datum datum,
 /* Whether the place holds what the cell remembers. It allocates nothing and cannot raise. It needs
    NB_COMPARISON_SLOTS free, and may leave one value for the caller to pop. */
 enum { NB_COMPARISON_SLOTS = 3 };
-__attribute__((always_inline)) static inline bool nb_cell_holds(const nb_cell *cell, lua_State *L, int slot) {
+__attribute__((always_inline)) static inline bool nb_cell_holds(const nb_cell *cell, lua_State *L,
+                                                                int slot) {
     int holder = slot + NB_SLOT_HOLDER;
     if (cell->kind == NB_CELL_TABLE) return nb_cell_holds_table(cell, L, holder);
     if (cell->kind == NB_CELL_VARIABLE) {

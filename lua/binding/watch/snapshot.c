@@ -171,8 +171,10 @@ static void add_overlap(walk *w, bool is_new, int table, int key) {
 
 static void visit_field(nb_lua_reader *reader, int table, int key, bool is_assigned) {
     walk *w = (walk *)reader;
-    const nb_cell *cell = nb_cell_of_field(reader->L, table, key);
-    bool is_new = cell->walk == 0, is_lacking = reader->is_of_strings && cell->value.tag == NB_NIL;
+    lua_pushvalue(reader->L, key);
+    bool is_lacking = lua_rawget(reader->L, table) == LUA_TNIL && reader->is_of_strings;
+    lua_pop(reader->L, 1);
+    bool is_new = nb_cell_of_field(reader->L, table, key)->walk == 0;
     add_entry(w, table, key, !reader->is_tally && !is_lacking);
     if (!is_new && !is_assigned) return;
     nb_cell *whole = nb_existing_cell_of_table(reader->L, table);
