@@ -73,6 +73,16 @@ static void set_bounds(lua_State *L, nimber_game *game) {
     nb_lua_check(L, nimber_game_set_bounds(game, ranges, count, is_array));
 }
 
+/* A fingerprint is taken of the definition, so later edits to the caller's must not reach it. */
+static void push_copy(lua_State *L, int table) {
+    lua_newtable(L);
+    for (lua_pushnil(L); lua_next(L, table);) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+        lua_rawset(L, -4);
+    }
+}
+
 void nb_lua_finish_game(lua_State *L, nimber_status status, int definition) {
     nb_lua_check(L, status);
     int self = lua_gettop(L);
@@ -88,7 +98,12 @@ void nb_lua_finish_game(lua_State *L, nimber_status status, int definition) {
     nimber_limits limits = nb_lua_push_limits(L, -1);
     lua_setiuservalue(L, self, NB_GAME_LIMITS);
     nimber_game_set_limits(game, &limits);
-    lua_pushvalue(L, definition);
+    push_copy(L, definition);
+    if (nb_lua_field(L, -1, "items") == LUA_TTABLE) {
+        push_copy(L, lua_gettop(L));
+        lua_setfield(L, -3, "items");
+    }
+    lua_pop(L, 1);
     lua_setiuservalue(L, self, NB_GAME_DEFINITION);
     ((nb_lua_game *)lua_touserdata(L, self))->is_fixed = nb_lua_flag(L, definition, "fixed");
     nb_lua_watch_game(L, self);

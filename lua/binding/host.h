@@ -15,6 +15,7 @@ typedef struct nb_lua_watcher {
     bool have_rules_run;            /* in this era, so that they may have written something */
     lua_CFunction loaders[3];       /* load, loadfile and dofile, whose code sees the globals */
     double started, seconds;        /* when the module was opened; the time spent on looking */
+    double earlier_seconds;         /* of those, before the sandbox last began to count */
     bool is_costly, has_warned;
 } nb_lua_watcher;
 

@@ -37,17 +37,11 @@ local function definition_of(rules)
   end
   core.check_fields(rules, "the game", FIELDS)
 
-  -- The game keeps its definition, so later edits to the caller's table must not reach it.
-  local definition = {}
-  for field, value in next, rules do
-    definition[field] = value
-  end
-
-  local compile = definition.compile
+  local compile = rawget(rules, "compile")
   if compile ~= nil and compile ~= "auto" and type(compile) ~= "boolean" then
     errors.raise("argument", 'compile must be a boolean or "auto", not %s', core.describe(compile))
   end
-  return definition
+  return rules
 end
 
 ---@param game nimber.Game
@@ -73,7 +67,7 @@ end
 return function(options)
   return function(rules)
     local definition = definition_of(rules)
-    local compile = definition.compile
+    local compile = rawget(definition, "compile")
     if compile == nil then compile = options.compile end
     local is_automatic = compile == "auto" and not options.refusal
     local game = core.game(definition, is_automatic and compile_if_possible or nil)

@@ -85,6 +85,17 @@ function source.position(origin, arguments, name)
   return origin
 end
 
+--- Calls an action that runs none of the user's code but the origin. Unless that is a function, the
+--- rules cannot change meanwhile, and are looked at only once.
+---@param origin any
+---@param action function
+---@param ... any
+---@return any ...
+function source.batch(origin, action, ...)
+  if core.type(origin) then return core.batch(action, ...) end
+  return action(...)
+end
+
 --- What to call each argument: a function's own names for them, else n, or n1, n2 and so on.
 ---@param origin any
 ---@param count integer

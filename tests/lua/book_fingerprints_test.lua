@@ -2,6 +2,7 @@
 local books = require "support.books"
 local first_rules = require "support.first_rules"
 local luaunit = require "luaunit"
+local nimber = require "nimber"
 local support = require "support"
 
 local same, raises, contains = support.assert_same, support.assert_error, support.assert_contains
@@ -59,6 +60,18 @@ function TestFingerprints.test_fixed_rules_share_facts_and_may_get_their_data_af
   set(3)
   game:clear()
   same(game(902):grundy(), 2)
+end
+
+function TestFingerprints.test_a_definition_that_is_used_again_keeps_its_pools_apart()
+  local definition = { id = "pool", version = 1, items = { 1, 2 }, target = 3 }
+  function definition.allow()
+    return true
+  end
+  local first = nimber.pool(definition)
+  definition.items[2] = 3
+  local second = nimber.pool(definition)
+  same(first:book(path)():wins(), false)
+  same(second:book(path)():wins(), true)
 end
 
 function TestFingerprints.test_rules_that_fetch_are_refused_unless_trusted()

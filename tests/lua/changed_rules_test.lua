@@ -284,13 +284,18 @@ function TestChanges.test_a_quotient_of_old_rules_raises()
 end
 
 function TestChanges.test_a_progress_function_that_changes_the_rules_stops_the_query()
-  local moves, set = sticks()
-  local game = nimber.game(moves)
-  local function progress()
-    set(5)
+  local heavy = "MAX = 3 local big = { string.byte(('a'):rep(5000), 1, -1) }"
+  for _, way in ipairs { WAYS[1], { heavy, "big and MAX", "MAX = m" } } do
+    local moves, set = sticks(way)
+    local game = nimber.game(moves)
+    local limits = {
+      progress = function()
+        set(5)
+      end,
+    }
+    raises("rule", "has changed what the rules", game(1e5).grundy, game(1e5), limits)
+    same(game(23):grundy(limits), 5)
   end
-  raises("rule", "has changed what the rules", game(1e5).grundy, game(1e5), { progress = progress })
-  same(game(23):grundy(), 5)
 end
 
 TestNoChange = {}
@@ -477,14 +482,15 @@ function TestFixed.test_costly_looking_is_warned_of_once()
   local result = support.nimber({ "run", "-" }, {
     input = [[
       local nimber = require "nimber"
+      local now = require "nimber.core".now
+      local opened = now()
       local small, weights = { 1 }, {}
       for index = 1, 100000 do weights[index] = 1 end
       local game = nimber.game { name = "heavy", moves = function(n, move)
         if n > 0 then move(n - weights[n] * small[#small]) end
       end }
-      local core = require "nimber.core"
-      local started = core.now()
-      repeat game(5):wins() until core.now() > 1.3 + started]],
+      local enough = 1.3 + opened + 4 * (now() - opened)
+      repeat game(5):wins() until now() > enough]],
   })
   same(select(2, result.stderr:gsub("nimber:", "")), 1, result.stderr)
   for _, words in ipairs { "heavy", "'weights'", "fixed = true" } do

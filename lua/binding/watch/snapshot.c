@@ -1,6 +1,8 @@
 #include "binding/watch/snapshot.h"
 
+#include "binding/errors.h"
 #include "binding/game_data.h"
+#include "binding/stopwatch.h"
 #include "binding/watch/cell.h"
 #include "binding/watch/reads.h"
 
@@ -84,7 +86,9 @@ static void update_cell(lua_State *L, nb_lua_watcher *watcher, nb_cell *cell, bo
 
 typedef struct walk {
     nb_lua_reader reader; /* first, so that its functions find the rest */
+    nb_lua_host *host;
     nb_lua_watcher *watcher;
+    nb_stopwatch stopwatch;
     uint64_t serial;
     bool enters_games;
     entry *entries;
@@ -94,6 +98,12 @@ typedef struct walk {
        they were met, and the name by which each was. */
     int room, stack, queue, names;
 } walk;
+
+/* A script in the sandbox may share one long function among any number of closures. */
+static void count_steps(walk *w, size_t steps) {
+    if (w->host->is_sandboxed)
+        nb_lua_check(w->reader.L, nb_stopwatch_count(&w->stopwatch, w->host->context, steps));
+}
 
 static void make_room(walk *w) {
     lua_State *L = w->reader.L;
@@ -119,6 +129,7 @@ static void make_room(walk *w) {
 static void add_entry(walk *w, int holder, int key, bool counts) {
     lua_State *L = w->reader.L;
     nb_cell *cell = lua_touserdata(L, -1);
+    count_steps(w, 1);
     if (cell->walk == w->serial) {
         lua_pop(L, 1);
         w->entries[cell->entry].counts |= counts;
@@ -236,6 +247,7 @@ static void walk_function(walk *w, int function, int name) {
         lua_pushliteral(L, LUA_GNAME);
         visit_value(&w->reader, lua_gettop(L) - 1, lua_gettop(L));
     } else if (!nb_lua_is_own_function(L, function)) {
+        count_steps(w, NB_STEPS_PER_LOOK / 4);
         nb_lua_follow_reads(&w->reader, function);
     }
 }
@@ -250,7 +262,7 @@ static void visit_roots(walk *w, int roots) {
 /* A position leads to its games, and a game to its rules. Other userdata are opaque. */
 static void walk_userdata(walk *w, int object, int name) {
     lua_State *L = w->reader.L;
-    const nb_lua_host *host = nb_lua_host_of(L);
+    const nb_lua_host *host = w->host;
     const void *type = nb_lua_type_of(L, object);
     if (!type || !w->enters_games) return;
     if (type == host->position_types[0] || type == host->position_types[1]) {
@@ -270,6 +282,7 @@ static void take(lua_State *L, int index, nb_lua_watcher *watcher) {
     lua_newtable(L);
     lua_newtable(L);
     walk w = {{visit_variable, visit_field, visit_value, NULL, L},
+              nb_lua_host_of(L),
               watcher,
               .serial = ++watcher->clock,
               .enters_games = self->enters_games,

@@ -55,6 +55,7 @@ static bool is_within_era(const nb_lua_host *host) {
 static void next_era(nb_lua_watcher *watcher) {
     while (watcher->looked_at) delist(watcher->looked_at);
     watcher->have_rules_run = false;
+    watcher->earlier_seconds = watcher->seconds;
     watcher->era++;
 }
 
@@ -76,6 +77,16 @@ static void stop_timing(const watch *self, double started) {
     watcher->seconds += now - started;
     watcher->is_costly = !watcher->has_warned && watcher->seconds >= WARNING_SECONDS &&
                          2 * watcher->seconds > now - watcher->started;
+}
+
+/* Looking is no part of a query, but a script in the sandbox must not get time by it. */
+static nimber_status check_time(nb_lua_host *host) {
+    nb_lua_watcher *watcher = &host->watcher;
+    double seconds = watcher->seconds - watcher->earlier_seconds;
+    if (!host->is_sandboxed || seconds == 0) return NIMBER_OK;
+    nimber_status status = nimber_check_wait(host->context, seconds);
+    if (status != NIMBER_OK) watcher->earlier_seconds = watcher->seconds;
+    return status;
 }
 
 static bool has_to_warn(const watch *self) {
@@ -117,7 +128,7 @@ static bool push_watch(lua_State *L, const nimber_game *game) {
 /* The watch is on top of the stack. */
 static void update(lua_State *L) {
     const watch *self = lua_touserdata(L, -1);
-    double started = start_timing(self);
+    double started = nimber_now();
     nb_snapshot_update(L, -1, false);
     stop_timing(self, started);
     if (has_to_warn(self)) warn(L, self);
@@ -126,6 +137,7 @@ static void update(lua_State *L) {
 static void take_in_writes(lua_State *L, nb_lua_watcher *watcher) {
     int top = lua_gettop(L);
     for (watch *self; watcher->have_rules_run && (self = watcher->looked_at); lua_settop(L, top)) {
+        nb_lua_check(L, check_time(self->host));
         delist(self);
         if (!self->is_fixed && !is_current(self) && push_watch(L, self->game)) update(L);
     }
@@ -190,6 +202,7 @@ static nimber_status refresh(void *data, nimber_game *game) {
     (void)game;
     watch *self = data;
     bool has_looked = self->link || self->is_fixed;
+    if (!has_looked) NB_TRY(check_time(self->host));
     enlist(self);
     if (self->is_renewed && !self->is_due && (has_looked || is_current(self))) return NIMBER_OK;
     self->is_due = true;
@@ -244,35 +257,67 @@ void nb_lua_expect_show(lua_State *L, const nimber_game *game) {
     if (self && !self->link && !self->is_fixed && is_current(self)) enlist(self);
 }
 
+/* Pushes the snapshot of what the function can reach, which `owner` keeps for the next call. */
+static void push_own_snapshot(lua_State *L, int function, int owner, int kept) {
+    if (lua_getiuservalue(L, owner, kept) != LUA_TNIL) return;
+    lua_pop(L, 1);
+    nb_snapshot *made = lua_newuserdatauv(L, sizeof *made, NB_SNAPSHOT_VALUES);
+    *made = (nb_snapshot){0};
+    lua_createtable(L, 1, 0);
+    lua_pushvalue(L, function);
+    lua_rawseti(L, -2, 1);
+    lua_setiuservalue(L, -2, NB_SNAPSHOT_ROOTS);
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, owner, kept);
+}
+
+/* The function can only change what both it and the rules reach, so the snapshots of either will
+   show that. Either may be huge: a cache of the rules, or a log of the function's. */
+static void push_witnesses(lua_State *L, int function, int owner, int kept) {
+    enum { MOST_WEIGHT = 1000 };
+    const watch *first = nb_lua_host_of(L)->watcher.looked_at;
+    size_t weight = 0;
+    for (const watch *other = first; other && weight <= MOST_WEIGHT; other = other->next)
+        weight += 1 + (other->is_fixed ? 0 : other->snapshot.weight);
+    if (weight > MOST_WEIGHT) {
+        push_own_snapshot(L, function, owner, kept);
+        return;
+    }
+    luaL_checkstack(L, (int)weight + LUA_MINSTACK, NULL);
+    for (const watch *other = first; other; other = other->next) {
+        if (other->is_fixed) continue;
+        if (nb_lua_push_registered(L, other->game) == LUA_TNIL) {
+            lua_pop(L, 1);
+            continue;
+        }
+        lua_getiuservalue(L, -1, NB_GAME_WATCH);
+        lua_remove(L, -2);
+    }
+}
+
 void nb_lua_call_program(lua_State *L, int owner, int kept) {
-    int function = lua_gettop(L) - 1;
+    int function = lua_gettop(L) - 1, first = function + 2;
     const nb_lua_watcher *watcher = &nb_lua_host_of(L)->watcher;
     if (!watcher->looked_at || nb_lua_is_own_function(L, function)) {
         lua_call(L, 1, 1);
         return;
     }
-    if (lua_getiuservalue(L, owner, kept) == LUA_TNIL) {
-        lua_pop(L, 1);
-        *(nb_snapshot *)lua_newuserdatauv(L, sizeof(nb_snapshot), NB_SNAPSHOT_VALUES) =
-            (nb_snapshot){0};
-        lua_createtable(L, 1, 0);
-        lua_pushvalue(L, function);
-        lua_rawseti(L, -2, 1);
-        lua_setiuservalue(L, -2, NB_SNAPSHOT_ROOTS);
-        lua_pushvalue(L, -1);
-        lua_setiuservalue(L, owner, kept);
-    }
-    lua_insert(L, function);
-    nb_snapshot_update(L, function, false);
+    push_witnesses(L, function, owner, kept);
+    int last = lua_gettop(L);
+    for (int witness = first; witness <= last; witness++) nb_snapshot_update(L, witness, false);
+    lua_pushvalue(L, function);
+    lua_pushvalue(L, function + 1);
     int result = lua_pcall(L, 1, 1, 0);
-    nb_snapshot_update(L, function, true);
-    lua_remove(L, function);
+    lua_replace(L, function);
+    for (int witness = first; witness <= last; witness++) nb_snapshot_update(L, witness, true);
     const watch *changed = NULL;
     for (watch *other = watcher->looked_at; other; other = other->next) {
-        if (other->is_fixed || !nb_snapshot_has_news(&other->snapshot)) continue;
+        const nb_snapshot *snapshot = &other->snapshot;
+        if (other->is_fixed || !(snapshot->has_changed || nb_snapshot_has_news(snapshot))) continue;
         other->is_due = true;
         changed = other;
     }
+    lua_settop(L, function);
     if (result != LUA_OK) lua_error(L);
     if (changed)
         luaL_error(L, "it has changed what the rules of %s read", nimber_game_title(changed->game));

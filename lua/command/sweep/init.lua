@@ -3,6 +3,7 @@ local book = require "nimber.book"
 local coordinate = require "nimber.command.sweep.coordinator"
 local core = require "nimber.core"
 local protocol = require "nimber.command.sweep.protocol"
+local source = require "nimber.source"
 local status = require "nimber.command.status"
 local subject = require "nimber.command.sweep.subject"
 local transport = require "nimber.command.sweep.transport"
@@ -94,7 +95,7 @@ return function(options)
   local seconds = options.seconds and math.max(options.seconds, LEAST_LOCK_SECONDS)
   local file <close> = status.blaming_usage(book.open, options.book_path, true, seconds)
   local results = require "nimber.command.sweep.results"(file, about, options)
-  local ok, result = pcall(solve, hub, results, cases)
+  local ok, result = pcall(source.batch, about.origin, solve, hub, results, cases)
   if not ok and core.processes.is_terminated() and core.type(result) == "error" then
     status.fail(protocol.TERMINATED, "%s", result)
   end

@@ -5,6 +5,7 @@ local errors = require "nimber.errors"
 local limits = require "nimber.command.limits"
 local protocol = require "nimber.command.sweep.protocol"
 local rules_of_games = require "nimber.book.rules"
+local source = require "nimber.source"
 local status = require "nimber.command.status"
 local subject = require "nimber.command.sweep.subject"
 
@@ -121,6 +122,13 @@ function Worker:solve_batch(cases)
   end
 end
 
+function Worker:serve()
+  for message in self.line.receive do
+    self:solve_batch(select(2, protocol.read(message)))
+    self:send(protocol.READY)
+  end
+end
+
 ---@param line nimber.Line
 ---@param options table
 return function(line, options)
@@ -140,8 +148,5 @@ return function(line, options)
   core.limits { memory = options.memory or core.processes.memory() // (2 * line.neighbours) }
   self.subject = subject.open(options, fields[1])
   self:send(protocol.READY)
-  for message in line.receive do
-    self:solve_batch(select(2, protocol.read(message)))
-    self:send(protocol.READY)
-  end
+  source.batch(self.subject.origin, Worker.serve, self)
 end
