@@ -14,8 +14,8 @@ int nb_lua_open_game(lua_State *L);
 nimber_game **nb_lua_push_empty_game(lua_State *L);
 
 /* Raises unless `status` is NIMBER_OK. Then gives the game on top of the stack the name, start
-   and limits in the table at `definition`, of which it keeps a copy; 0 is no table. Its rules are watched
-   from now on. */
+   and limits in the table at `definition`, of which it keeps a copy; 0 is no table. Its rules are
+   watched from now on. */
 void nb_lua_finish_game(lua_State *L, nimber_status status, int definition);
 
 /* Moves the definition's functions into the game. Returns a bit for each rule that is there. */
