@@ -1,18 +1,14 @@
 -- Turns GAME and ARGS into positions.
 
 local flags = require "nimber.command.flags"
+local graph = require "nimber.command.graph"
 local pool = require "nimber.command.pool"
+local reading = require "nimber.command.reading"
 local script = require "nimber.command.script"
 local source = require "nimber.source"
 local status = require "nimber.command.status"
 
 local game = {}
-
-local SIMPLE, MULTI = "nimber.input.graph", "nimber.input.edge_list"
-local GRAPH_GAMES =
-  { node_kayles = SIMPLE, arc_kayles = SIMPLE, hackenbush = MULTI, tokens = MULTI }
--- By file name: standard input can be read only once.
-local graphs = {}
 
 ---Declares GAME and the flags that change the rules.
 ---@param parser table An argparse command.
@@ -20,6 +16,7 @@ function game.configure(parser)
   parser:argument("game", "A catalog name, 'pool', an octal code, or a Lua file."):argname "GAME"
   parser:flag("--misere", "Misere play: a player who cannot move wins.")
   pool.configure(parser)
+  reading.configure(parser)
 end
 
 ---@param name string
@@ -42,32 +39,18 @@ local function find(name, options)
   status.wrong_usage("there is no game or file called '%s'\n%s", name, source.suggestion(name))
 end
 
----Says what was read, so that a misread file shows.
----@param path string
----@param reader string
----@return nimber.Graph
-local function load_graph(path, reader)
-  local name = path == "-" and "standard input" or path
-  local function note(message)
-    io.stderr:write(("nimber: %s: %s\n"):format(name, message))
+---Reads the file that the argument of a graph game names. Flags for a file need one.
+---@param arguments any[]
+---@param options table
+---@return any[]
+local function with_graph(arguments, options)
+  local is_graph_game = graph.KINDS[options.game] ~= nil
+  if is_graph_game and (graph.files[arguments[1] or false] or graph.names_file(arguments[1])) then
+    graph.load(arguments[1], options.game, options.reading)
+  else
+    reading.refuse_unused(options)
   end
-  local graph = status.blaming_usage(require(reader), script.read(path), name, note)
-  local vertices = graph.vertices == 1 and "1 vertex" or graph.vertices .. " vertices"
-  local edges = #(graph.edges or graph.from)
-  note(("read %s and %d edge%s"):format(vertices, edges, edges == 1 and "" or "s"))
-  return graph
-end
-
----A graph argument is graph6, which holds no "." or "/", or else the name of a file.
----@param word any
----@param reader string
----@return any graph
-local function read_graph(word, reader)
-  if type(word) ~= "string" or not (word == "-" or word:find "[./]" or game.is_file(word)) then
-    return word
-  end
-  graphs[word] = graphs[word] or load_graph(word, reader)
-  return graphs[word]
+  return is_graph_game and graph.resolve(arguments, options.game) or arguments
 end
 
 ---Loads the game once.
@@ -78,9 +61,7 @@ function game.open(options)
   local name = options.game
   local origin, checked_count = find(name, options), nil
   local function position_at(arguments)
-    if GRAPH_GAMES[name] then
-      arguments = { read_graph(arguments[1], GRAPH_GAMES[name]), table.unpack(arguments, 2) }
-    end
+    arguments = status.blaming_usage(with_graph, arguments, options)
     if #arguments ~= checked_count then
       status.blaming_usage(source.check_count, origin, #arguments, name)
       checked_count = #arguments

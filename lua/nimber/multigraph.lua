@@ -145,9 +145,10 @@ function multigraph.check(form)
   return graph
 end
 
+--- The same for equal graphs.
 ---@param graph nimber.Multigraph
 ---@return string
-local function key_of(graph)
+function multigraph.key(graph)
   local BLOCK = 1 << 12
   local pieces = {}
   for _, list in ipairs { graph.names, graph.from, graph.to } do
@@ -167,7 +168,7 @@ function multigraph.games(make)
   -- A game keeps the table of its graph's variants alive, and nothing else does.
   local variants_of = setmetatable({}, { __mode = "k" })
   return function(graph, variant)
-    graph.key = graph.key or key_of(graph)
+    graph.key = graph.key or multigraph.key(graph)
     local variants = by_key[graph.key] or setmetatable({}, { __mode = "v" })
     local game = variants[variant] or make(graph, variant)
     by_key[graph.key], variants[variant], variants_of[game] = variants, game, variants

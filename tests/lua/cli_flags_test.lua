@@ -117,6 +117,8 @@ for command in run("--help").stdout:match("Commands:(.-)\n\n"):gmatch "\n   (%l+
   TestFlags["test_" .. command] = function()
     local lines = assert(LINES[command], "LINES has no command line for " .. command)
     local help, tried = run(command .. " --help").stdout, 0
+    -- These need a file, and graph_command_test.lua gives each command one.
+    help = help:gsub("\nReading a file:.-\n\n", "\n")
     for flag, rest in help:gsub("\n +%-%l, ", "\n   "):gmatch "\n   +(%-%-[%l-]+)( ?%u*)" do
       local value = rest:find "%u" and assert(VALUES[flag] or VALUES[rest:sub(2)], flag) or ""
       local line = (lines[flag] or lines[1]):gsub("@", flag .. " " .. value)

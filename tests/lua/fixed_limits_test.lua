@@ -141,10 +141,9 @@ end
 local COMMAND = {
   { "rules_file", 2, "limit of 64 MiB", { "solve", "/dev/zero" } },
   { "graph_file", 2, "limit of 64 MiB", { "solve", "node_kayles", "/dev/zero" } },
-  { "graph_lines", 2, "2000000 lines", graph("lines", ("1 2\n"):rep(2000001)) },
-  { "graph_line", 2, "limit of 1 MiB", graph("line", ("1 "):rep(1 << 20)) },
+  { "graph_line", 2, "limit of 4 MiB", graph("line", ("1 "):rep(3 << 20)) },
   { "graph_vertices", 2, "1024 vertices", graph("star", star(500000)) },
-  { "dimacs_vertices", 2, "1024 vertices", graph("dimacs", "p edge 1025 0") },
+  { "dimacs_vertices", 2, "limit of 1024", graph("dimacs", "p edge 1025 0") },
   { "literal_nesting", 2, "100 levels", { "solve", "nim", ("{"):rep(100000) } },
   { "period_range", 2, "4194304 positions", { "period", "wythoff", 1, "1..4194305" } },
   { "workers", 2, "limit of 1000", sweep("nim", "1..2", "--workers", 1001) },

@@ -14,6 +14,7 @@ local graphs = require "nimber.graph"
 local literal = require "nimber.command.literal"
 local ranges = require "nimber.workbench.tables.ranges"
 local read_bytecode = require "nimber.compile.bytecode"
+local reading = require "support.reading"
 local status = require "nimber.command.status"
 
 local same = support.assert_same
@@ -38,7 +39,14 @@ end
 TestFuzz = {}
 
 function TestFuzz.test_graph_files()
+  reading.skip_without_lpeg()
   local read = require "nimber.graph_file"
+  -- stylua: ignore
+  local READINGS = {
+    {}, {}, {}, { heading = true }, { heading = false }, { verbatim = true }, { columns = "2,3" },
+    { format = "contest" }, { format = "matrix" }, { format = "adjacency" }, { format = "graph6" },
+    { comments = "all" }, { missing = { "", "1" } }, { separator = "space", merge = true },
+  }
   fuzz {
     name = "graph files",
     rounds = 2500,
@@ -51,6 +59,8 @@ function TestFuzz.test_graph_files()
       ">>graph6<<IheA@GUAo\n",
       "hall-den\nden-loft\n#yard,loft\n",
       "a: b, c\nb: [a]\nc:\n",
+      ",a,b\na,0,1\nb,1,0\n",
+      '"from" "to"\n"1" "a" NA\n',
       "4\n0100\n1010\n0101\n0010\n",
       "#x\n# GMT Mon Jan\n1 2 3\n2 3\n3\n",
       "a b {'weight': 4}\nb c {}\n",
@@ -60,8 +70,8 @@ function TestFuzz.test_graph_files()
     pieces = words [[, ; | " ' # // { } {} ( ) [ ] -> -- . e p c from to ~ ? 1025 1e3 0x1
       a : - – 0]],
     try = function(text)
-      local graph = attempt("argument", read, text, "file")
-      return graph and attempt("argument", graphs.check, graph)
+      local graph = attempt("argument", read, text, "file", nil, READINGS[#text % #READINGS + 1])
+      return graph and graphs.check(graph)
     end,
   }
 end
@@ -141,6 +151,7 @@ function TestFuzz.test_table_literals_read_as_lua_reads_them()
 end
 
 function TestFuzz.test_case_lists()
+  reading.skip_without_lpeg()
   local read = require "nimber.command.sweep.list"
   local subject = require "nimber.command.sweep.subject"
   local subjects = {}
@@ -148,19 +159,14 @@ function TestFuzz.test_case_lists()
     subjects[index] = subject.open { game = name, value = "outcome" }
   end
   table.insert(subjects, subject.open { game = "octal", value = "period" })
-  local directory <close> = support.temporary_directory()
-  local stderr = io.stderr
-  local _ <close> = setmetatable({}, {
-    __close = function()
-      rawset(io, "stderr", stderr)
-    end,
-  })
-  rawset(io, "stderr", assert(io.open("/dev/null", "w")))
   local function count_cases(text)
-    local count = 0
-    read(directory:write("cases", text), subjects[#text % #subjects + 1], function(arguments)
+    local count, pieces = 0, { text }
+    local function add(arguments)
       count = count + #core.encode(arguments)
-    end)
+    end
+    read(function()
+      return table.remove(pieces)
+    end, subjects[#text % #subjects + 1], {}, add, function() end)
     return count
   end
   fuzz {
@@ -183,7 +189,9 @@ function TestFuzz.test_case_lists()
 end
 
 function TestFuzz.test_long_runs_do_not_make_a_pattern_backtrack()
-  local read_graph, cells = require "nimber.graph_file", require "nimber.command.sweep.cells"
+  reading.skip_without_lpeg()
+  local read_graph, read_list = require "nimber.graph_file", require "nimber.command.sweep.list"
+  local nim = require("nimber.command.sweep.subject").open { game = "nim", value = "outcome" }
   -- Any of these would take minutes if its cost were quadratic.
   for _, unit in ipairs { " ", "\t", "0", "()", "{}", "'a", " {'", "#", "-", ":" } do
     local text = "1," .. unit:rep(100000) .. "x"
@@ -191,9 +199,10 @@ function TestFuzz.test_long_runs_do_not_make_a_pattern_backtrack()
     for _, graph in ipairs { text, text .. "}", "a:" .. text, "graph {" .. text:sub(3) } do
       attempt("argument", read_graph, graph, "file")
     end
-    for _, cell in ipairs(cells.split(text .. "," .. unit:rep(100000) .. ",1")) do
-      require("nimber.input.cell").is_datum(cell)
-    end
+    local pieces = { text .. "," .. unit:rep(100000) .. ",1" }
+    attempt("argument", read_list, function()
+      return table.remove(pieces)
+    end, nim, {}, tostring, tostring)
     assert(os.clock() - started < 10, ("a run of %q is slow"):format(unit))
   end
 end

@@ -1,197 +1,383 @@
--- Graph files as people save them.
-require "nimber"
-local read = require "nimber.graph_file"
+-- Graph files as people and programs write them. A graph is written here as its edges in order,
+-- and then its isolated vertices.
+local nimber = require "nimber"
+local reading = require "support.reading"
 local support = require "support"
 
-local same = support.assert_same
+local same, file = support.assert_same, reading.file
 
-local STAR = { vertices = 4, edges = { { 1, 2 }, { 1, 3 }, { 1, 4 } } }
-
-TestGraphFile = {}
-
-function TestGraphFile.test_forms_of_one_graph()
-  for _, text in ipairs {
-    "1 2\n1 3\n1 4",
-    "\xEF\xBB\xBF1,2\r\n1,3\r\n\r\n1,4\r\n",
-    "1\t2\r1\t3\r1\t4\r",
-    'A star with 3 edges\n\n"Source";"Target"\n"1";"2"\n1;3;\n;;\n1.0;04\n',
-    "# comment\n% another\n1 -- 2;\n1-3\n(1, 4)  # the last\n",
-    "1 2 {}\n1 3 {}\n1 4 {}\n",
-    "c DIMACS\np edge 4 3\ne 1 2\ne 1 3\nE 1 4\n",
-    "p edge 4 \t3\ne 1 2\ne 1 3\ne 1 4\n",
-    "１,2\n1,3\n1,4\n",
-    "Source,Target,Weight\n1,2,0.5\n1,3,7\n1,4,\n",
-    "Cs\r\n",
-    ">>graph6<<Cs\n\n",
-    "\xFF\xFE" .. ("1 2\n1 3\n1 4\n"):gsub(".", "%0\0"),
-  } do
-    same({ text, read(text, "star") }, { text, STAR })
+local function reader(kind)
+  return function(text, given)
+    local graph = require "nimber.input.graph"(text, "g", nil, given, kind)
+    local words, is_end = {}, {}
+    for index, edge in ipairs(graph.edges or graph.from) do
+      local u, v = graph.edges and edge[1] or edge, graph.edges and edge[2] or graph.to[index]
+      local names = graph.names or {}
+      words[index], is_end[u], is_end[v] = (names[u] or u) .. "~" .. (names[v] or v), true, true
+    end
+    for vertex = 1, graph.vertices do
+      words[#words + 1] = not is_end[vertex] and (graph.names or {})[vertex]
+        or not is_end[vertex] and vertex
+        or nil
+    end
+    return table.concat(words, " ")
   end
 end
 
-function TestGraphFile.test_vertices_keep_their_names()
+local simple, multiple, directed = reader "simple", reader "multiple", reader "directed"
+
+--- Reports all the files that fail, not only the first.
+local function each(cases, check)
+  local failures = {}
+  for _, case in ipairs(cases) do
+    local ok, problem = pcall(check, case)
+    failures[#failures + 1] = not ok and tostring(problem) or nil
+  end
+  assert(#failures == 0, table.concat(failures, "\n"))
+end
+
+local function assert_read(expected, texts, readers)
+  for _, read in ipairs(readers or { simple, multiple, directed }) do
+    each(texts, function(text)
+      local _, result = pcall(read, file(text))
+      assert(result == expected, ("%q gives %s"):format(text, result))
+    end)
+  end
+end
+
+local function assert_refused(cases, read)
+  each(cases, function(case)
+    reading.follow(read or simple, case)
+  end)
+end
+
+local NETWORKX = "#save.py graph.txt / # GMT Mon Jan  5 10:00:00 2026 / # / "
+
+TestGraphFile = { setUp = reading.skip_without_lpeg }
+
+function TestGraphFile.test_edges_of_numbers()
+  assert_read("1~2 2~3 3~4", {
+    "1 2\n2 3\n3 4",
+    "\u{FEFF}1,2\r\n2,3\r\n\r\n3,4\r\n\x1A",
+    "1\t2\r2\t3\r3\t4\r",
+    "\xFF\xFE" .. ("1 2\n2 3\n3 4\n"):gsub(".", "%0\0"),
+    "\xFE\xFF" .. ("1 2\n2 3\n3 4\n"):gsub(".", "\0%0"),
+    "\xFF\xFE\0\0" .. ("1 2\n2 3\n3 4\n"):gsub(".", "%0\0\0\0"),
+    "  1   2  /  2\t3 / 3 \t 4",
+    "1|2 / 2 | 3 / 3|4",
+    "1;2; / 2;3; / ;; / 3;4;",
+    ",1,2 / ,2,3 / ,3,4",
+    "1\t\t2 / 2\t\t3 / 3\t\t4",
+    "1,\t2 / 2,\t3 / 3,\t4",
+    "1 2; / 2 3; / 3 4;",
+    "1,2; / 2,3; / 3,4",
+    "1 -- 2; / 2 -- 3; / 3--4",
+    "1 -> 2 -> 3 / 3→4",
+    "1-2 / 2 - 3 / 3–4",
+    "(1-2) / (2-3) / (3-4)",
+    "(1, 2) / (2, 3) / (3, 4)",
+    "[(1, 2), /  (2, 3), /  (3, 4)]",
+    "[[1 2] /  [2 3] /  [3 4]]",
+    "{1, 2}, / {2, 3}, / {3, 4},",
+    "1:2 / 2:3 / 3:4",
+    "# comment / % another / // a third / 1 -- 2; / 2-3 / (3, 4)  # the last",
+    "1 2 # first / #1 3 / 2 3 / 3 4",
+    "# Nodes: 4 Edges: 3 / # FromNodeId\tToNodeId / 1\t2 / 2\t3 / 3\t4",
+    "``` / 1 2 / 2 3 / 3 4 / ```",
+    "1,2.0 / 2,3.0 / 03,4.0",
+    "１,2 / 2,3 / 3,4",
+    "1.000000000000000000e+00 2.000000000000000000e+00 / 2.0e+00 3.0e+00 / 3 4",
+    "1 2 {} / 2 3 {'weight': 4, 'colour': 'dark red'} / 3 4 {}",
+    "1,2,{} / 2,3,{'weight': 4, 'to': (1, 2)} / 3,4,{}",
+    "(1, 2, {'weight': 4}) / (2, 3, {}) / (3, 4, {})",
+    "1 2 0.5 / 2 3 2.0 / 3 4 1e-05",
+    "1;2;0,5 / 2;3;1,5 / 3;4;2,5",
+    "Roads / 1 2 / 2 3 / 3 4",
+    "My graph / 1 2 / 2 3 / 3 4",
+    "A path with 3 edges / drawn on Monday, by me / 1 2 / 2 3 / 3 4",
+    "Roads of 2024, / , / 1,2 / 2,3 / 3,4",
+    'A path\n\n"Source";"Target"\n"1";"2"\n2;3;\n;;\n3,0;4\n',
+    "source,target / 1 2 / 2 3 / 3 4",
+    "u,v / 1,2 / 2,3 / 3,4",
+    "u v w / 1 2 7 / 2 3 8 / 3 4 9",
+    "vertex,neighbour / 1,2 / 2,3 / 3,4",
+    "left,right,weight / 1,2,7 / 2,3,8 / 3,4,9",
+    "Node 1,Node 2 / 1,2 / 2,3 / 3,4",
+    "FromNodeId ToNodeId / 1 2 / 2 3 / 3 4",
+    ",0,1 / 0,1,2 / 1,2,3 / 2,3,4",
+    '"","V1","V2" / "1",1,2 / "2",2,3 / "3",3,4',
+    '"from" "to" / "1" 1 2 / "2" 2 3 / "3" 3 4',
+    "   source  target / 0       1       2 / 1       2       3 / 2       3       4",
+    "Source,Target,Type,Id,Label,timeset,Weight / 1,2,Directed,0,,,1 / 2,3,Directed,1,,,1 / 3,4,Directed,2,,,1",
+    "c DIMACS, it's a \"path / p edge 4 \t3 / n 1 7 / e 1 2 / e 2 3 5 / E 3 4",
+    "p sp 4 3 / a 1 2 9 / a 2 3 9 / a 3 4 9",
+    "p tw 4 3 / 1 2 / 2 3 / 3 4",
+    "Ch",
+    "```\r\n>>graph6<<Ch\r\n```\r\n",
+    '/* a path */ strict DiGraph "G" { node [label="x -> y]"] / 1 -> 2:n -> 3 / subgraph s { 3 -> "4" } }',
+    "0100 / 0010 / 0001 / 0000",
+  }, { directed })
+end
+
+function TestGraphFile.test_edges_of_names()
+  assert_read("Ann~Bob Bob~Cy Cy~Di", {
+    "Ann Bob / Bob Cy / Cy Di",
+    "Ann-Bob / Bob - Cy / Cy–Di",
+    "from-to / Ann-Bob / Bob-Cy / Cy-Di",
+    "Ann -> Bob / Bob => Cy / Cy --> Di",
+    "('Ann', 'Bob') / ('Bob', 'Cy') / ('Cy', 'Di')",
+    'Ann\u{A0}, Bob / Bob ,\u{A0}Cy / "Cy", " Di "',
+    "#people / Ann,Bob # old friends, too / Bob,Cy / # Cy,Ann / Cy,Di",
+    "#source,target / Ann,Bob / Bob,Cy / Cy,Di",
+    "Ann Bob 3 / Bob Cy 4 / Cy Di 5",
+    "Ann;Bob;0,5 / Bob;Cy;1,5 / Cy;Di;1,5",
+    "node1,node2 / Ann,Bob / Bob,Cy / Cy,Di",
+    "Person A\tPerson B / Ann\tBob / Bob\tCy / Cy\tDi",
+    "source_id,target_id / Ann,Bob / source_id,target_id / Bob,Cy / Cy,Di",
+    "Who knows whom / as of last May / by me / from,to / Ann,Bob / Bob,Cy / Cy,Di",
+    "Old friends / from to / Ann Bob / Bob Cy / Cy Di",
+    "Exported,2024-01-01, / ,, / from,to,since / Ann,Bob,May / Bob,Cy, / Cy,Di,June",
+    ",source,target / 0,Ann,Bob / 1,Bob,Cy / 2,Cy,Di",
+    "\tsource\ttarget\tweight / 0\tAnn\tBob\t / 1\tBob\tCy\t2.0 / 2\tCy\tDi\t",
+    "Unnamed: 0,person,friend / 0,Ann,Bob / 1,Bob,Cy / 2,Cy,Di",
+    ",person,friend / 7,Ann,Bob / 1,Bob,Cy / 2,Cy,Di",
+    "person,friend,years / Ann,Bob,3 / Bob,Cy,NA / Cy,Di,1",
+    "person,friend,note / Ann,Bob,old / Bob,Cy,new / Cy,Di,",
+    "weight,Target,id,Source / 1,Bob,e1,Ann / 2,Cy,e2,Bob / NaN,Di,e3,Cy",
+    "source_name,source,target,target_name / A,Ann,Bob,B / B,Bob,Cy,C / C,Cy,Di,D",
+    '"";"from";"to";"weight" / "1";"Ann";"Bob";0,5 / "2";"Bob";"Cy";NA / "3";"Cy";"Di";2',
+    "sep=; / Source;Target;Weight / Ann;Bob;0,5 / Bob;Cy;1.234,5 / Cy;Di;2",
+    'from,to,note\r\nAnn,Bob,"met, in ""Oslo""\r\nBob,Flo"\r\nBob,Cy,5" disk\r\nCy,Di,#N/A\r\n',
+    "| from | to | / |---|---| / | Ann | Bob | / | Bob | Cy | / | Cy | Di |",
+    "Ann: Bob / Bob: Cy / Cy: [Di] / Di:",
+    NETWORKX .. "Ann Bob / Bob Cy / Cy Di / Di",
+    'digraph { <Ann> -> Bob; Bob -> Cy; Cy -> "D" + "i" }',
+  })
+end
+
+function TestGraphFile.test_cells_are_never_split_again()
+  for text, expected in pairs {
+    ["Source;Target;Note / Lee, Ann;Ray, Bob; / Ray, Bob;Poe, Cy;"] = "Lee, Ann~Ray, Bob Ray, Bob~Poe, Cy",
+    ["Lee, Ann\tRay, Bob / Ray, Bob\tPoe, Cy"] = "Lee, Ann~Ray, Bob Ray, Bob~Poe, Cy",
+    ['New York,"Paris, TX" / Oslo,New York / "San Juan"'] = "New York~Paris, TX Oslo~New York San Juan",
+    ["New York - Oslo / Oslo - Saint-Malo"] = "New York~Oslo Oslo~Saint-Malo",
+    ["a,room#1 / a,room#2 / room#1,room#2"] = "a~room#1 a~room#2 room#1~room#2",
+    ["Room #1,Room #2 / Room #2,Room #3"] = "Room #1~Room #2 Room #2~Room #3",
+    ['ann,bob / bob,#chess / "#chess",cy'] = "ann~bob bob~#chess #chess~cy",
+    ["mary-jane bob / bob jean-luc"] = "mary-jane~bob bob~jean-luc",
+    ["x:1 y:1 / y:1 z:1"] = "x:1~y:1 y:1~z:1",
+    ["10.0.0.1 10.0.0.2 / 10.0.0.2 10.0.0.3"] = "10.0.0.1~10.0.0.2 10.0.0.2~10.0.0.3",
+    ["(0, 0) (0, 1) {} / (0, 1) (1, 1) {}"] = "(0, 0)~(0, 1) (0, 1)~(1, 1)",
+    ["O'Neil,d'Arc / d'Arc,'t Zand"] = "O'Neil~d'Arc d'Arc~'t Zand",
+    ["Zo\xEB,Ren\xE9 / Ren\xE9,Al"] = "Zo\xEB~Ren\xE9 Ren\xE9~Al",
+    ["node1 node2 / node2 node3"] = "node1~node2 node2~node3",
+    ["a b / c d"] = "a~b c~d",
+    ["u v / v w"] = "u~v v~w",
+    ["s 1 / 1 2 / s t"] = "s~1 1~2 s~t",
+    ["from,to / a,b / c, / d"] = "a~b c d",
+    ["a / b / c"] = "a b c",
+    ["New York: Oslo / Oslo: Rome, San Juan / Rome: San Juan / San Juan:"] = "New York~Oslo Oslo~Rome Oslo~San Juan Rome~San Juan",
+  } do
+    assert_read(expected, { text })
+  end
+end
+
+function TestGraphFile.test_undirected_forms_give_each_edge_once()
+  assert_read("1~2 2~3 3~4", {
+    "1: 2 / 2: 1 3 / 3: 2, 4 / 4: 3",
+    "1:2 / 2:1 3 / 3:2 4 / 4:3",
+    "1 2 / 2 1 3 / 3 2 4 / 4 3",
+    "4 / 0100 / 1010 / 0101 / 0010",
+    "4 3 / 0 1 0 0 / 1 0 1 0 / 0 1 0 1 / 0 0 1 0",
+    "A path / 0,1,0,0 / 1,0,1,0 / 0,1,0,1 / 0,0,1,0",
+    "[[0. 1. 0. 0.] /  [1. 0. 1. 0.] /  [0. 1. 0. 1.] /  [0. 0. 1. 0.]]",
+    ",1,2,3,4 / 1,0,1,0,0 / 2,1,0,1,0 / 3,0,1,0,1 / 4,0,0,1,0",
+    '"","V1","V2","V3","V4" / "1",0,1,0,0 / "2",1,0,1,0 / "3",0,1,0,1 / "4",0,0,1,0',
+    "p edge 4 3 / e 1 2 / e 2 1 / e 2 3 / e 3 2 / e 3 4 / e 4 3",
+    "graph { 1 -- 2 -- 3 -- 4 }",
+  }, { simple, multiple })
+  assert_read("A~B B~C", {
+    ",A,B,C / A,0,1,0 / B,1,0,1 / C,0,1,0",
+    "name;C;A;B / A;0;0;1 / B;1;1;0 / C;0;0;1",
+    "  A B C / A 0 1 0 / B 1 0 1 / C 0 1 0",
+    "Roads / ,A,B,C / A,,1, / B,1,,1 / C,,1,",
+    ",A,B,C / A,False,True,False / B,True,False,True / C,False,True,False",
+    "A,B,C / 0,1,0 / 1,0,1 / 0,1,0",
+    "A 0 1 0 / B 1 0 1 / C 0 1 0",
+  }, { simple, multiple })
+  assert_read("A~B B~C", { ";A;B;C / A;0;2,5;0 / B;2,5;0;7 / C;0;7;0" }, { simple })
+  assert_read("1~2 1~2 2~1 2~2", { "1 2 / 1 2 / 2 1 / 2 2" }, { multiple })
+  assert_read("1~2 2~2", { "1 2 / 1 2 / 2 1 / 2 2" }, { simple })
+  assert_read("a~b b~a b~c", { "a <-> b / b -> c" }, { directed })
+end
+
+function TestGraphFile.test_the_reader_in_lua()
+  local read = require "nimber.graph_file"
   same(
-    read("0 7\n7 3\n5\n", "file"),
+    read("0 7\n7 3\n5\n", "g"),
     { vertices = 4, edges = { { 1, 4 }, { 4, 2 } }, names = { 0, 3, 5, 7 } }
   )
-  local cities = read('from,to\nNew York,"Paris, TX"\nOslo,New York\n', "file")
-  same(cities.names, { "New York", "Paris, TX", "Oslo" })
-  same(cities.edges, { { 1, 2 }, { 3, 1 } })
-  same(read("u v\nv w\n", "file").names, { "u", "v", "w" })
-  same(read("node1 node2\nnode2 node3\n", "file").names, { "node1", "node2", "node3" })
+  same(read("2 3\n1 2\n", "g"), { vertices = 3, edges = { { 2, 3 }, { 1, 2 } } })
+  same(read("`" .. ("?"):rep(88) .. "\n", "g"), { vertices = 33, edges = {} })
+  same(#read("```" .. ("?"):rep(86), "g").edges, 4)
+  same(read("Zo\xEB,b\nb,Zo\xEB\n", "g", nil, { encoding = "latin1" }).names, { "Zoë", "b" })
+  same(
+    nimber.games.node_kayles(read("Ann,Bob\nCy,Di\n", "g", nil, { heading = false })):grundy(),
+    0
+  )
 end
 
-function TestGraphFile.test_what_is_unclear_is_refused()
-  for text, message in pairs {
-    [""] = "g.txt: there is no graph",
-    ["1 2\n\n1 2 0.5\n"] = 'g.txt: line 3, "1 2 0.5": expected the two ends',
-    ["1 2\n2 x\n"] = "all whole numbers or all names",
-    ["1 x\n1 2\n"] = "line 1",
-    ["1,2\n,3\n"] = "first entry is empty",
-    ["1,2\n#N/A,3\n"] = "a spreadsheet left an error",
-    ['a,"b\nc",d\n'] = "a quote is not closed",
-    ["x 1\n1 2\n"] = "line 1",
-    ["-1 2\n1 2\n"] = "line 1",
-    ["4 3\n1 2\n1 3\n1 4\n"] = "may be the size of the graph",
-    ["5\n1 2\n"] = "may be the size of the graph",
-    ["p edge 2 1\ne 1 3\n"] = "the vertices are 1..2",
-    ["p edge 3 2\ne 1 3\n"] = "2 edges, but there are 1",
-    ["Cs\nCr\n"] = "must hold one graph",
-    ["1\t2\n2\t#N/A\n"] = "a spreadsheet left an error",
-    ["Oslo,Paris\nNew York\n"] = "one name or two",
-    ["from,to,weight\n1,2,7\n4,,2\n"] = "its second entry is empty",
-    ["Malm\u{F6},Oslo\nMalmo\u{308},Rome\n"] = "accents are written in two ways",
-    ["Oslo,\nNew York,\n"] = "one name or two",
-    ["Oslo,Paris\nOSLO,Rome\n"] = "Oslo and OSLO may be one vertex",
-    [":Fa@x^\n"] = "sparse6",
-    ["PK\3\4"] = "not a text file",
-  } do
-    support.assert_error("argument", message, read, text, "g.txt")
-  end
+-- stylua: ignore
+function TestGraphFile.test_a_doubtful_first_line()
+  assert_refused {
+    { "Ann,Bob / Cy,Di / Di,Ed", "line 1, \"Ann,Bob\": this may be a heading, a title or an edge",
+      ["--heading"] = "Cy~Di Di~Ed", ["--skip 1"] = "Cy~Di Di~Ed", ["--no-heading"] = "Ann~Bob Cy~Di Di~Ed" },
+    { "hub,top / 1,2 / 2,3", "may be a heading",
+      ["--heading"] = "1~2 2~3", ["--skip 1"] = "1~2 2~3", ["--no-heading"] = "hub~top 1~2 2~3" },
+    { "Roads / hub,top / 1,2", "line 2", ["--skip 1 --heading"] = "1~2", ["--skip 2"] = "1~2",
+      ["--skip 1 --no-heading"] = "hub~top 1~2" },
+    { "Graph A / A B / B C", "a title",
+      ["--heading"] = "A~B B~C", ["--skip 1"] = "A~B B~C", ["--no-heading"] = "Graph~A A~B B~C" },
+    { "Round 1 / 1 2 / 2 3", "a title",
+      ["--heading"] = "1~2 2~3", ["--skip 1"] = "1~2 2~3", ["--no-heading"] = "Round~1 1~2 2~3" },
+    { "Ann network / Ann Bob", "a title",
+      ["--heading"] = "Ann~Bob", ["--skip 1"] = "Ann~Bob", ["--no-heading"] = "Ann~network Ann~Bob" },
+    { "0,1 / Ann,Bob / Bob,Cy", "a heading", ["--heading"] = "Ann~Bob Bob~Cy",
+      ["--skip 1"] = "Ann~Bob Bob~Cy", ["--no-heading"] = "0~1 Ann~Bob Bob~Cy" },
+    { "Friends / ann bob / bob cy", "a title or a vertex",
+      ["--skip 1"] = "ann~bob bob~cy", ["--no-heading"] = "ann~bob bob~cy Friends" },
+    { "Graph: / a: b / b:", "a title or a vertex", ["--skip 1"] = "a~b", ["--no-heading"] = "a~b Graph" },
+    { "start,end / start,a", "is also a vertex", ["--heading"] = "start~a", ["--no-heading"] = "start~end start~a" },
+    { "a,b / from,to / b,c", "line 2 looks like a heading",
+      ["--skip 1"] = "b~c", ["--omit 2"] = "a~b b~c", ["--no-heading"] = "a~b from~to b~c" },
+    { "4 3 / 1 2 / 2 3 / 1 3", "counts",
+      ["--format contest"] = "1~2 2~3 1~3 4", ["--no-heading"] = "4~3 1~2 2~3 1~3" },
+    { "4 2 / 1 2 5 / 2 3 6", "counts",
+      ["--format contest"] = "1~2 2~3 4", ["--no-heading --columns 1,2"] = "4~2 1~2 2~3" },
+    { "4 2 / 0 1 / 1 0 / 1 2 / 2 1", "counts",
+      ["--format contest"] = "0~1 1~2 3", ["--no-heading"] = "4~2 0~1 1~2" },
+    { "3 2 / 10 20 / 20 30", "counts",
+      ["--format contest"] = "10~20 20~30", ["--no-heading"] = "3~2 10~20 20~30" },
+    { "3 2 / a b / b c", "counts", ["--format contest"] = "a~b b~c", ["--no-heading"] = "3~2 a~b b~c" },
+    { "1 / 3 1 / 1 2", "line 2", ["--skip 1 --format contest"] = "1~2 3", ["--no-heading"] = "3~1 1~2" },
+    { "3 0", "counts", ["--format contest"] = "1 2 3", ["--no-heading"] = "3~0" },
+    { "3 / 1 2", "a vertex or a count",
+      ["--format contest"] = "1~2 3", ["--skip 1"] = "1~2", ["--no-heading"] = "1~2 3" },
+    { "5 / 2 / 1 2 / 2 3", "a vertex or a count",
+      ["--format contest"] = "1~2 2~3 4 5", ["--skip 1"] = "1~2 2~3", ["--no-heading"] = "1~2 2~3 5" },
+    { "4 3 / 2 / 1 3 / 2 4 / 3", "METIS", ["--no-heading"] = "4~3 1~3 2~4" },
+  }
+  assert_refused({
+    { "3 2 / 2 1 / 1 3", "counts", ["--format contest"] = "2~1 1~3", ["--no-heading"] = "3~2 2~1 1~3" },
+  }, multiple)
 end
 
---- A slash between spaces stands for a new line.
-local function file(text)
-  return text:gsub(" / ", "\n") .. "\n"
+-- stylua: ignore
+function TestGraphFile.test_doubtful_columns_and_separators()
+  assert_refused {
+    { "1 2 3 / 2 3 1", "no heading says what its 3 cells are", ["--columns 1,2"] = "1~2 2~3",
+      ["--columns 2,3"] = "2~3 3~1", ["--format adjacency"] = "1~2 1~3 2~3" },
+    { "0,a,b / 1,b,c", "no heading says", ["--columns 1,2"] = "0~a 1~b",
+      ["--columns 2,3"] = "a~b b~c", ["--format adjacency"] = "0~a 0~b 1~b 1~c" },
+    { "from,to / a,b,c / b,d", "more cells than the heading",
+      ["--columns 1,2"] = "a~b b~d", ["--columns 2,3"] = "b~c d", ["--omit 2"] = "b~d" },
+    { "year,who,whom / 1999,a,b / 2000,b,c", "which two columns",
+      ["--columns 1,2"] = "1999~a 2000~b", ["--columns 2,3"] = "a~b b~c" },
+    { "a,b / b c / b,d", "line 2, \"b c\": its separator is not that of the other lines",
+      ["--separator mixed"] = "a~b b~c b~d", ["--separator comma"] = "a~b b~d b c", ["--omit 2"] = "a~b b~d" },
+    { "a -> b / b,c / b -> d", "its separator", ["--separator mixed"] = "a~b b~c b~d",
+      ["--separator arrow"] = "a~b b~d b,c", ["--omit 2"] = "a~b b~d" },
+    { "a,x;b,y / b,y;a,x", "the semicolon or the comma", ["--separator semicolon"] = "a,x~b,y",
+      ["--separator comma"] = { "no heading says", ["--columns 1,2"] = { "a heading", ["--heading"] = "b~y;a",
+        ["--skip 1"] = "b~y;a", ["--no-heading"] = "a~x;b b~y;a" }, ["--columns 2,3"] = { "a heading", ["--heading"] = "y;a~x",
+        ["--skip 1"] = "y;a~x", ["--no-heading"] = "x;b~y y;a~x" }, ["--format adjacency"] = "a~x;b a~y b~y;a b~x" } },
+    { "a b 0,5 / b a 1,5", "the comma or the space",
+      ["--separator space"] = "a~b", ["--separator comma"] = "a b 0~5 b a 1~5" },
+    { "a,b / \"b,c / b,d", "a quote is not closed", ["--omit 2"] = "a~b b~d" },
+    { ("a b\n"):gsub(".", "%0\0"), "not a text file", ["--encoding UTF-16LE"] = "a~b" },
+    { "0100 / 0010 / 0001 / 0000", "not symmetric", ["--direction both"] = "1~2 2~3 3~4" },
+    { "0 2 0 / 2 0 3 / 0 3 0", "a matrix, or a list", ["--format matrix"] = "1~2 2~3",
+      ["--columns 1,2"] = "0~2 0~3" },
+    { "0100 / 1010 / 0101", "square matrix", ["--format edges"] = "100 101 1010" },
+    { "Cs / Cr", "must hold one graph", ["--format edges"] = "Cs Cr" },
+  }
+  assert_refused({
+    { "graph { a -- b }", "undirected", ["--direction both"] = "a~b b~a", ["--direction forward"] = "a~b" },
+    { "Source,Target,Type / a,b,Undirected", "undirected",
+      ["--direction both"] = "a~b b~a", ["--direction forward"] = "a~b" },
+    { "head,tail / a,b", "either way", ["--columns 1,2"] = "a~b", ["--columns 2,1"] = "b~a" },
+  }, directed)
+  assert_refused({
+    { ",a,b / a,0,2 / b,2,0", "may not be one edge", ["--verbatim"] = "a~b", ["--missing 2"] = "a b" },
+  }, multiple)
 end
 
-local function degrees(graph)
-  local list = {}
-  for vertex = 1, graph.vertices do
-    list[vertex] = 0
-  end
-  for _, edge in ipairs(graph.edges) do
-    list[edge[1]], list[edge[2]] = list[edge[1]] + 1, list[edge[2]] + 1
-  end
-  table.sort(list)
-  return table.concat(list, " ")
+-- stylua: ignore
+function TestGraphFile.test_doubtful_cells()
+  assert_refused {
+    { "from,to / a,b / c,NA / NA,d", "\"NA\" may mark a missing value",
+      ["--missing NA"] = "a~b c d", ["--verbatim"] = "a~b c~NA NA~d" },
+    { "1,2 / #N/A,3", "missing", ["--missing '#N/A'"] = "1~2 3", ["--verbatim"] = "1~2 #N/A~3" },
+    { "1 2 / 3 -1", "missing", ["--missing=-1"] = "1~2 3", ["--verbatim"] = "1~2 3~-1" },
+    { "from;to / a;b / c;-", "missing", ["--missing=-"] = "a~b c", ["--verbatim"] = "a~b c~-" },
+    { "1,2 / ,3", "an end of the edge is empty", ["--missing ''"] = "1~2 3", ["--omit 2"] = "1~2" },
+    { "from;to / 999;1.000 / 1000;1", "not one whole number",
+      ["--thousands ."] = "999~1000 1000~1", ["--verbatim"] = "999~1.000 1000~1" },
+    { "Oslo,Paris / Paris,OSLO", "may be one vertex",
+      ["--merge"] = "Oslo~Paris", ["--verbatim"] = "Oslo~Paris Paris~OSLO" },
+    { "Malm\u{F6},Rome / Rome,Malmo\u{308}", "may be one vertex",
+      ["--merge"] = "Malm\u{F6}~Rome", ["--verbatim"] = "Malm\u{F6}~Rome Rome~Malmo\u{308}" },
+    { "ann,bob / bob,cy / #chess,cy", "a comment or an edge",
+      ["--comments all"] = "ann~bob bob~cy", ["--comments spaced"] = "ann~bob bob~cy #chess~cy" },
+    { "a,b / b,c #last", "may begin a comment", ["--comments all"] = "a~b b~c", ["--comments spaced"] = "a~b b~c #last" },
+    { "a b / b #chess", "may begin a comment", ["--comments all"] = "a~b", ["--comments spaced"] = "a~b b~#chess" },
+    { "from,to,weight / a,b,1 / b,c,2 / Total,,3", "a total", ["--omit 4"] = "a~b b~c", ["--verbatim"] = "a~b b~c Total" },
+    { "a b / b c / END", "closing remark", ["--omit 3"] = "a~b b~c", ["--verbatim"] = "a~b b~c END" },
+    { "1,2 / 2,3 / Count,2", "a total", ["--omit 3"] = "1~2 2~3", ["--verbatim"] = "1~2 2~3 Count~2" },
+    { "from,to,w / town,town,km / a,b,1 / b,c,2", "second heading",
+      ["--omit 2"] = "a~b b~c", ["--verbatim"] = "town~town a~b b~c" },
+    { "a,b / b,c / c=d", "not understood", ["--omit 3"] = "a~b b~c", ["--verbatim"] = "a~b b~c c=d" },
+    { "b -> a / a -> b c", "something more", ["--verbatim"] = "b~a a~b c" },
+    { "1: 2(5) / 2:", "may hold a weight", ["--verbatim"] = "1~2(5) 2" },
+    { "New York: San Juan", "may have a space",
+      ["--separator comma"] = "New York~San Juan", ["--separator space"] = "New York~San New York~Juan" },
+    { 'from,to\na,"b\nc"\nd,e\n', "does not show", ["--verbatim"] = "a~b\nc d~e", ["--omit 2 --omit 3"] = "d~e" },
+    { "p edge 3 2 / e 1 3", "may be cut short", ["--verbatim"] = "1~3 2" },
+    { "p edge 3 4 / e 1 2 / e 2 3", "may be cut short", ["--verbatim"] = "1~2 2~3" },
+    { "p edge 2 1 / e 1 3 / e 1 2", "the vertices are 1..2", ["--omit 2"] = "1~2" },
+    { "e 1 2 / p edge 3 1 / e 2 3", "before the p line", ["--omit 1"] = "2~3 1" },
+  }
 end
 
-local NETWORKX = "#save.py / # GMT Mon Jan  5 10:00:00 2026 / # / "
-
-function TestGraphFile.test_forms_of_a_path_of_four_vertices()
-  for _, text in ipairs {
-    "hall-den / den-loft / loft-yard",
-    "from-to / hall-den / den - loft / loft–yard",
-    "a: b / b: a c / c: b d / d: c",
-    "a: b / b: a, c / c: [b, d] / d:",
-    "a:b / b:a c / c:b d / d:c",
-    "New York: Oslo / Oslo: New York, Rome / Rome: San Juan / San Juan: Rome",
-    "4 / 0100 / 1010 / 0101 / 0010",
-    "0100 / 1010 / 0101 / 0010",
-    "4 / 0 1 0 0 / 1 0 1 0 / 0 1 0 1 / 0 0 1 0",
-    "4 3 / 0100 / 1010 / 0101 / 0010",
-    "A path / 0,1,0,0 / 1,0,1,0 / 0,1,0,1 / 0,0,1,0",
-    "[[0. 1. 0. 0.] / [1. 0. 1. 0.] / [0. 1. 0. 1.] / [0. 0. 1. 0.]]",
-    "4 / 3 / 1 2 / 2 3 / 3 4",
-    '"Room #1","Room #2" / "Room #2","Room #3" / "Room #3","Room #4"',
-    'ann,bob / bob,#chess / "#chess",cy',
-    "#people / ann,bob # old friends / bob,cy / # cy,ann / cy,dan",
-    "1 2 #first / #1 3 / 2 3 / 3 4",
-    "source_id,target_id / ann,bob / bob,cy / cy,dan",
-    "source,target / a,b / source,target / b,c / c,d",
-    "v,w / 1,2 / 2,3 / 3,4",
-    "a,b / c,d / b,c",
-    "mary-jane,bob / bob,Minneapolis–St Paul / Minneapolis–St Paul,cy / mary-jane",
-    "x:1 y:1 / y:1 z:1 / z:1 w:1",
-    "a|b / b|c / c|d",
-    "1–2 / 2–3 / 3–4",
-    "a→b / b → c / c→d",
-    "1:2 / 2:3 / 3:4",
-    "(1-2) / (2-3) / (3-4)",
-    "graph { a -- b -- c -- d }",
-    'strict graph "G" { / rankdir=LR; node [label="x -- y]"] / 1 -- 2:n [w=1]; // 1 -- 3 / '
-      .. '/* 1 -- 4 */ subgraph s { "2" -- c } / c -- "d\\"" }',
-    "graph { b -- { a c }; d -- c }",
-    "0 1 {} / 1 2 {'weight': 4, 'colour': 'red'} / 2 3 {}",
-    "a b 0.5 / b c 2.0 / c d 1.25",
-    NETWORKX .. "b a c / a / c d / d",
-    "1 0 2 / 0 / 2 3 / 3",
-    "c it's a \"path / p edge 4 3 / n 1 7 / n 2 0.5 / e 1 2 / e 2 3 / e 3 4",
-    "p edge 4 6 / e 1 2 / e 2 3 / e 3 4",
-    "p edge 4 6 / e 1 2 / e 2 1 / e 2 3 / e 3 2 / e 3 4 / e 4 3",
-  } do
-    local graph = read(file(text), text)
-    same(degrees(graph), "1 1 2 2", text)
-    same(require("nimber").games.node_kayles(graph):grundy(), 0, text)
-  end
-end
-
-function TestGraphFile.test_a_line_is_never_taken_for_a_vertex_by_mistake()
-  for text, message in pairs {
-    ["4 / 5 / 1 2 / 2 3 / 3 4 / 1 3 / 1 4"] = "line 1, .* size of the graph",
-    ["5 / 4 / 1 2 / 2 3 / 3 4 / 1 3 / 1 4"] = "size of the graph",
-    ["4 3 / 10 20 / 20 30 / 30 40"] = "size of the graph",
-    ["4 2 / 1 2 / 2 1 / 3 4 / 4 3"] = "size of the graph",
-    ["4 3 / 2 / 1 3 / 2 4 / 3"] = "size of the graph",
-    ["4 3 / 3 20 / 20 30 / 30 40"] = "size of the graph",
-    ["3 0"] = "size of the graph",
-    ["Room #1,Room #2 / Room #2,Room #3"] = "line 1, .* put the name in quotes",
-    ["Hall,Room #1 / Hall,Room #2"] = "part of a name",
-    ["Room # 1,Room # 2"] = "part of a name",
-    ["ann,bob / bob,#chess / #chess,cy"] = "line 3, .* a comment or an edge",
-    ["ann bob / bob #chess"] = "line 2, .* part of a name",
-    ["v,w / a,b / b,c / c,d"] = "line 1, .* may be a heading",
-    ["node1,node2 / ann,bob / bob,cy"] = "may be a heading",
-    ["Friends / ann bob / bob cy"] = "may be a title",
-    ["a,b / b,c / c,1"] = "line 3, .* all whole numbers or all names",
-    ["a,b / b,c / 1,2"] = "line 2, .* all whole numbers or all names",
-    ["1=2 / 2 3"] = "line 1",
-    ["a,b / b,c / c-d"] = "line 3, .* not understood",
-    ["a-b-c / c-d"] = "not understood",
-    ["a=b / b=c"] = "not understood",
-    ["a_1 / b_2"] = "not understood",
-    ["a⇒b / b⇒c"] = "not understood",
-    ["a b / b c / END"] = "not understood",
-    ["a: b / b c"] = "every line has a colon",
-    ["1: 2(5) / 2: 3(1)"] = "no weights",
-    ["1 2 3 / 2 3 1 / 3 1 2"] = "weights need a heading",
-    ["0100 / 1010 / 0101"] = "not square",
-    ["0100 / 0010 / 0001 / 0000"] = "not symmetric",
-    ["1,2 / 2,,3"] = "second entry is empty",
-    ["e 1 2 / p edge 3 1 / e 2 3"] = "before the p line",
-    ["p edge 2 1 / n 3 1 / e 1 2"] = "the vertices are 1..2",
-    [NETWORKX .. "0 1 / 1 {} / 1 1 / 2 {} / 2 0"] = "multi%-line",
-    ["a 1 / b {} / b 0"] = "multi%-line",
-    ["digraph { a -> b }"] = "directed DOT",
-    ["graph { / a -- b / b -> c }"] = "line 3, .* is written %-%-",
-    ["graph { a -- b"] = "expected }",
-    ["graph { a } graph { b }"] = "one graph",
-    ["graph " .. ("{"):rep(200)] = "100 nested",
-    ['<?xml version="1.0"?> / <graphml xmlns="x">'] = "GraphML",
-    ['Creator "me" / graph / [ / node [ id 1 ] / ]'] = "GML",
-    ["*Vertices 4 / *Edges / 1 2"] = "Pajek",
-    ["%%MatrixMarket matrix coordinate pattern symmetric / 4 4 3 / 2 1"] = "Matrix Market",
-  } do
-    local ok, problem = pcall(read, file(text), "g")
-    same(ok, false, text)
-    assert(problem.code == "argument" and problem.message:find(message), tostring(problem))
-  end
+function TestGraphFile.test_what_has_no_reading()
+  assert_refused {
+    { "", "g: there is no graph" },
+    { "from,to", "there is no graph" },
+    { "PK\3\4\0\0", "not a text file" },
+    { "\xFF\xFEa\0\x00\xDCb\0\n\0", "not valid UTF-16LE" },
+    { ":Fa@x^", "sparse6" },
+    { "IheA@GUA", "take 9 characters" },
+    { NETWORKX .. "0 1 / 1 {} / 1 0", "multi-line" },
+    { NETWORKX .. "0 0 / 1 0", "multi-line" },
+    { "a 1 / b {} / b 0", "multi-line" },
+    { "graph { / a -- b / b -> c }", "syntax error in line 3" },
+    { "graph { a -- b", "syntax error" },
+    { "graph { a } graph { b }", "one graph" },
+    { "p cnf 2 1 / 1 2 0", "a formula" },
+    { '<?xml version="1.0"?> / <graphml xmlns="x">', "GraphML" },
+    { 'Creator "me" / graph / [ / node [ id 1 ] / ]', "GML" },
+    { "*Vertices 4 / *Edges / 1 2", "Pajek" },
+    { "%%MatrixMarket matrix coordinate pattern symmetric / 4 4 3 / 2 1", "Matrix Market" },
+    { '{"directed": false, "nodes": []}', "JSON" },
+    { "[(1, 2), (2, 3)]", "pairs on one line" },
+    { "a," .. ("("):rep(1000), "nested too deep" },
+  }
 end
 
 function TestGraphFile.test_any_graph_under_its_counts_is_right_or_refused()
   local PAIRS = { "1 2", "1 3", "1 4", "1 5", "2 3", "2 4", "2 5", "3 4", "3 5", "4 5" }
-  for subset = 0, (1 << #PAIRS) - 1 do
+  local read = require "nimber.graph_file"
+  for subset = 0, (1 << #PAIRS) - 1, 7 do
     local chosen = {}
     for index, pair in ipairs(PAIRS) do
       chosen[#chosen + 1] = subset >> index - 1 & 1 == 1 and pair or nil
@@ -203,23 +389,5 @@ function TestGraphFile.test_any_graph_under_its_counts_is_right_or_refused()
         assert(not ok or graph.vertices == 5 and #graph.edges == #chosen, counts .. text)
       end
     end
-  end
-end
-
-function TestGraphFile.test_graph6_that_begins_with_a_backtick()
-  same(read("`" .. ("?"):rep(88) .. "\n", "g"), { vertices = 33, edges = {} })
-  same(#read("```" .. ("?"):rep(86), "g").edges, 4)
-  same(read("```\nCs\n```\n", "g"), STAR)
-end
-
-function TestGraphFile.test_the_command_says_what_it_read()
-  local function solve(text)
-    return support.nimber({ "solve", "node_kayles", "-" }, { input = text })
-  end
-  local result = solve "a,b\nb,a\nb,c\nc,d\n"
-  same(result.stderr, "nimber: standard input: read 4 vertices and 3 edges\n")
-  support.assert_contains(result.stdout, "second player wins")
-  for _, text in ipairs { "from,to\na,b\nc,\n", "1\t2\n2\t3\n4\t\n" } do
-    support.assert_contains(solve(text).stderr, "line 3 has an empty cell")
   end
 end

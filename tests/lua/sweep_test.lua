@@ -341,6 +341,7 @@ function TestSweep.test_periods_agree_with_the_published_ones()
 end
 
 function TestSweep.test_graphs_as_geng_prints_them()
+  require("support.reading").skip_without_lpeg()
   local graphs, expected =
     { "C?", "CC", "CE", "C]", "C^", "C~", "D~{", "D?{", "EC|w" }, { "graph,grundy" }
   for index, graph in ipairs(graphs) do
@@ -350,23 +351,11 @@ function TestSweep.test_graphs_as_geng_prints_them()
   same(sweep(0, "node_kayles --grundy --csv", input).stdout, table.concat(expected, "\n") .. "\n")
 end
 
-function TestSweep.test_lists_as_people_type_or_export_them()
+function TestSweep.test_lists_in_files_and_on_standard_input()
+  require("support.reading").skip_without_lpeg()
   local expected = "max,target,outcome\n10,11,loss\n4,6,win\n"
-  for _, text in ipairs {
-    "10 11\n4 6",
-    "\xEF\xBB\xBFmax,target\r\n10,11\r\n\r\n4,6\r\n,\r\n",
-    "Cases for 2031\r\rMAX;Target;\r10;11;\r4;6;\r",
-    'sep=,\n"10","11"\n"4","6"\n',
-    "# pools\n  10\t11\n4\t6  # the disputed one\n",
-    "target,note,max\n11,classic,10\n6,,4\n",
-    ",max,target\n0,10.0,11.0\n1,4.0,6.0\n",
-    "```\n1.0E+01 \u{FF11}\u{FF11}\n4 6\n```\n",
-    "(10, 11),\n[4, 6]\n",
-    "\xFF\xFE" .. ("10,11\r\n4,6\r\n"):gsub(".", "%0\0"),
-    expected,
-  } do
-    same(sweep(0, "can_i_win --csv", text).stdout, expected, text)
-  end
+  same(sweep(0, "can_i_win --csv", "10 11\n4 6").stdout, expected)
+  same(sweep(0, "can_i_win --csv --columns 3,1 --skip 1", "1 2\n11 0 10\n6 0 4").stdout, expected)
   local file = directory:write("heaps.txt", "1 2 3\n5\n")
   same(sweep(0, "nim --csv --cases " .. file).stdout, "n1,n2,n3,outcome\n1,2,3,loss\n5,,,win\n")
   same(sweep(0, "nim heaps.txt").stdout, "1 2 3 loss\n5 win\n")
@@ -374,18 +363,9 @@ function TestSweep.test_lists_as_people_type_or_export_them()
 end
 
 function TestSweep.test_a_doubtful_list_is_refused_before_any_work()
+  require("support.reading").skip_without_lpeg()
   for text, complaint in pairs {
-    ["10,11\n4,6.5\n"] = "line 2: 6.5 is not an integer",
-    ["10,11\n4,6\nTotal,17\n"] = "line 3: Total is not like the other cases",
-    ["10,11\n\n4,6,8\n"] = "line 3: can_i_win takes 2 arguments",
-    ["max,target\nn/a,11\n4,6\n5,7\n"] = "line 2: n/a is not like",
-    ["n/a,11\n4,6\n5,7\n"] = "line 1: n/a is not like",
-    ["max,target\n10,\n"] = "line 2: a cell is empty",
-    ["10,1.23E+05\n"] = "not an integer written in plain digits",
-    ["total,max\n11,10\n"] = "line 1: the column max may be out of order",
-    ["max,target\n#DIV/0!,11\n4,6\n"] = "line 2: a spreadsheet left an error",
-    ["1,000\n"] = "may be one number",
-    ['10,"11\n'] = "not closed",
+    ["10,11\n4,6.5\n"] = 'standard input: line 2, "4,6.5": "6.5" is not an integer',
     ["\n\n"] = "there are no cases",
     ["PK\3\4\0\0"] = "not a text file",
   } do

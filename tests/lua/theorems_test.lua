@@ -189,6 +189,7 @@ function test_tokens_on_random_graphs()
 end
 
 function test_graphs_from_files()
+  require("support.reading").skip_without_lpeg()
   local directory <close> = support.temporary_directory()
   local function solve(name, text, ...)
     directory:write("graph.txt", text)
@@ -197,7 +198,8 @@ function test_graphs_from_files()
   local function answers(...)
     return (solve(...).stdout:gsub("[^\n]*,", ""):gsub("\n", " "))
   end
-  same(answers("tokens", "4 3\r\n1 2\r\n2 3\r\n1 3\r\n", "1..4", "--grundy"), "grundy 2 1 0 0 ")
+  local counted = "4 3\r\n1 2\r\n2 3\r\n1 3\r\n"
+  same(answers("tokens", counted, "1..4", "--grundy", "--format", "contest"), "grundy 2 1 0 0 ")
   same(answers("tokens", "1 2 # a cycle\n2,1\n3 -> 4\n", "1..4"), "outcome draw draw win loss ")
   same(answers("tokens", "3 -> 2\n2 1\n1 0\n", "0..3"), "outcome loss win loss win ")
   same(answers("hackenbush", "1 2\n1 2\n2 3\n", "1..3", "--grundy"), "grundy 1 1 1 ")

@@ -1,12 +1,16 @@
 --- The cases of a sweep, from ranges or from a list.
+local advice = require "nimber.input.advice"
 local core = require "nimber.core"
+local graph = require "nimber.command.graph"
 local ranges = require "nimber.workbench.tables.ranges"
+local reading = require "nimber.command.reading"
 local source = require "nimber.source"
 local status = require "nimber.command.status"
+local subject = require "nimber.command.sweep.subject"
 local tables = require "nimber.command.tables"
 local terminal = require "nimber.command.terminal"
 
-local MOST_CODE_DIGITS = 17
+local MOST_CODE_DIGITS, CHUNK_BYTES, MOST_GRAPH_BYTES = 17, 1 << 16, 64 << 20
 
 ---@class nimber.Cases
 ---@field count integer
@@ -40,9 +44,15 @@ end
 
 ---@param about nimber.Subject
 ---@param words string[]
+---@param options table
 ---@return nimber.Cases
-local function from_ranges(about, words)
+local function from_ranges(about, words, options)
   check_count(about, #words)
+  if graph.KINDS[about.name] and graph.names_file(words[1]) and not words[1]:find "%.%.%d" then
+    status.blaming_usage(graph.load, words[1], about.name, options.reading)
+  else
+    reading.refuse_unused(options)
+  end
   local has_code, code_of = about.name == "octal", nil
   local list = tables.ranges(table.move(words, has_code and 2 or 1, #words, 1, {}))
   if has_code then
@@ -66,21 +76,75 @@ local function from_ranges(about, words)
   }
 end
 
+--- Reads the graph file that a case names. The flags are the list's, and say nothing about it.
+---@param word any
+---@param game string
+local function load_listed(word, game)
+  if type(word) ~= "string" or not word:find "[./]" then return end
+  local ok, problem = pcall(status.blaming_usage, graph.load, word, game)
+  if ok then return end
+  local failure = status.of(problem)
+  local hint = failure.message:find "\n  %-%-" and "\nFor these flags, sweep that file by itself."
+    or ""
+  status.fail(failure.status, "%s%s", failure.message, hint)
+end
+
 --- The whole list is read first, so that a mistake in it shows before any work is done.
 ---@param about nimber.Subject
 ---@param path string
+---@param options table
 ---@return nimber.Cases
-local function from_list(about, path)
+local function from_list(about, path, options)
+  local file, reason = io.stdin, nil
+  if path ~= "-" then
+    file, reason = io.open(path, "rb") --[[@as file*]]
+  end
+  if not file then status.wrong_usage("cannot open %s", reason) end
+  local _ <close> = path ~= "-" and file or nil
+  local name, given, is_graph_game =
+    reading.name(path), options.reading or {}, graph.KINDS[about.name]
+  local function read(count)
+    local bytes, failure = file:read(count)
+    if failure then status.wrong_usage("cannot read %s: %s", name, failure) end
+    return bytes
+  end
+  local opening = read(CHUNK_BYTES)
+  local is_open = is_graph_game and opening and not options.cases
+  if is_open and (given.format or options.arguments[1] and not graph.is_list(opening, given)) then
+    local bytes = opening .. (read(MOST_GRAPH_BYTES) or "")
+    if #bytes > MOST_GRAPH_BYTES then
+      status.wrong_usage("%s is longer than the limit of 64 MiB", name)
+    end
+    graph.files[path] = { bytes = bytes, reading = given }
+    return from_ranges(about, { path }, options)
+  end
+  if given.format then
+    status.wrong_usage "--format is for a graph file, not for a list of cases"
+  end
   local spool, width = require "nimber.command.sweep.spool"(), 0
-  local arity = source.arity(about.origin)
-  require "nimber.command.sweep.list"(path, about, function(arguments)
-    if #arguments > arity then check_count(about, #arguments) end
+  local function add(arguments)
+    if is_graph_game then load_listed(arguments[1], about.name) end
     spool:add(core.encode(arguments))
     width = math.max(width, #arguments)
-  end)
-  if spool.count == 0 then
-    status.wrong_usage("there are no cases in %s", path == "-" and "standard input" or path)
   end
+  local function next_bytes()
+    local bytes = opening or read(CHUNK_BYTES)
+    opening = nil
+    return bytes
+  end
+  local list = require "nimber.command.sweep.list"
+  status.blaming_usage(
+    advice.naming,
+    name,
+    list,
+    next_bytes,
+    about,
+    given,
+    add,
+    reading.notes(path)
+  )
+  if spool.count == 0 then status.wrong_usage("there are no cases in %s", name) end
+  options.columns = nil
   return { count = spool.count, width = width, next = spool:each() }
 end
 
@@ -96,13 +160,24 @@ end
 ---@param about nimber.Subject
 ---@param options table
 ---@return nimber.Cases
-return function(about, options)
+local function find(about, options)
   local words, path = options.arguments, options.cases
-  if #words == 1 and not path and names_a_list(words[1]) then return from_list(about, words[1]) end
+  if #words == 1 and not path and names_a_list(words[1]) then
+    return from_list(about, words[1], options)
+  end
   if #words > 0 and path then status.wrong_usage "give either ranges or --cases, not both" end
-  if #words > 0 then return from_ranges(about, words) end
+  if #words > 0 then return from_ranges(about, words, options) end
   if not path and terminal.is_terminal(io.stdin) then
     status.wrong_usage "give ranges such as 1..20, or a list with --cases FILE or on standard input"
   end
-  return from_list(about, path or "-")
+  return from_list(about, path or "-", options)
+end
+
+---@param about nimber.Subject
+---@param options table
+---@return nimber.Cases
+return function(about, options)
+  local cases = find(about, options)
+  subject.pack_graphs(about)
+  return cases
 end

@@ -1,259 +1,275 @@
---- A list of cases, one to a line, as people type or export it.
-local cell_text = require "nimber.input.cell"
-local cells = require "nimber.command.sweep.cells"
-local each_line = require "nimber.command.sweep.lines"
+--- A list of cases, one to a row, as people type or export it.
+local advice = require "nimber.input.advice"
+local cell = require "nimber.input.cell"
+local columns = require "nimber.input.columns"
+local grammar = require "nimber.input.grammar"
 local graph6 = require "nimber.input.graph6"
+local lines = require "nimber.input.lines"
+local literal = require "nimber.command.literal"
+local open_rows = require "nimber.input.rows"
 local source = require "nimber.source"
 local status = require "nimber.command.status"
 local subject = require "nimber.command.sweep.subject"
 
--- So many lines are read before the titles and the header are told from the cases.
-local SAMPLE_LINES = 30
--- Lines that may be comments do not count towards those, up to this many.
-local MOST_HELD = 10000
 local MOST_NAMED = 64
+local VERBATIM = "--verbatim if it is a string"
 
--- The columns in which `table` and `sweep` print their answers.
-local ANSWERS = { outcome = true, grundy = true, remoteness = true, score = true, genus = true }
-ANSWERS.start, ANSWERS.period, ANSWERS.status = true, true, true
-
----@class nimber.ListLine
----@field number integer
----@field cells string[]
----@field may_be_comment? boolean it is one among numbers, but a case among words
----@field problem? any why such a line has no cells
+-- What `table` and `sweep` print, and what else people keep beside their cases.
+local ANSWERS = columns.set "outcome grundy remoteness score genus start period status"
+local LABELS = columns.set "case id no test name expected answer result winner"
 
 ---@class nimber.List
----@field name string
 ---@field subject nimber.Subject
----@field add fun(arguments: any[])
----@field starts_with_datum boolean whether most cases do, so that a line of words is none
----@field is_printed? boolean whether the header is the one that `table` and `sweep` print
----@field header? string
+---@field reading nimber.Reading
+---@field sample nimber.Row[]
+---@field separator string
+---@field arity integer
+---@field missing table<string, boolean>
+---@field top integer how many rows of the sample come before the cases
+---@field heading? nimber.Row
 ---@field columns? integer[] which of them hold the arguments, in order
----@field width? integer of the header
+---@field is_printed? boolean whether `table` or `sweep` wrote the heading
+---@field starts_with_datum boolean whether most cases do, so that a word there is a mistake
 local List = {}
 List.__index = List
 
---- Runs `action`, and adds the line to any complaint.
----@param line nimber.ListLine
----@param action function
----@param ... any
----@return any
-function List:at(line, action, ...)
-  local ok, result = pcall(status.blaming_usage, action, ...)
-  if ok then return result end
-  local failure = status.of(result)
-  status.fail(failure.status, "%s, line %d: %s", self.name, line.number, failure.message)
-end
-
---- An octal code may have been saved with a decimal comma.
----@param text string
----@return string[]
-function List:split(text)
-  if self.subject.name == "octal" then
-    local is_alone = self.subject.query == "period" and not text:find "^[^,]*,[^,]*,"
-    text = text:gsub(is_alone and '^([%s"]*[04]),(%d)' or '^([%s"]*[04]),(%d+"?%s*[;\t,])', "%1.%2")
-  end
-  return cells.split(text)
-end
-
----@param row string[]
+--- Whether a cell is a number, a table or a graph, which no heading or title is.
+---@param text string?
 ---@return boolean
-local function starts_with_datum(row)
-  local first = row[1] == "" and row[2] or row[1]
-  return cell_text.is_datum(first) or graph6.fits(cell_text.string_of(first) or first)
+local function is_datum(text)
+  if not text then return false end
+  local is_graph = text:find "^%a+%(%d.*%)$" or text:find "^product%(" or text:find "^%S+%.%a%w*$"
+  return is_graph ~= nil or cell.is_datum(text) or graph6.fits(cell.string_of(text) or text)
 end
 
----@param row string[]
----@return boolean
-local function has_datum(row)
-  for _, cell in ipairs(row) do
-    if cell_text.is_datum(cell) then return true end
-  end
-  return false
-end
-
---- The columns of the arguments, if the row is the header that `table` or `sweep` prints.
+--- The columns of the arguments, if the row is the heading that `table` or `sweep` prints.
 ---@param row string[]
 ---@return integer[]?
 function List:printed_columns(row)
   local is_period = table.concat(row, ",", math.max(#row - 2, 1)) == "start,period,status"
-  local count, columns = #row - (is_period and 3 or 1), {}
+  local count, places = #row - (is_period and 3 or 1), {}
   if not ANSWERS[row[#row]] or count < 1 then return nil end
-  local names = subject.parameters(self.subject, #row)
-  if not is_period and names[#row] == row[#row] then return nil end
+  if not is_period and subject.parameters(self.subject, #row)[#row] == row[#row] then return nil end
   for index, name in ipairs(subject.parameters(self.subject, count)) do
     if row[index] ~= name then return nil end
-    columns[index] = index
+    places[index] = index
   end
-  return columns
+  return places
 end
 
---- Columns are taken by name where the header has the game's own names for its arguments. Where
---- it has only some, they must agree with the order.
----@param header string[]
+--- Columns go by name where the heading has the game's own names for its arguments. Otherwise those
+--- that no listed word heads are taken in order, if none of them can be anything else.
+---@param row nimber.Row
 ---@return integer[]
-function List:columns_of(header)
-  local places, named, others = {}, {}, {}
-  for index, cell in ipairs(header) do
-    places[cell:lower()] = index
-    if cell ~= "" and not ANSWERS[cell:lower()] then table.insert(others, index) end
-  end
-  local arity, misplaced = source.arity(self.subject.origin), nil
-  local names = subject.parameters(self.subject, math.min(arity, MOST_NAMED))
-  for index, name in ipairs(names) do
-    local place = places[name:lower()]
-    named[#named + 1] = place
-    if place and place ~= others[index] then misplaced = name end
-  end
-  if #named == #names then return named end
-  if misplaced then
-    local example = table.concat(names, ",", 1, math.min(#names, math.max(#others, 2)))
-    status.wrong_usage("the column %s may be out of order; name them all: %s", misplaced, example)
-  end
-  return others
-end
-
----@param line nimber.ListLine
-function List:read_case(line)
-  local row = line.cells
-  if line.may_be_comment and self.starts_with_datum then return end
-  if line.problem then error(line.problem, 0) end
-  if self.header and table.concat(row, "\n"):lower() == self.header then return end
-  if self.starts_with_datum and not (starts_with_datum(row) or cell_text.is_literal(row[1])) then
-    status.wrong_usage("%s is not like the other cases; a comment starts with #", row[1])
-  end
-  if self.columns and #row <= self.width then
-    row = {}
-    for index, column in ipairs(self.columns) do
-      row[index] = line.cells[column] or ""
-    end
-    local may_be_short = self.is_printed or source.arity(self.subject.origin) > MOST_NAMED
-    while may_be_short and #row > 1 and row[#row] == "" do
-      table.remove(row)
+function List:columns_of(row)
+  local names = subject.parameters(self.subject, math.min(self.arity, MOST_NAMED))
+  local named = #names > 0 and columns.find(table.concat(names, ","), row)
+  if named then return named end
+  local is_name, open, words, is_sure = columns.set(table.concat(names, " "):lower()), {}, {}, true
+  for index, text in ipairs(row) do
+    local lower, first_word = text:lower(), text:lower():match "^%a*"
+    local is_other = text == "#" or columns.is_index(text) or columns.is_extra(text)
+    if is_name[lower] or not (is_other or ANSWERS[first_word] or LABELS[first_word]) then
+      open[#open + 1], words[#open + 1] = index, text
+      is_sure = is_sure and (not is_name[lower] or lower == (names[#open] or ""):lower())
     end
   end
-  local arguments = {}
-  for index, cell in ipairs(row) do
-    local is_code = index == 1 and self.subject.name == "octal"
-    arguments[index] = is_code and (cell_text.string_of(cell) or cell)
-      or cells.argument(cell, row[index - 1])
+  -- Where any number of arguments would do, their count shows nothing.
+  is_sure = is_sure and (self.arity <= MOST_NAMED or #open == 1 or columns.is_series(words))
+  if is_sure and #open > 0 and #open <= self.arity then return open end
+  local function way(...)
+    local places = { ... }
+    return #places > 0 and #places <= self.arity and columns.advise(places, row, "the arguments")
   end
-  self.add(arguments)
+  local is_pair = #open == 2 and self.arity == 2
+  return advice.refuse(
+    row,
+    "the heading does not say which columns are the arguments; --columns names them in order",
+    way(table.unpack(#open > 0 and open or { 1 })),
+    is_pair and way(open[2], open[1]) or way(table.unpack(open, 2)),
+    not is_pair and way(table.unpack(open, 1, #open - 1))
+  )
 end
 
---- Whether the line is the header that has the game's own name for its first argument.
----@param row string[]
+--- A row with the shape of a case is never a heading, so that a mistake in it does not hide it.
+---@param top integer
 ---@return boolean
-function List:is_named(row)
-  local name = subject.parameters(self.subject, #row)[1]:lower()
-  for _, cell in ipairs(row) do
-    if cell:lower() == name then return true end
+function List:is_heading(top)
+  local row, below = self.sample[top], self.sample[top + 1] or {}
+  for index = 1, top - 1 do
+    if #self.sample[index] >= #row - 1 and is_datum(self.sample[index][1]) then return false end
   end
-  return false
+  -- pandas numbers the columns that have no names.
+  if self:printed_columns(row) or row[1] == "" and row[2] == "0" then return true end
+  local name, is_named, is_above_data = subject.parameters(self.subject, #row)[1], false, false
+  for index, text in ipairs(row) do
+    if cell.is_datum(text) or cell.is_missing(text) then return false end
+    is_named = is_named or text:lower() == name:lower()
+    is_above_data = is_above_data or text ~= "" and is_datum(below[index]) and not is_datum(text)
+  end
+  local fits = #row >= #below and row.width <= (below.width or 0)
+    or columns.lacks_index(self.sample, top)
+  return is_named or is_above_data and fits
 end
 
---- How many of the first lines are titles or the header. A line with the shape of a case is
---- never one of them, so that a mistake in the first case does not hide it.
----@param sample nimber.ListLine[]
----@return integer
-function List:count_heading(sample)
-  local data, first = 0, nil
-  for index, line in ipairs(sample) do
-    if starts_with_datum(line.cells) then
-      data, first = data + 1, first or index
-    end
-  end
-  self.starts_with_datum = first ~= nil and 2 * data > #sample - first + 1
-  if not self.starts_with_datum then
-    first = #sample > 1 and not has_datum(sample[1].cells) and has_datum(sample[2].cells) and 2 or 1
-  end
-  for index = 1, math.max(first - 1, 1) do
-    local row = sample[index].cells
-    if self:is_named(row) and not has_datum(row) then return index end
-    if #row == #sample[first].cells and has_datum(row) then return index - 1 end
-  end
-  return first - 1
-end
-
---- Finds out what the cases are like, and where they start.
----@param sample nimber.ListLine[] of which none may be a comment
----@return integer number of the last line before the cases
-function List:read_heading(sample)
-  if #sample == 0 then return 0 end
-  local heading = 1
-  self.columns = self:printed_columns(sample[1].cells)
-  if self.columns then
-    self.is_printed = true
-    self.starts_with_datum = sample[2] ~= nil and cell_text.is_datum(sample[2].cells[1])
-  else
-    heading = self:count_heading(sample)
-  end
-  local header, first = sample[heading], sample[heading + 1]
-  if not header then return 0 end
-  if self.is_printed or first and #header.cells >= #first.cells and not has_datum(header.cells) then
-    self.header, self.width = table.concat(header.cells, "\n"):lower(), #header.cells
-    self.columns = self.columns or self:at(header, self.columns_of, self, header.cells)
-  end
-  if not (self.is_printed or self:is_named(header.cells)) then
-    local note = "nimber: %s: the cases are taken to start after line %d\n"
-    io.stderr:write(note:format(self.name, header.number))
-  end
-  return header.number
-end
-
----@param sample nimber.ListLine[]
-function List:read_sample(sample)
-  local certain = {}
-  for _, line in ipairs(sample) do
-    if not line.may_be_comment then table.insert(certain, line) end
-  end
-  local heading = self:read_heading(certain)
-  for _, line in ipairs(sample) do
-    if line.number > heading then self:at(line, self.read_case, self, line) end
-  end
-end
-
---- Nil for a blank line or a comment.
----@param text string
----@param number integer
----@return nimber.ListLine?
-function List:line(text, number)
-  local line = { number = number, may_be_comment = cells.may_be_comment(text) }
-  if line.may_be_comment then
-    local ok, result = pcall(self.split, self, text)
-    line.cells, line.problem = ok and result or { text }, not ok and result or nil
-  else
-    line.cells = self:at(line, self.split, self, text)
-  end
-  return #line.cells > 0 and line or nil
-end
-
---- Hands each case's arguments to `add`. The path "-" is standard input.
----@param path string
----@param about nimber.Subject
----@param add fun(arguments: any[])
-return function(path, about, add)
-  local name = path == "-" and "standard input" or path
-  local file, reason = io.stdin, nil
-  if path ~= "-" then
-    file, reason = io.open(path, "rb") --[[@as file*]]
-  end
-  if not file then status.wrong_usage("cannot open %s", reason) end
-  local _ <close> = path ~= "-" and file or nil
-  local self = setmetatable({ name = name, subject = about, add = add }, List)
-  local sample, certain = {}, 0 ---@type nimber.ListLine[]?, integer
-  each_line(file, name, function(text, number)
-    local line = self:line(text, number)
-    if not line then return end
-    if not sample then return self:at(line, self.read_case, self, line) end
-    table.insert(sample, line)
-    certain = certain + (line.may_be_comment and 0 or 1)
-    if certain == SAMPLE_LINES or #sample == MOST_HELD then
-      self:read_sample(sample)
-      sample = nil
-    end
+--- Finds the titles, the heading and the columns.
+function List:read_top()
+  local sample, reading = self.sample, self.reading
+  local top, picked = columns.find_heading(sample, reading, function(index)
+    return self:is_heading(index)
   end)
-  if sample then self:read_sample(sample) end
+  local printed = top and self:printed_columns(sample[top])
+  self.heading, self.top, self.is_printed = sample[top], top or 0, printed ~= nil
+  self.columns = picked or printed or top and self:columns_of(sample[top])
+  if
+    top
+    and columns.lacks_index(sample, top)
+    and not (picked and reading.columns:find "^[%d,]*$")
+  then
+    self.heading.width = self.heading.width + 1
+    for index, place in ipairs(self.columns) do
+      self.columns[index] = place + 1
+    end
+  end
+  local data, start = 0, nil
+  for index = self.top + 1, #sample do
+    if is_datum(sample[index][(self.columns or { 1 })[1]]) then
+      data, start = data + 1, start or index
+    end
+  end
+  self.starts_with_datum = start ~= nil and 2 * data > #sample - start + 1
+  if printed then self.starts_with_datum = start == top + 1 and cell.is_datum(sample[start][1]) end
+  -- Text above cases of numbers is a title, unless it has their shape.
+  local has_titles = self.starts_with_datum and not top and reading.heading ~= false
+  for index = 1, has_titles and start - 1 or 0 do
+    local row = sample[index]
+    local is_like = #row == #sample[start] and (cell.is_datum(row[#row]) or cell.is_missing(row[1]))
+    if is_like or row.text:find "^%s*%d" then break end
+    self.top = index
+  end
+end
+
+--- Refuses two cells that may be one number, such as 1,000.
+---@param row nimber.Row
+---@param place integer
+function List:check_pair(row, place)
+  local is_doubtful = row[place]:find "^0%d%d$" and (row[place - 1] or ""):find "^%-?%d%d?%d?$"
+  if not is_doubtful or self.reading.separator then return end
+  local mark = row.text:match "^%-?%d+([, ])%d+$"
+  advice.refuse(
+    row,
+    ("%s and %s may be one number"):format(row[place - 1], row[place]),
+    ("--separator %s if they are two"):format(self.separator),
+    mark and "--separator tab " .. advice.flag("thousands", mark) .. " if they are one"
+  )
+end
+
+--- The argument that a cell stands for.
+---@param row nimber.Row
+---@param place integer
+---@return any
+function List:argument(row, place)
+  local text = row[place] or ""
+  local number = cell.integer(text, self.reading.thousands)
+  if number then return self:check_pair(row, place) or number end
+  if text == "" then advice.refuse(row, ("cell %d is empty"):format(place), advice.omit(row)) end
+  if text:find "^{" and cell.is_datum(text) then
+    local ok, result = pcall(literal.read, text)
+    return ok and result or advice.refuse(row, status.of(result).message, advice.omit(row))
+  end
+  local is_first, cause, flag = place == (self.columns or { 1 })[1], nil, nil
+  if cell.is_number(text) then
+    cause, flag = "is not an integer of 64 bits in plain digits", advice.thousands(text)
+  elseif
+    cell.is_missing(text)
+    and not self.is_printed
+    and (text:find "^[N#]" or columns.has_numbers(self.sample, self.top, place))
+  then
+    cause = "may mark a missing value"
+    flag = place == #row
+      and not is_first
+      and advice.flag("missing", text) .. " if the case ends before it"
+  elseif
+    is_first
+    and self.starts_with_datum
+    and not is_datum(text)
+    and not cell.is_literal(text)
+  then
+    cause = "is not like the other cases"
+  end
+  if cause and not self.reading.verbatim then
+    advice.refuse(row, advice.show(text) .. " " .. cause, flag, VERBATIM, advice.omit(row))
+  end
+  return cell.string_of(text) or text
+end
+
+---@param row nimber.Row
+---@return any[]
+function List:case(row)
+  local places, is_octal = self.columns, self.subject.name == "octal"
+  local width = self.reading.columns and math.huge
+    or self.heading and self.heading.width
+    or self.arity
+  -- A code may have been saved with a decimal comma.
+  if is_octal and #row == width + 1 and row.text:find "^%s*[04],%d" then
+    row[1] = table.remove(row, 1) .. "," .. row[1]
+  end
+  if #row > width then
+    local _, problem = pcall(source.check_count, self.subject.origin, #row, self.subject.name)
+    places = places or table.move({ 1, 2, 3, 4, 5, 6, 7, 8 }, 1, self.arity, 1, {})
+    local cause = self.heading and "it has more cells than the heading"
+      or status.of(problem).message
+    advice.refuse(
+      row,
+      cause,
+      places[1] and columns.advise(places, row, "the arguments"),
+      advice.omit(row)
+    )
+  end
+  local count, arguments = #(places or row), {}
+  while count > 1 do
+    local text = row[places and places[count] or count] or ""
+    if not (self.missing[text] or text == "" and (self.is_printed or self.arity > MOST_NAMED)) then
+      break
+    end
+    count = count - 1
+  end
+  for index = 1, count do
+    local place = places and places[index] or index
+    local code = index == 1 and is_octal and row[place]
+    arguments[index] = code and (cell.string_of(code) or code:gsub(",", "."))
+      or self:argument(row, place)
+  end
+  return arguments
+end
+
+--- Hands each case's arguments to `add`.
+---@param read fun(): string? gives the file's bytes, piece by piece
+---@param about nimber.Subject
+---@param reading nimber.Reading
+---@param add fun(arguments: any[])
+---@param note fun(message: string)
+return function(read, about, reading, add, note)
+  local rows = open_rows("", lines(read, reading), grammar.CASES, reading)
+  rows:choose()
+  local self = setmetatable({ subject = about, reading = reading, sample = rows.sample }, List)
+  self.separator, self.arity = rows.separator, source.arity(about.origin)
+  self.missing = columns.set(table.concat(reading.missing or {}, " "))
+  self:read_top()
+  local after, heading = self.top > 0 and self.sample[self.top].line or 0, self.heading
+  if
+    after > 0 and not (heading and columns.find(subject.parameters(about, #heading)[1], heading))
+  then
+    note(("the cases are taken to start after line %d"):format(after))
+  end
+  for row in rows:each() do
+    -- Among words, --+ is a case.
+    local is_comment = row.kind == "remark" and (self.starts_with_datum or row.text:find "^%s*#")
+    local is_skipped = is_comment and not (row[1]:find "^#" and cell.is_missing(row[1]))
+      or heading and row.text == heading.text and not self.is_printed
+    if row.line > after and not is_skipped then
+      rows:check(row)
+      add(self:case(row))
+    end
+  end
 end

@@ -81,12 +81,17 @@ end
 ---@return nimber.Case
 ---@return boolean is_missing
 function Results:look_up(arguments)
-  local case = { arguments = arguments, key = arguments, topic = self:topic(self.misere) }
+  local case = { arguments = arguments, topic = self:topic(self.misere) }
+  case.key = subject.key(arguments)
   case.rules = self.by_arguments or (BY_FILE .. self.subject.name)
   if not self.by_arguments then
     local ok, result = pcall(self.subject.position_at, core.decode(arguments))
     if not ok then
-      self:fail(case, "error", status.of(result).message)
+      self:fail(
+        case,
+        errors.has_code(result, "limit") and "limit" or "error",
+        status.of(result).message
+      )
       return case, false
     end
     local is_checked, problem = self:place_by_position(case, result)

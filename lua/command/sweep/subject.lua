@@ -1,9 +1,12 @@
 --- What a sweep is about: how a case's arguments make a position, and the question asked of it.
 local core = require "nimber.core"
+local deadline = require "nimber.command.deadline"
 local errors = require "nimber.errors"
 local game = require "nimber.command.game"
+local graph = require "nimber.command.graph"
 local nimber = require "nimber"
 local pool = require "nimber.command.pool"
+local protocol = require "nimber.command.sweep.protocol"
 local script = require "nimber.command.script"
 local source = require "nimber.source"
 local survey = require "nimber.workbench.tables.survey"
@@ -12,7 +15,7 @@ local subject = {}
 
 ---@class nimber.Subject
 ---@field name string GAME, as typed
----@field text string of that file, if it is one
+---@field text string of that file, if it is one; or the files of a graph game
 ---@field origin any a game, a position, or a function from arguments to one of them
 ---@field query nimber.Question|"period"
 ---@field heaps integer for a period
@@ -62,12 +65,43 @@ local function whole_game(origin, arguments, name)
   return is_misere and made(nimber.over):misere() or made(nimber.over)
 end
 
+--- Workers are sent the graph files, which they may not have.
+---@param self nimber.Subject
+function subject.pack_graphs(self)
+  local fields = {}
+  for path, file in pairs(graph.files) do
+    table.move({ path, file.bytes, core.encode(file.reading) }, 1, 3, #fields + 1, fields)
+  end
+  if graph.KINDS[self.name] then self.text = protocol.write("-", fields) end
+end
+
+---@param text string
+local function take_graphs(text)
+  local _, fields = protocol.read(text)
+  for at = 1, #fields, 3 do
+    local reading = core.decode(fields[at + 2])
+    graph.files[fields[at]] = { bytes = fields[at + 1], reading = reading, is_quiet = true }
+  end
+end
+
+--- What a book keeps a case of a catalog game under. A file may change, so its graph stands for it.
+---@param arguments string encoded
+---@return string
+function subject.key(arguments)
+  local list = next(graph.files) and core.decode(arguments) --[=[@as any[]]=]
+  local file = list and graph.files[list[1]]
+  if not file then return arguments end
+  list[1] = { digest = graph.digest(file) }
+  return core.encode(list)
+end
+
 ---@param options table
 ---@param text? string of GAME's file, for a process that may not have that
 ---@return nimber.Subject
 function subject.open(options, text)
   local name, is_period = options.game, options.value == "period"
   local make = is_period and whole_game or source.position
+  if text and graph.KINDS[name] then take_graphs(text) end
   local has_file = text and text ~= "" or not text and game.is_file(name)
   local origin = pool.open(options, has_file)
   if origin and is_period then
@@ -93,7 +127,8 @@ function subject.open(options, text)
     query = options.value,
     heaps = options.heaps,
     position_at = function(arguments)
-      local position = make(origin, arguments, name)
+      if graph.KINDS[name] then arguments = graph.resolve(arguments, name) end
+      local position = deadline.call(make, origin, arguments, name)
       return options.misere and position:misere() or position
     end,
   }
@@ -109,12 +144,11 @@ function subject.parameters(self, count)
   return names
 end
 
---- The answer as a state. False stands for none, such as the remoteness of a draw.
 ---@param self nimber.Subject
 ---@param position nimber.Position
 ---@param limits nimber.Limits
 ---@return nimber.State
-function subject.answer(self, position, limits)
+local function answer(self, position, limits)
   if self.query ~= "period" then
     return survey.ask(position, self.query --[[@as nimber.Question]], limits) or false
   end
@@ -123,6 +157,15 @@ function subject.answer(self, position, limits)
     errors.raise("unsupported", "for a period under misère play, the game must set misere itself")
   end
   return whole:period({ heaps = self.heaps }, limits) or false
+end
+
+--- The answer as a state. False stands for none, such as the remoteness of a draw.
+---@param self nimber.Subject
+---@param position nimber.Position
+---@param limits nimber.Limits
+---@return nimber.State
+function subject.answer(self, position, limits)
+  return deadline.guard(answer, self, position, limits)
 end
 
 return subject

@@ -1,13 +1,16 @@
---- What the text of a cell stands for in a list of cases, and the text that stands for a string.
+--- What the text of a cell stands for, and the text that stands for a string in a list of cases.
 local graph6 = require "nimber.input.graph6"
-local saved_text = require "nimber.input.saved_text"
 
 local cell = {}
 
-local LEAST_ROUNDED = 1000
+local MISSING = {}
+for mark in ([[NA N/A n/a NaN nan NULL null None none <NA> \N ? - -- #N/A #NAME?]]):gmatch "%S+" do
+  MISSING[mark] = true
+end
 
 -- A string that matches one of these would be trimmed, or read as something else.
-local MISREAD = { "^$", "^%s", "%s$", "[\0-\31\127]", "^['#{]", "^//", "^```", "^sep=", "^>>" }
+local MISREAD =
+  { "^$", "^%s", "%s$", "\u{A0}", "[\0-\31\127]", "^['#{]", "^//", "^```", "^sep=", "^>>" }
 
 ---@param text string
 ---@return boolean
@@ -22,17 +25,49 @@ function cell.guard(text)
   return is_formula(text) and "'" .. text or text
 end
 
---- A spreadsheet may write the integer 20 as 20.0 or 2E+1, and guard -3 with an apostrophe.
+--- Whether programs or people write this where they have no value. Spreadsheets' errors count.
 ---@param text string
----@return string
-function cell.plain_number(text)
-  local number = saved_text.trim(saved_text.narrow(text)):gsub("\xE2\x88\x92", "-"):gsub("^'", "")
-  if number:find "^[+-]?[%d.]+[Ee]%+?%d+$" then
-    -- A spreadsheet rounds longer numbers when it writes them so.
-    local value = math.tointeger(tonumber(number))
-    if value and math.abs(value) < LEAST_ROUNDED then return tostring(value) end
+---@return boolean
+function cell.is_missing(text)
+  return MISSING[text] or text:find "^#%u[%u/0]+!$" ~= nil
+end
+
+---@param text string
+---@return string numeral with ASCII's digits and minus sign, and no spreadsheet's apostrophe
+local function numeral(text)
+  if not text:find "^[%d%s%p\xE2\xEF]" then return text end
+  text = text:gsub("\xEF\xBC([\x90-\x99])", function(last)
+    return last:byte() - 0x90
+  end)
+  return (text:gsub("^'", ""):gsub("^−", "-"))
+end
+
+--- Whether a cell is a number as any country writes it, or several that have run together.
+---@param text string
+---@return boolean
+function cell.is_number(text)
+  local digits, rest = numeral(text):gsub("\u{A0}", " "):match "^[+-]?([%d.,' ]*)(.*)"
+  return digits:find "%d%.?$" ~= nil and (rest == "" or rest:find "^[Ee][+-]?%d+$" ~= nil)
+end
+
+--- The integer that a cell surely stands for. 1.000 may be a thousand, and a spreadsheet has rounded
+--- a number such as 1.23E+05.
+---@param text string
+---@param thousands? string the mark between groups of digits
+---@return integer?
+function cell.integer(text, thousands)
+  if not text:find "^%d+$" then
+    text = numeral(text)
+    if thousands then text = text:gsub(thousands:gsub("%p", "%%%0") .. "(%d%d%d)%f[%D]", "%1") end
+    local fraction, power = text:match "^[+-]?%d%.?(%d*)[Ee]%+?(%d+)$"
+    if fraction and (tonumber(power) < 3 or tonumber(power) <= math.min(#fraction, 14)) then
+      return math.tointeger(tonumber(text))
+    end
+    local whole, zeros = text:gsub("%.$", ".0"):match "^([+-]?%d+)[.,](0+)$"
+    text = whole and #zeros ~= 3 and whole or text:match "^[+-]?%d+$" or ""
   end
-  return number:match "^([+-]?%d+)[.,]00?$" or number:find "^[+-]?[%d.]*%d" and number or text
+  local number = tonumber(text)
+  return math.type(number) == "integer" and math.tointeger(number) or nil
 end
 
 --- Whether a cell holds a number or a table, even a faulty one.
@@ -40,8 +75,7 @@ end
 ---@return boolean
 function cell.is_datum(text)
   if text:find "^{" then return not graph6.fits(text) end
-  local digits, rest = cell.plain_number(text):match "^[+-]?([%d.,' ]*)(.*)"
-  return digits:sub(-1):find "%d" ~= nil and not rest:find "[^%dEe+]"
+  return cell.is_number(text)
 end
 
 --- Whether a cell is one Lua string between apostrophes.

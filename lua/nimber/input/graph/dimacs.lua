@@ -1,61 +1,36 @@
 --- DIMACS: `c` comments, `p edge VERTICES EDGES`, then `e u v`, where the `e` may be left out.
 --- A line `n v weight` is about a vertex, and changes no game.
-local core = require "nimber.core"
-local lines = require "nimber.input.graph.lines"
-local words = require "nimber.input.graph.words"
+local advice = require "nimber.input.advice"
+local grammar = require "nimber.input.grammar"
 
-local PROBLEM = "^[pP]%s+%a+%s+(%d+)%s+(%d+)$"
-local ENDS = { e = 2, n = 1 }
-
----@param line nimber.GraphLine
----@param graph nimber.Graph
-local function add(line, graph)
-  if line.text:find "^[cC]%f[^%w]" then return end
-  local entries = words.split(line).words --[[@as any[] ]]
-  local kind = words.is_numeric(line) and "e" or tostring(table.remove(entries, 1)):lower()
-  if kind ~= "n" and (kind ~= "e" or #entries ~= 2) then
-    lines.refuse(line, "expected an edge, as in: e 1 2")
-  end
-  for index = 1, ENDS[kind] do
-    local vertex = entries[index]
-    if math.type(vertex) ~= "integer" or vertex < 1 or vertex > graph.vertices then
-      lines.refuse(line, "the vertices are 1..%d", graph.vertices)
+---@param text string
+---@param sketch nimber.Sketch
+return function(text, sketch)
+  local number, listed, problem, vertices, stated = 0, 0, nil, 0, 0
+  local from, to = {}, {}
+  for line in text:gmatch "([^\n]*)\n" do
+    number = number + 1
+    local row = { line = number, text = line }
+    local kind, u, v = grammar.DIMACS_LINE:match(line)
+    if not problem and grammar.DIMACS_PROBLEM:match(line) then
+      problem, kind, vertices, stated = row, grammar.DIMACS_PROBLEM:match(line)
+      if kind:find "^w?cnf$" then advice.refuse(row, "this is a formula, not a graph") end
+      sketch:add_range(1, vertices, row)
+    elseif kind == "e" and not problem then
+      advice.refuse(row, "an edge comes before the p line", advice.omit(row))
+    elseif problem and not kind then
+      advice.refuse(row, "expected an edge, as in: e 1 2", advice.omit(row))
+    elseif problem and u and (math.min(u, v or u) < 1 or math.max(u, v or u) > vertices) then
+      advice.refuse(row, ("the vertices are 1..%d"):format(vertices), advice.omit(row))
+    elseif kind == "e" then
+      listed = listed + 1
+      from[listed], to[listed] = u, v
     end
   end
-  if kind == "e" then table.insert(graph.edges, entries) end
-end
-
----@param content nimber.GraphLine[]
----@return integer? place of the `p` line
-local function find_problem(content)
-  local early_edge
-  for index, line in ipairs(content) do
-    if line.text:find(PROBLEM) then
-      if early_edge then lines.refuse(early_edge, "an edge comes before the p line") end
-      return index
-    end
-    early_edge = early_edge or line.text:find "^[eE]?%s*%d+%s+%d+$" and line
+  if not problem then advice.refuse(nil, "it has no line such as p edge 3 2") end
+  local join = listed == stated and sketch.join or sketch.join_once
+  for edge = 1, listed do
+    join(sketch, from[edge], to[edge])
   end
-  return nil
-end
-
----@param content nimber.GraphLine[]
----@param note fun(message: string)
----@return nimber.Graph? graph nil if this is not DIMACS
-return function(content, note)
-  local at = find_problem(content)
-  if not at then return nil end
-  local vertices, edges = content[at].text:match(PROBLEM)
-  local graph, stated = { vertices = tonumber(vertices), edges = {} }, tonumber(edges)
-  if graph.vertices > core.most_cells then lines.refuse_size(content[at]) end
-  for index = at + 1, #content do
-    add(content[index], graph)
-  end
-  -- One edge under a count of two has more likely lost a line.
-  if stated > 2 and stated == 2 * #graph.edges then
-    note(("line %d is taken to count each edge twice"):format(content[at].number))
-  elseif stated > #graph.edges then
-    lines.refuse(content[at], "that is %s edges, but there are %d", edges, #graph.edges)
-  end
-  return graph
+  sketch:check_count(problem, stated, listed)
 end

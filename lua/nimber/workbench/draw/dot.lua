@@ -9,7 +9,6 @@ local text = require "nimber.workbench.draw.text"
 local dot = {}
 
 local LONGEST_NODE, LONGEST_LABEL, LONGEST_TITLE = 400, 24, 70
-local LONGEST_LOG = 1000
 local OUTCOMES = { "loss", "win", "draw" }
 local VERBS = { loss = "loses", win = "wins", draw = "draws" }
 
@@ -117,50 +116,12 @@ function dot.source(graph, title)
   return table.concat(lines, "\n") .. "\n  }\n}\n"
 end
 
---- Passes a result on, or raises the failure of an operation on a temporary file.
----@generic T
----@param result T?
----@param reason? string
----@return T
-local function stored(result, reason)
-  if result then return result end
-  local message = "cannot use a temporary file: %s; TMPDIR says where they go"
-  error(core.error("storage", message:format(reason)))
-end
-
----@return string path Which no program can take for a flag.
-local function temporary_directory()
-  local parent = (os.getenv "TMPDIR" or ""):gsub("^$", "/tmp"):gsub("^%-", "./-")
-  return stored(core.toolchain.temporary_directory(parent .. "/nimber-"))
-end
-
 ---@param source string
 ---@return string svg
 function dot.render(source)
-  local work = temporary_directory()
-  local input, output, log = work .. "/graph.dot", work .. "/graph.svg", work .. "/log"
-  local _ <close> = setmetatable({}, {
-    __close = function()
-      for _, path in ipairs { input, output, log, work } do
-        os.remove(path)
-      end
-    end,
-  })
-  local file <close> = stored(io.open(input, "wb"))
-  stored(file:write(source))
-  stored(file:flush())
-  local succeeded = core.toolchain.run(log, "dot", "-Tsvg", "-o", output, input)
-  if succeeded == nil then
-    local advice = "install Graphviz (`make setup graphviz`), "
-      .. 'or ask for DOT (--dot, or format = "dot")'
-    errors.raise("unsupported", "the program dot is missing: %s", advice)
-  end
-  local result <close> = stored(io.open(succeeded and output or log, "rb"))
-  local written = stored(result:read "a")
-  if not succeeded then
-    errors.raise("unsupported", "the program dot has failed\n%s", written:sub(1, LONGEST_LOG))
-  end
-  return written
+  local alternative = 'ask for DOT (--dot, or format = "dot")'
+  local svg, log = require "nimber.graphviz"("dot", "-Tsvg", source, alternative)
+  return svg or errors.raise("unsupported", "the program dot has failed\n%s", log)
 end
 
 return dot

@@ -1,7 +1,6 @@
 --- A table as CSV. The cases of a game are written so that a sweep reads the same ones back.
 local cell_text = require "nimber.input.cell"
 local core = require "nimber.core"
-local delimited = require "nimber.input.delimited"
 local graph6 = require "nimber.input.graph6"
 
 local csv = {}
@@ -9,13 +8,19 @@ local csv = {}
 --- Stands for an empty cell, which the empty string does not.
 csv.GAP = {}
 
+---@param text string
+---@return string
+local function quote(text)
+  return '"' .. text:gsub('"', '""') .. '"'
+end
+
 ---@param value any
 ---@return string
 local function plain_cell(value)
   if value == nil or value == csv.GAP then return "" end
   if type(value) == "number" then return tostring(value) end
   local text = cell_text.guard(type(value) == "string" and value or core.format(value))
-  return text:find '[",;\t\r\n]' and delimited.quote(text) or text
+  return text:find '[",;\t\r\n]' and quote(text) or text
 end
 
 ---@param value any
@@ -24,7 +29,7 @@ end
 local function argument_cell(value, among_numbers)
   if type(value) ~= "string" then return plain_cell(value) end
   local text = among_numbers and cell_text.literal(value) or cell_text.of_string(value)
-  return (graph6.fits(text) or delimited.is_plain(text)) and text or delimited.quote(text)
+  return (graph6.fits(text) or not text:find '[][(){"|,;%s]') and text or quote(text)
 end
 
 --- Rows are cases where the layout has the `origin` of their positions. With `has_code`, the first

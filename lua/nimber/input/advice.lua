@@ -1,0 +1,81 @@
+--- Refusals. Each names its line and its cause, and then the flags for each way to read on.
+local core = require "nimber.core"
+local errors = require "nimber.errors"
+
+--- What the user says of a file. Each field is the flag of that name.
+---@class nimber.Reading
+---@field format? "edges"|"contest"|"adjacency"|"matrix"|"dimacs"|"dot"|"graph6"
+---@field separator? string
+---@field encoding? string
+---@field skip? integer
+---@field omit? integer[]
+---@field heading? boolean
+---@field columns? string
+---@field missing? string[]
+---@field comments? "all"|"spaced"
+---@field direction? "forward"|"both"
+---@field thousands? string
+---@field merge? boolean
+---@field verbatim? boolean
+
+local advice = {}
+
+local MOST_SHOWN = 60
+
+---@param text string
+---@return string
+function advice.show(text)
+  return core.format(#text > MOST_SHOWN and text:sub(1, MOST_SHOWN) .. "..." or text)
+end
+
+---@param row { line: integer, text: string }?
+---@param cause string
+---@param ... string|false|nil each such as "--heading if it names the columns"
+function advice.refuse(row, cause, ...)
+  local lines =
+    { row and ("line %d, %s: %s"):format(row.line, advice.show(row.text), cause) or cause }
+  for index = 1, select("#", ...) do
+    lines[#lines + 1] = select(index, ...) or nil
+  end
+  errors.raise("argument", "%s", table.concat(lines, "\n  "))
+end
+
+--- The flag as a shell takes it.
+---@param name string
+---@param value string
+---@return string
+function advice.flag(name, value)
+  local word = value:find "^[%w_.,/-]+$" and value or "'" .. value:gsub("'", [['\'']]) .. "'"
+  return ("--%s%s%s"):format(name, value:find "^%-" and "=" or " ", word)
+end
+
+---@param row { line: integer, text: string }
+---@return string
+function advice.omit(row)
+  local flags = {}
+  for line = row.line, row.line + select(2, row.text:gsub("\n", "")) do
+    table.insert(flags, "--omit " .. line)
+  end
+  return table.concat(flags, " ") .. " if the row is to be left out"
+end
+
+--- Advice for a number that may have a mark between its thousands.
+---@param text string
+---@return string?
+function advice.thousands(text)
+  local mark = text:match "^%-?%d%d?%d?([^%dEe]+)%d%d%d%f[%D]"
+  return mark and advice.flag("thousands", mark) .. " if that sets thousands apart"
+end
+
+--- Calls `read`, and puts the name of the file before any complaint about it.
+---@param name string
+---@param read function
+---@return any
+function advice.naming(name, read, ...)
+  local ok, result = pcall(read, ...)
+  if ok then return result end
+  if not errors.has_code(result, "argument") then error(result, 0) end
+  errors.raise("argument", "%s: %s", name, result.message)
+end
+
+return advice
