@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "binding/callback.h"
 #include "binding/printable.h"
 
 static const char *const limit_names[] = {"none",  "seconds", "memory", "positions",
@@ -18,17 +17,13 @@ static void push_error(lua_State *L, const char *code, int message_index) {
     luaL_setmetatable(L, NB_ERROR_TYPE);
 }
 
-static bool is_in_rule(const nb_lua_host *host) {
-    return host->callback && host->callback->game;
-}
-
 /* The interpreter prints no traceback for a table, so a mistake in a call names its own line. */
 static void push_located_error(lua_State *L, nimber_status code, const char *message) {
     lua_Debug caller;
     bool is_mistake = code == NIMBER_ARGUMENT || code == NIMBER_STATE || code == NIMBER_UNSUPPORTED;
     if (is_mistake && lua_getstack(L, 1, &caller) && lua_getinfo(L, "Sl", &caller) &&
         caller.source[0] == '@' && strncmp(caller.source, "@nimber/", strlen("@nimber/")) != 0 &&
-        !is_in_rule(nb_lua_host_of(L)))
+        !nb_lua_host_of(L)->is_in_rule)
         lua_pushfstring(L, "%s:%d: %s", caller.short_src, caller.currentline, message);
     else
         lua_pushstring(L, message);
