@@ -66,7 +66,6 @@ function tables.configure(parser)
     { "bfile", "Print an OEIS b-file." },
   })
   parser:flag("--losing", "List only the losing positions.")
-  limits.count_option(parser, "--columns", "Fold one range into rows this long. Default: 10.")
 end
 
 ---@param words string[]
