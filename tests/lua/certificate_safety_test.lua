@@ -157,6 +157,21 @@ function TestVerify.test_rules_that_ask_for_the_compiler_need_no_trust()
   same(command("verify", "proof", "rules.lua", 4, "--compile").stdout, VERDICT)
 end
 
+function TestVerify.test_the_sandboxs_caps_are_not_those_of_the_whole_check()
+  local script = [[
+    local certificates = require "nimber.certificates"
+    local verify = certificates.verify
+    function certificates.verify(position, path, limits, whole)
+      print(require("nimber.core").limits_in_force(position) < math.huge, whole[1] < math.huge)
+      return verify(position, path, limits, whole)
+    end
+    require("nimber.command").main { "verify", "proof", "rules.lua", "4" }
+  ]]
+  script = ("package.cpath = %q require 'nimber' "):format(support.root .. "/build/?.so") .. script
+  local result = support.run({ support.lua, "-e", script }, { directory = directory.path })
+  same(result.stdout .. result.stderr, "true\tfalse\n" .. VERDICT)
+end
+
 function TestVerify.test_format_1_stays_readable()
   local fixtures = support.root .. "/tests/fixtures/"
   same(nimber.games.nim(1, 2, 3):verify(fixtures .. "nim_1_2_3.proof"), "loss")

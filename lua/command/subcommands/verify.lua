@@ -1,3 +1,4 @@
+local core = require "nimber.core"
 local game = require "nimber.command.game"
 local limits = require "nimber.command.limits"
 local literal = require "nimber.command.literal"
@@ -10,8 +11,11 @@ local HINT = "The rules ran in the sandbox. If they need more, and you have read
 ---@param options table
 ---@return nimber.Outcome
 local function verify(options)
+  -- The sandbox's caps are for each call of the rules. A long proof may take longer than that.
+  local whole_limits = { core.limits_in_force(core.nim()(0)) }
   local position = game.open(options)(literal.read_all(options.arguments))
-  return position:verify(options.file, limits.given(options))
+  local check = require("nimber.certificates").verify
+  return core.batch(check, position, options.file, limits.given(options), whole_limits)
 end
 
 ---@type nimber.command.Command

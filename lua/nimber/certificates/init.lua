@@ -12,10 +12,12 @@ local certificates = {}
 ---@param position nimber.Position
 ---@param path string
 ---@param limits? nimber.Limits
+---@param whole_limits? number[] as core.limits_in_force gives them
 ---@return fun(): nimber.Limits? next_limits
 ---@return fun() check of the time and the memory
-local function start(position, path, limits)
-  local seconds, memory, positions = core.limits_in_force(position, limits)
+local function start(position, path, limits, whole_limits)
+  local in_force = whole_limits or { core.limits_in_force(position, limits) }
+  local seconds, memory, positions = table.unpack(in_force)
   if type(path) ~= "string" or path:find "\0" then
     errors.raise(
       "argument",
@@ -84,9 +86,10 @@ end
 ---@param position nimber.Position
 ---@param path string
 ---@param limits? nimber.Limits
+---@param whole_limits? number[] for the job, where those in force are meant for each query alone
 ---@return nimber.Outcome
-function certificates.verify(position, path, limits)
-  local next_limits, check = start(position, path, limits)
+function certificates.verify(position, path, limits, whole_limits)
+  local next_limits, check = start(position, path, limits, whole_limits)
   local lines = file.read(path, check)
   local holds, outcome = pcall(checker.check, position, lines, next_limits)
   if holds then return outcome end
