@@ -145,6 +145,15 @@ local JOBS = {
     end),
   },
   {
+    "the games of a saved position",
+    2000,
+    library [[
+      local all = list(n, function() return nimber.game(type) end)
+      local sum = all[1](0)
+      for index = 2, n do sum = sum + all[index](0) end
+      nimber.load(sum:save(), table.unpack(all))]],
+  },
+  {
     "a case list",
     3000,
     command(function(n)

@@ -77,7 +77,7 @@ end
 function TestExit.test_a_lock()
   local _ <close> = lock()
   for _, runner in ipairs(RUNNERS) do
-    local result = run(runner, 'nimber.octal("0.6"):book(path)(0):wins { seconds = 0.5 }')
+    local result = run(runner, "pend(open(path, true, 0.01))")
     same(result.status, 1)
     contains(result.stderr, "locked")
   end

@@ -26,9 +26,23 @@ local function lock(kind)
   return file
 end
 
-local function stop(signal, words)
+local function has_printed(running)
+  return running:output "stdout" ~= ""
+end
+
+-- Whether the program has the book open, and sleeps.
+local function is_waiting(running)
+  luaunit.skipIf(not io.open "/proc/self/stat", "there is no /proc")
+  local folder = "/proc/" .. running.pid
+  return support.run({ "ls", "-l", folder .. "/fd" }).stdout:find(path, 1, true)
+    and support.read_file(folder .. "/stat"):find "%) S"
+end
+
+local function stop(signal, words, is_ready)
   local running <close> = support.start(words, { directory = directory.path })
-  support.sleep(0.5)
+  while not running:poll() and not is_ready(running) do
+    support.sleep(0.01)
+  end
   running:signal(signal)
   return running:wait()
 end
@@ -42,10 +56,11 @@ local function script(text)
 end
 
 function TestLocks.test_the_command_obeys_seconds()
-  for _, kind in ipairs { "EXCLUSIVE", "IMMEDIATE" } do
+  -- A writer's lock is met only after the search, which may itself use up the time.
+  for kind, rest in pairs { EXCLUSIVE = " while another process had the book", IMMEDIATE = "" } do
     local _ <close> = lock(kind)
     local result = books.nimber(3, { "solve", "kayles", 30, "--book", path, "--seconds", 0.2 })
-    contains(result.stderr, "0.2 seconds reached while another process had the book")
+    contains(result.stderr, "0.2 seconds reached" .. rest)
   end
   local _ <close> = lock "IMMEDIATE"
   contains(books.nimber(3, { "sweep", "nim", "1..3", "--book", path, "--seconds", 1 }).stderr, path)
@@ -57,7 +72,11 @@ function TestLocks.test_the_command_obeys_signals()
     for signal, status in pairs { INT = 130, TERM = 143 } do
       for _, command in ipairs { "solve", "sweep" } do
         local words = { support.command, command, "kayles", 30, "--book", path }
-        same(stop(signal, words).status, status, table.concat({ kind, signal, command }, " "))
+        same(
+          stop(signal, words, is_waiting).status,
+          status,
+          table.concat({ kind, signal, command }, " ")
+        )
       end
     end
   end
@@ -86,18 +105,25 @@ end
 function TestLocks.test_a_script_ends_by_its_time_limit()
   local _ <close> = lock "IMMEDIATE"
   for _, ending in ipairs { "", "os.exit(0)" } do
-    local text = 'print(nimber.octal("0.6"):book(path)(1):wins { seconds = 0.2 }) '
-    same(support.run(script(text .. ending)).stdout, "false\n")
+    local text = [[local position = nimber.octal("0.6"):book(path)(1)
+      print((pcall(position.wins, position, { seconds = 0.2 }))) ]]
+    local result = support.run(script(text .. ending))
+    local is_lost = result.status == 1 and result.stderr:find "not saved.*locked" ~= nil
+    luaunit.assertTrue(is_lost or result.stdout == "false\n", result.stderr)
   end
 end
 
 function TestLocks.test_one_ctrl_c_ends_a_script()
   local _ <close> = lock "IMMEDIATE"
-  for _, text in ipairs {
-    'local game = nimber.octal("0.6"):book(path) game(9):wins() game:book(false)',
-    'nimber.octal("0.6"):book(path)(50000000):wins()',
+  local function is_writing(running)
+    return has_printed(running) and is_waiting(running)
+  end
+  for text, is_ready in pairs {
+    ["game(9):wins() print() game:book(false)"] = is_writing,
+    ["game(50000000):wins { progress = function() print() end }"] = has_printed,
   } do
-    local result = stop("INT", script(text))
+    local result =
+      stop("INT", script('local game = nimber.octal("0.6"):book(path) ' .. text), is_ready)
     luaunit.assertNotEquals(result.status, 0)
     contains(result.stderr, "interrupted")
   end

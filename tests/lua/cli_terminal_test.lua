@@ -7,8 +7,6 @@ local support = require "support"
 local scratch = support.temporary_directory()
 
 local CTRL_C = "\3"
--- Far above the promised second, so that a busy machine passes; the work below never ends.
-local PATIENCE = 10
 -- A binary tree too large to finish, whose memo grows slowly.
 local SLOW_GAME = [[
 local slow = require("nimber").game { start = 1, moves = function(n, move)
@@ -27,7 +25,7 @@ function TestProgress.test_a_bar_shows_on_a_terminal_and_ctrl_c_ends_it()
   )
   support.assert_contains(session:expect " positions", "####")
   session:send(CTRL_C)
-  local result = session:wait(PATIENCE)
+  local result = session:wait()
   support.assert_same({ result.status, result.stdout }, { 130, "" })
   luaunit.assertStrMatches(result.screen, ".*\r\27%[K[^#]*nimber: interrupted\n")
 end
@@ -39,7 +37,15 @@ function TestProgress.test_no_bar_in_a_pipe()
 end
 
 function TestProgress.test_the_bar_is_erased_before_a_script_prints()
-  local source = SLOW_GAME .. "pcall(slow().wins, slow(), { seconds = 0.6 }) print 'next'"
+  local source = SLOW_GAME
+    .. [[
+    local function progress(report)
+      report.seconds = 1
+      require("nimber.command.progress").show(report)
+      return false
+    end
+    pcall(slow().wins, slow(), { progress = progress })
+    print "next"]]
   local session <close> =
     support.terminal { support.command, "run", scratch:write("a.lua", source) }
   session:expect " positions"
@@ -64,7 +70,7 @@ for name, work in pairs {
     session:expect "ready"
     support.sleep(0.05)
     session:send(CTRL_C)
-    local result = session:wait(PATIENCE)
+    local result = session:wait()
     luaunit.assertEquals(result.status, 130)
     support.assert_contains(result.screen, "nimber: interrupted")
   end
@@ -75,7 +81,7 @@ function TestInterrupts.test_output_written_before_ctrl_c_is_kept()
   local session <close> = support.terminal({ support.command, "run", path }, { pipe_stdout = true })
   session:expect "ready"
   session:send(CTRL_C)
-  luaunit.assertEquals(session:wait(PATIENCE).stdout, "kept\n")
+  luaunit.assertEquals(session:wait().stdout, "kept\n")
 end
 
 function TestInterrupts.test_a_host_can_survive_any_number_of_them()
@@ -97,7 +103,7 @@ function TestInterrupts.test_a_host_can_survive_any_number_of_them()
     session:send(CTRL_C)
     session:expect "true"
   end
-  luaunit.assertEquals(session:wait(PATIENCE).status, 0)
+  luaunit.assertEquals(session:wait().status, 0)
 end
 
 -- The status is 130 for an exit too. Only death by the signal makes bash leave its loop.
@@ -117,7 +123,7 @@ for name, line in pairs {
     session:expect "ready"
     support.sleep(0.05)
     session:send(CTRL_C)
-    luaunit.assertNotStrContains(session:wait(PATIENCE).screen, "went on")
+    luaunit.assertNotStrContains(session:wait().screen, "went on")
   end
 end
 
@@ -131,7 +137,7 @@ function TestInterrupts.test_finalizers_run_and_files_are_flushed_first()
   local session <close> = support.terminal(words, { directory = scratch.path })
   session:expect "ready"
   session:send(CTRL_C)
-  session:wait(PATIENCE)
+  session:wait()
   luaunit.assertEquals(scratch:read "kept.txt", "closed")
 end
 
@@ -143,7 +149,7 @@ function TestWidth.test_the_repl_fits_tables_to_the_terminal()
     { "sh", "-c", '"$0" <"$1"', support.command, scratch:write("entries.txt", entries) },
     { columns = 60 }
   )
-  local screen = session:wait(PATIENCE).screen
+  local screen = session:wait().screen
   luaunit.assertEquals(select(2, screen:gsub("max\\target", "")), 3)
   luaunit.assertEquals(select(2, screen:gsub("120", "")), 50)
   for line in screen:gmatch "[^\n]+" do

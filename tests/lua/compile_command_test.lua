@@ -102,7 +102,7 @@ function TestCompileCommand.test_ctrl_c_stops_an_endless_rule()
     support.sleep(0.01)
   end
   process:signal "INT"
-  same(process:wait(10).status, 130)
+  same(process:wait().status, 130)
 end
 
 function TestCompileCommand.test_library_functions_that_a_script_has_replaced()

@@ -77,6 +77,10 @@ end
 function TestCommand.test_a_sweep()
   books.needs "sqlite"
   assert_stopped { "nimber sweep top.lua 1..2 --book kept.book" }
+  local result = start("nimber sweep func.lua 1..2 --csv --book kept.book"):wait()
+  same(result.status, 3, result.stderr)
+  -- On a very slow machine even the file's top level is late, and then no case begins.
+  if result.stdout ~= "" then same(result.stdout, "n,outcome\n1,limit\n2,limit\n") end
 end
 
 function TestCommand.test_under_run_each_query_still_has_the_time_to_itself()

@@ -4,7 +4,11 @@ local nimber = require "nimber"
 local support = require "support"
 
 local same, raises, contains = support.assert_same, support.assert_error, support.assert_contains
-local VALUES = { value = "grundy", seconds = 60 }
+-- No search here ends by the clock. One that finds nothing ends where its memory is full.
+local ENOUGH, LITTLE_MEMORY = 1e6, 2 << 20
+local OUTCOMES = { seconds = ENOUGH }
+local BOUNDED = { value = "grundy", seconds = ENOUGH, memory = LITTLE_MEMORY }
+local VALUES = { value = "grundy", seconds = ENOUGH }
 
 -- The guess must agree with the published rule far beyond what discover has seen.
 local function assert_rule(found, count, largest, rule)
@@ -38,7 +42,7 @@ function test_take_up_to_k()
   end
   same(nimber.discover(position, "0..30", "1..8", VALUES).formula, "n % (k + 1)")
   same(nimber.discover(position, "0..80", 16, VALUES).formula, "n % 17")
-  same(nimber.discover(position, "0..80", 16).formula, "n % 17 == 0")
+  same(nimber.discover(position, "0..80", 16, OUTCOMES).formula, "n % 17 == 0")
 end
 
 function test_unequal_heaps()
@@ -52,7 +56,7 @@ function test_unequal_heaps()
       heaps[index] = heap
     end
   end)
-  local options = { seconds = 60 }
+  local options = { seconds = ENOUGH }
   function options.where(a, b, c)
     return a < b and b < c
   end
@@ -64,7 +68,7 @@ function test_unequal_heaps()
 end
 
 function test_wythoff()
-  local found = nimber.discover("wythoff", "0..30", "0..30", { seconds = 60 })
+  local found = nimber.discover("wythoff", "0..30", "0..30", OUTCOMES)
   for k = 1, 2000 do
     local a = math.floor(k * (1 + 5 ^ 0.5) / 2)
     same({ found.guess(a, a + k), found.guess(a + k, a), found.guess(a + 1, a + k + 1) }, {
@@ -96,7 +100,7 @@ function test_staircase_lasker_and_mock_turtles()
 end
 
 function test_misere_nim()
-  local found = nimber.discover("nim", "0..7", "0..7", "0..7", { misere = true, seconds = 60 })
+  local found = nimber.discover("nim", "0..7", "0..7", "0..7", { misere = true, seconds = ENOUGH })
   assert_rule(found, 3, 50, function(a, b, c)
     return a ~ b ~ c == (math.max(a, b, c) == 1 and 1 or 0)
   end)
@@ -125,21 +129,22 @@ function test_draws()
       return n % 5 == 0 and "draw" or n % 2 == 0 and "loss" or "win"
     end,
   }
-  same(nimber.guess(game, "0..999", nimber.discover(game, "0..60").guess), true)
+  same(nimber.guess(game, "0..999", nimber.discover(game, "0..60", OUTCOMES).guess), true)
 end
 
 function test_a_rule_that_breaks_in_larger_cases_is_not_given()
   local function value(n)
     return n < 60 and n % 3 or n * n * 7919 % 1009 % 3
   end
-  same(nimber.discover(heap_with(value), "0..50", { value = "grundy", seconds = 0.5 }), nil)
+  same(nimber.discover(heap_with(value), "0..50", BOUNDED), nil)
 end
 
 function test_nothing_is_found_in_disorder()
   support.skip_if_sanitized()
   for _, name in ipairs { "officers", "grundys_game" } do
     for _, value in ipairs { "grundy", "outcome" } do
-      local found, message = nimber.discover(name, "1..100", { value = value, seconds = 0.5 })
+      local found, message =
+        nimber.discover(name, "1..100", { value = value, seconds = ENOUGH, memory = LITTLE_MEMORY })
       same(found, nil)
       contains(message, "No formula was found")
     end
@@ -153,7 +158,7 @@ function test_nothing_is_found_in_disorder()
     local source = heap_with(function(n)
       return values[n]
     end)
-    same(nimber.discover(source, { 0, last }, { value = "grundy", seconds = 0.3 }), nil)
+    same(nimber.discover(source, { 0, last }, BOUNDED), nil)
   end
 end
 
@@ -164,29 +169,42 @@ function test_limits_and_bad_input()
   raises("limit", "2^31", nimber.discover, "nim", { 1 << 40, (1 << 40) + 20 })
   local brief = { value = "grundy", seconds = 0.05 }
   raises("limit", "time limit", nimber.discover, "chomp", "1..40", "1..40", brief)
-  local options = { value = "grundy", memory = 4 << 20, seconds = 0.5 }
+  local options = { value = "grundy", memory = LITTLE_MEMORY, seconds = ENOUGH }
   same(nimber.discover("officers", "0..100", options), nil)
   local calls = 0
   function options.progress()
     calls = calls + 1
-    return calls < 10
+    return calls < 3
   end
   raises("cancelled", "", nimber.discover, "officers", "0..100", options)
 end
 
 function test_the_command_prints_what_guess_accepts()
-  local result = support.nimber { "discover", "ruler", "1..64", "--grundy", "--json" }
+  local result =
+    support.nimber { "discover", "ruler", "1..64", "--grundy", "--json", "--seconds", ENOUGH }
   local formula = require("dkjson").decode(result.stdout).formula
   same(formula, "lowest_bit(n)")
   same(support.nimber({ "guess", "ruler", formula, "1..500" }).status, 0)
-  result = support.nimber { "discover", "officers", "0..99", "--grundy", "--seconds", 0.3 }
+  result = support.nimber {
+    "discover",
+    "officers",
+    "0..99",
+    "--grundy",
+    "--seconds",
+    ENOUGH,
+    "--memory",
+    LITTLE_MEMORY,
+  }
   contains(result.stdout, "No formula was found for the Grundy values")
 end
 
 function test_it_runs_in_the_sandbox()
   local script = 'assert(nimber.discover("nim", "0..9", "0..9").formula == "n1 == n2")'
   script = script .. " return nimber.games.nim(1)"
-  local result = support.nimber({ "solve", "-", "--sandbox" }, { input = script })
+  local result = support.nimber(
+    { "solve", "-", "--sandbox", "--seconds", ENOUGH },
+    { input = script }
+  )
   same({ result.status, result.stderr }, { 0, "" })
 end
 

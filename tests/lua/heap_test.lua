@@ -165,9 +165,9 @@ end
 function TestHugeHeaps.test_a_few_winning_moves_are_listed_and_countless_ones_refused()
   local position = games.kayles(10 ^ 15)
   raises("limit", "list of moves", position.moves, position)
-  raises("limit", "list of moves", position.winning_moves, position, { seconds = 5 })
+  raises("limit", "list of moves", position.winning_moves, position)
   position = games.laskers_nim((1 << 60) - 2) + games.nim((1 << 60) - 4)
-  raises("limit", "list of moves", position.winning_moves, position, { seconds = 5 })
+  raises("limit", "list of moves", position.winning_moves, position)
   same(labels(nimber.octal "0.33"(10 ^ 15):winning_moves()), { { 1, 0, 999999999999999 } })
 end
 
@@ -242,7 +242,7 @@ function TestLimits.test_each_stops_the_sequence_and_loses_nothing()
   local position = game(20000)
   raises("limit", "positions", position.grundy, position, { positions = 3000 })
   same(game:stats().positions, 3000)
-  raises("limit", "seconds", position.grundy, position, { seconds = 1e-4 })
+  raises("limit", "seconds", position.grundy, position, { seconds = 1e-9 })
   raises("limit", "memory", position.grundy, position, { memory = 1000 })
   raises("cancelled", "progress", game.period, game, {
     progress = function()

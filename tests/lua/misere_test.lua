@@ -272,7 +272,7 @@ end
 function TestAnswers.test_lua_rules_get_their_quotient()
   local own, native = lua_kayles(), nimber.octal("0.77", { misere = true })
   for _, heaps in ipairs { { 70 }, { 70, 61, 25 }, { 40, 40 }, { 5, 5, 9, 12, 17, 20, 25, 33 } } do
-    same(sum_of(own, heaps):wins { seconds = 60 }, sum_of(native, heaps):wins())
+    same(sum_of(own, heaps):wins(), sum_of(native, heaps):wins())
   end
 end
 
@@ -282,9 +282,9 @@ function TestAnswers.test_tame_games_add_by_their_genus()
   for heap = 100, 160 do
     sum, value = sum + take(heap), value ~ heap % 4
   end
-  same(sum:misere():wins { seconds = 60 }, value ~= 0)
-  same((sum + nim(value)):misere():wins { seconds = 60 }, false)
-  same((sum + nim(value ~ 1)):misere():winning_move({ seconds = 60 }).to:wins(), false)
+  same(sum:misere():wins(), value ~= 0)
+  same((sum + nim(value)):misere():wins(), false)
+  same((sum + nim(value ~ 1)):misere():winning_move().to:wins(), false)
 end
 
 function TestAnswers.test_without_a_quotient_the_search_answers()

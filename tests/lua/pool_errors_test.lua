@@ -132,7 +132,7 @@ end
 
 function TestLimits.test_a_sweep_stops_and_the_game_still_works()
   local start = nimber.games.can_i_win(32, 391)
-  raises("limit", "seconds", start.wins, start, { seconds = 0.001 })
+  raises("limit", "seconds", start.wins, start, { seconds = 1e-9 })
   raises("cancelled", "", start.wins, start, {
     progress = function()
       return false

@@ -1,5 +1,4 @@
 -- Mistakes in rules that would give a wrong answer if they passed, and the sound rules beside them.
-local core = require "nimber.core"
 local nimber = require "nimber"
 local support = require "support"
 
@@ -207,13 +206,13 @@ local function is_interpreted(position, rule)
   return is_seen
 end
 
+-- One query that outlasts the wait for the compiler, however fast the machine is.
 local function run_long(game)
-  local heap = 1000
-  repeat
-    heap = 2 * heap
-    local started = core.now()
-    game(heap):grundy { depth = math.huge }
-  until core.now() - started > 0.3 or heap > 1 << 22
+  local heap = 8000
+  local function progress(report)
+    if report.seconds < 0.25 then support.sleep(0.25) end
+  end
+  game(heap):grundy { progress = progress }
   return heap
 end
 

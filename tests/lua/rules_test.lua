@@ -220,7 +220,7 @@ end
 TestLimits = {}
 
 function TestLimits.test_each_limit_raises_and_keeps_what_was_proved()
-  for name, value in pairs { positions = 500, depth = 500, memory = 20000, seconds = 1e-6 } do
+  for name, value in pairs { positions = 500, depth = 500, memory = 20000, seconds = 1e-9 } do
     local game = nimber.game(take_1_to_3)
     same(game(100):wins(), false)
     same(raises("limit", "limit", wins, game(40000), { [name] = value }).limit, name)

@@ -6,6 +6,7 @@ local system = require "support.system"
 local SECONDS = tonumber(os.getenv "NIMBER_FUZZ_SECONDS")
 local SEED = tonumber(os.getenv "NIMBER_FUZZ_SEED") or 1
 -- A pattern that backtracks over a run this long takes seconds; one pass takes milliseconds.
+-- Only a timed run looks for that, since the tests must not depend on the machine's speed.
 local LONG_RUN_BYTES, MOST_CPU_SECONDS = 30000, 1.5
 
 local AWKWARD = { "", " ", "\t", "\n", "\r", "\0", "\xFF", "%", "0", "1", "-", ("9"):rep(30) }
@@ -45,7 +46,7 @@ return function(target)
   while deadline and system.now() < deadline or not deadline and tried < target.rounds do
     local text, started = mutate(target), os.clock()
     local ok, result = pcall(target.try, text)
-    local is_slow = os.clock() - started > MOST_CPU_SECONDS
+    local is_slow = deadline and os.clock() - started > MOST_CPU_SECONDS
     local fault = not ok and tostring(result) or is_slow and "too slow"
     local kind = fault and fault:sub(1, 80)
     if kind and not faults[kind] then
