@@ -103,6 +103,20 @@ function TestTableViews.test_each_answer_is_heard_and_can_stop_the_table()
   raises("argument", "on_answer", nimber.table, "nim", "0..9", { on_answer = hear, count = true })
 end
 
+function TestTableViews.test_a_rule_that_the_listener_changes_is_seen_anew()
+  local most = 1
+  local game = nimber.game(function(n, move)
+    for take = 1, math.min(n, most) do
+      move(n - take)
+    end
+  end)
+  local function allow_two()
+    most = 2
+  end
+  local found = nimber.table(game, "2..4", { on_answer = allow_two })
+  same({ found[2], found[3], found[4] }, { "loss", "loss", "win" })
+end
+
 function TestTableViews.test_a_grid_is_whole_however_large()
   local grid = nimber.table("nim", "0..1", "2..3", { value = "grundy" }):grid()
   same({ grid.headings, grid.marked }, { { "2", "3" }, "0" })

@@ -25,6 +25,7 @@ local LARGEST_CHUNK, LARGEST_HEAP = 1 << 16, 1 << 62
 ---@field position_at fun(arguments: any[]): nimber.Position
 ---@field limits? nimber.Limits
 ---@field where? fun(...): any picks the cases
+---@field on_answer? function the user's, which `visit` calls
 ---@field name? string of the game, as the user gave it
 ---@field answers? table<integer, nimber.Answer> by row, if all of them are known already
 
@@ -128,11 +129,10 @@ function survey.includes(self, arguments)
   return is_picked and true or false
 end
 
---- Hands each row to `visit` in order, or to `skip` if `where` leaves it out.
 ---@param self nimber.Survey
 ---@param visit fun(arguments: any[], answer: nimber.Answer)
 ---@param skip? fun(arguments: any[])
-function survey.each(self, visit, skip)
+local function each_row(self, visit, skip)
   local remaining, range = budget.enforce(self.limits), self.ranges[1]
   if
     self.value == "grundy"
@@ -159,6 +159,15 @@ function survey.each(self, visit, skip)
       skip(arguments)
     end
   end
+end
+
+--- Hands each row to `visit` in order, or to `skip` if `where` leaves it out. Neither may run any
+--- of the user's code but `on_answer`.
+---@param self nimber.Survey
+---@param visit fun(arguments: any[], answer: nimber.Answer)
+---@param skip? fun(arguments: any[])
+function survey.each(self, visit, skip)
+  source.batch(not (self.where or self.on_answer) and self.origin, each_row, self, visit, skip)
 end
 
 --- Reads the arguments of a Lua function: a source, ranges, and perhaps a table of options.
@@ -198,6 +207,7 @@ function survey.read(given, rest, fields, has_genus)
     name = type(given) == "string" and given or nil,
     limits = limits,
     where = options.where,
+    on_answer = options.on_answer,
     position_at = function(arguments)
       local position = source.position(origin, arguments, name)
       return options.misere and position:misere() or position
