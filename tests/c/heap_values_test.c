@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "check.h"
-#include "games/heap/splitting.h"
+#include "games/heap/splits/splitting.h"
 #include "games/heap/taking.h"
 
 static uint64_t seed = 1;

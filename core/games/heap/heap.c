@@ -26,7 +26,7 @@ static nimber_status evaluate(void *self, const nimber_question *question, nimbe
     if (question->misere) return evaluate_misere(self, question, call, value);
     int64_t size = nb_heap_size(question->parts[0]);
     NB_TRY(nb_sequence_reach(self, size, call));
-    *value = nb_sequence_at(self, size);
+    *value = nb_sequence_at(self, (uint64_t)size);
     return NIMBER_OK;
 }
 
@@ -37,7 +37,7 @@ static nimber_status values(void *self, int64_t first, size_t count, nimber_call
     NB_TRY(nb_sequence_extend(self, first + (int64_t)(count - 1), call));
     for (size_t i = 0; i < count; i++) {
         NB_TRY(nb_poll(call->query));
-        out[i] = nb_sequence_at(self, first + (int64_t)i);
+        out[i] = nb_sequence_at(self, (uint64_t)first + i);
     }
     return NIMBER_OK;
 }

@@ -121,7 +121,7 @@ static bool is_wanted(const hunt *h, int64_t smaller, int64_t larger) {
     size_t sum = h->others;
     for (size_t i = 0; i < 3; i++)
         sum = h->quotient ? nb_times(h->quotient, sum, nb_element_of(h->quotient, heaps[i]))
-                          : sum ^ nb_sequence_at(h->sequence, heaps[i]);
+                          : sum ^ nb_sequence_at(h->sequence, (uint64_t)heaps[i]);
     return h->quotient ? nb_is_losing(h->quotient, sum) : sum == h->question->value;
 }
 
@@ -172,7 +172,7 @@ static nimber_status prepare_hunt(hunt *h, nb_heap_game *game, int64_t size) {
     if (!question->misere) {
         NB_TRY(nb_sequence_reach(&game->sequence, size, h->call));
         h->period = game->sequence.period;
-        h->done = nb_sequence_at(&game->sequence, size) == question->value;
+        h->done = nb_sequence_at(&game->sequence, (uint64_t)size) == question->value;
         return NIMBER_OK;
     }
     NB_TRY(nb_quotients_cover(&game->quotients, question, h->call, &h->quotient));

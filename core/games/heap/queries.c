@@ -94,36 +94,33 @@ typedef struct quotient_request {
     int64_t heaps;
     size_t most_order;
     nimber_quotient **quotient;
+    nb_quotients *built; /* for a code: the game's own, or `fresh` */
+    nb_quotients fresh;
 } quotient_request;
 
-/* Gives the caller what was reached, and leaves the message of a failure as it is. */
-static nimber_status hand_over(nb_solver *solver, const nb_monoid *reached, nimber_status status,
-                               nimber_quotient **quotient) {
-    nimber_context *context = solver->context;
-    size_t budget = context->budget;
-    if (nb_monoid_count(reached) == 0) return status;
-    if (status != NIMBER_OK) context->budget = SIZE_MAX;
-    nimber_status made = nb_quotient_of_monoid(solver->game, reached, quotient);
-    context->budget = budget;
-    return made != NIMBER_OK ? made : status;
-}
-
-static nimber_status quotient_of_rule(nb_solver *solver, nb_quotients *own, int64_t heaps,
-                                      const quotient_request *r) {
-    /* The game's own may have gone past the heap, and then tells more positions apart. */
-    nb_quotients fresh = nb_quotients_new(own->rule);
-    bool is_past = nb_monoid_count(nb_quotients_best(own)) > (uint64_t)heaps + 1;
-    nb_quotients *quotients = is_past ? &fresh : own;
-    nimber_call call = nb_call_of(solver->game, &solver->query);
-    nimber_status status = nb_call_finish(
-        &call, nb_quotients_extend(quotients, heaps, r->most_order, UINT64_MAX, &call));
-    status = hand_over(solver, nb_quotients_best(quotients), status, r->quotient);
-    nb_quotients_clear(&fresh);
+/* Gives the caller what was reached. This comes after the query, whose memory may be used up. */
+static nimber_status hand_over(nimber_game *game, quotient_request *r) {
+    const nb_monoid *reached = nb_quotients_best(r->built);
+    nimber_status status = nb_monoid_count(reached) > 0
+                               ? nb_quotient_of_monoid(game, reached, r->quotient)
+                               : NIMBER_OK;
+    nb_quotients_clear(&r->fresh);
     return status;
 }
 
+static nimber_status quotient_of_rule(nb_solver *solver, nb_quotients *own, int64_t heaps,
+                                      quotient_request *r) {
+    /* The game's own may have gone past the heap, and then tells more positions apart. */
+    r->fresh = nb_quotients_new(own->rule);
+    bool is_past = nb_monoid_count(nb_quotients_best(own)) > (uint64_t)heaps + 1;
+    r->built = is_past ? &r->fresh : own;
+    nimber_call call = nb_call_of(solver->game, &solver->query);
+    return nb_call_finish(&call,
+                          nb_quotients_extend(r->built, heaps, r->most_order, UINT64_MAX, &call));
+}
+
 static nimber_status quotient_job(nb_solver *solver, void *data) {
-    const quotient_request *r = data;
+    quotient_request *r = data;
     NB_TRY(nb_require_values(solver->game, "misere theory"));
     nb_heap_game *game = heap_game_of(solver);
     int64_t heaps = r->heaps;
@@ -142,6 +139,7 @@ nimber_status nimber_find_quotient(nimber_game *game, int64_t heaps, size_t most
     NB_TRY(nb_check_order(context, &most_order));
     quotient_request r = {heaps, most_order, quotient};
     nimber_status status = nb_solve_game(game, limits, quotient_job, &r);
+    if (r.built) NB_TRY(hand_over(game, &r));
     if (status != NIMBER_LIMIT || !*quotient) return status;
     nimber_quotient_facts reached = nimber_quotient_describe(*quotient);
     return nb_fail_limit(context, context->limit,

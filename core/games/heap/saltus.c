@@ -35,7 +35,12 @@ typedef struct proof {
     nimber_buffer current;
     nimber_buffer waiting; /* states, each followed by its size */
     uint64_t work;
+    bool is_refuted;
 } proof;
+
+static bool has_failed(const proof *p) {
+    return p->is_refuted || p->work > MOST_WORK;
+}
 
 static void order_pair(uint16_t *a, uint16_t *b) {
     uint16_t least = *a < *b ? *a : *b;
@@ -47,7 +52,7 @@ static nimber_status add_guess(proof *p, guess made) {
     order_pair(&made.heaps[0], &made.heaps[1]);
     order_pair(&made.heaps[1], &made.heaps[2]);
     order_pair(&made.heaps[0], &made.heaps[1]);
-    return ++p->work > MOST_WORK ? NIMBER_DECLINED : nb_push(&p->next, &made, sizeof made);
+    return ++p->work > MOST_WORK ? NIMBER_OK : nb_push(&p->next, &made, sizeof made);
 }
 
 static int compare_guesses(const void *left, const void *right) {
@@ -62,6 +67,7 @@ static nimber_status begin_state(proof *p, state_head head) {
 
 /* Checks the state as one where Q and v have no more bits, and queues it if it is new. */
 static nimber_status end_state(proof *p) {
+    if (has_failed(p)) return NIMBER_OK;
     state_head head = *NB_ITEMS(state_head, p->next);
     guess *guesses = (guess *)(NB_ITEMS(state_head, p->next) + 1);
     size_t given = (p->next.size - sizeof head) / sizeof *guesses, count = 0;
@@ -74,7 +80,7 @@ static nimber_status end_state(proof *p) {
             guesses[count++] = guesses[i];
     }
     uint32_t comparison = head.carry > 0 ? LOWER : head.comparison;
-    if (comparison == (is_option ? EQUAL : LOWER)) return NIMBER_DECLINED;
+    p->is_refuted = comparison == (is_option ? EQUAL : LOWER);
     size_t size = p->next.size = sizeof head + count * sizeof *guesses;
     if (nb_memo_find(p->seen, nb_buffer_bytes(&p->next))) return NIMBER_OK;
     NB_TRY(nb_memo_set(p->seen, nb_buffer_bytes(&p->next), 1));
@@ -95,7 +101,7 @@ static nimber_status guess_heaps(proof *p, guess made, size_t left, int64_t leas
     }
     int64_t step = left == 1 ? p->length : 1, size = least;
     if (left == 1) size += (step - (excess + size) % step) % step;
-    for (; size < p->start + p->length; size += step) {
+    for (; size < p->start + p->length && !has_failed(p); size += step) {
         made.heaps[left - 1] = first_heap(p, size);
         NB_TRY(guess_heaps(p, made, left - 1, size, excess + size));
     }
@@ -144,9 +150,9 @@ static nimber_status follow_state(proof *p, unsigned round_bit, unsigned value_b
 }
 
 static nimber_status check_states(proof *p) {
-    for (int64_t heap = p->start; heap < p->start + p->length; heap++)
+    for (int64_t heap = p->start; heap < p->start + p->length && !has_failed(p); heap++)
         NB_TRY(add_first_state(p, heap));
-    while (p->waiting.size > 0) {
+    while (p->waiting.size > 0 && !has_failed(p)) {
         size_t size;
         memcpy(&size, p->waiting.data + p->waiting.size - sizeof size, sizeof size);
         p->waiting.size -= sizeof size + size;
@@ -168,22 +174,14 @@ nimber_status nb_prove_saltus(const nb_heap_rule *rule, const int64_t *values, s
     for (int64_t heap = 0; heap < end; heap++)
         if (values[heap] > LARGEST_CARRY) return NIMBER_OK;
     nimber_buffer empty = {.context = query->context};
-    proof p = {rule,
-               values,
-               start,
-               period->length,
-               saltus,
-               query,
-               nb_memo_new(query->context, NULL, false),
-               empty,
-               empty,
-               empty,
-               0};
+    proof p = {rule,          values,           start,           period->length, saltus, query,
+               .next = empty, .current = empty, .waiting = empty};
+    p.seen = nb_memo_new(query->context, NULL, false);
     nimber_status status = p.seen ? check_states(&p) : NIMBER_LIMIT;
     nb_memo_free(p.seen);
     nimber_buffer_free(&p.next);
     nimber_buffer_free(&p.current);
     nimber_buffer_free(&p.waiting);
-    period->proved = status == NIMBER_OK;
-    return status == NIMBER_DECLINED ? NIMBER_OK : status;
+    period->proved = status == NIMBER_OK && !has_failed(&p);
+    return status;
 }

@@ -49,6 +49,14 @@ size_t nb_sequence_bytes(const nb_sequence *sequence) {
            (sequence->rule.allows ? sequence->rule.takes.capacity : 0);
 }
 
+nimber_status nb_sequence_seed(nb_sequence *sequence, size_t heaps, uint32_t value) {
+    /* The proof of a period needs the rule to hold for every heap past the largest take. */
+    NB_ASSERT(heaps <= nb_most_taken(&sequence->rule) && !sequence->rule.splits);
+    sequence->is_seeded = true;
+    while (sequence->values.count < heaps) NB_TRY(nb_column_append(&sequence->values, value));
+    return NIMBER_OK;
+}
+
 /* Let t be the most that a move takes. Without splits, a value depends only on the t before it, so
    a window of t values that recurs brings all that follows with it. With splits, Guy and Smith show
    that a period p from heap s holds for ever if it holds on the first 2(s + p) + t values, and with
@@ -97,7 +105,7 @@ static nimber_status add_value(nb_sequence *sequence, nimber_call *call) {
     NB_TRY(nb_column_append(values, value));
     sequence->work += work;
     sequence->pace = (15 * sequence->pace + work) / 16;
-    return nb_archive_save(&sequence->archive, values, call);
+    return sequence->is_seeded ? NIMBER_OK : nb_archive_save(&sequence->archive, values, call);
 }
 
 static bool is_known(const nb_sequence *sequence, int64_t size) {

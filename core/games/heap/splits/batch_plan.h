@@ -2,8 +2,8 @@
 #ifndef NB_HEAP_BATCH_PLAN_H
 #define NB_HEAP_BATCH_PLAN_H
 
-#include "games/heap/kernel.h"
-#include "games/heap/sparse.h"
+#include "games/heap/splits/kernel.h"
+#include "games/heap/splits/sparse.h"
 
 enum { NB_CELL_VALUES = 16, NB_CELL_INDEXES = 8 };
 
@@ -25,8 +25,8 @@ static inline uint32_t nb_index_of(const nb_batch_plan *plan, uint32_t value) {
     return (value >> 1 & ~below) | (value & below);
 }
 
-/* Returns NIMBER_DECLINED where batches would not pay. */
-nimber_status nb_plan_batches(nb_batch_plan *plan, const nb_sparse *sparse,
-                              const nb_column *values);
+/* The plan is of no use unless this sets *pays. */
+nimber_status nb_plan_batches(nb_batch_plan *plan, const nb_sparse *sparse, const nb_column *values,
+                              bool *pays);
 
 #endif

@@ -1,5 +1,5 @@
 /* A kernel's `pair`. The including file defines VECTOR_BYTES, and TARGET as function attributes. */
-#include "games/heap/kernel.h"
+#include "games/heap/splits/kernel.h"
 
 #ifdef VECTOR_BYTES
 typedef uint64_t vector __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));

@@ -2,7 +2,7 @@
 #ifndef NB_HEAP_SPLITTING_H
 #define NB_HEAP_SPLITTING_H
 
-#include "games/heap/batch.h"
+#include "games/heap/splits/batch.h"
 
 #define NB_LARGEST_SPLITTING_VALUE UINT16_MAX
 

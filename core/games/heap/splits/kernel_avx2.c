@@ -3,14 +3,14 @@
    A scan compares 32 splits with all the wanted values at once. Each nibble of a split's value
    looks up the set of wanted values that have the same nibble there, and the value is the one that
    is in all of those sets. */
-#include "games/heap/kernel.h"
+#include "games/heap/splits/kernel.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
 
 #define TARGET __attribute__((target("avx2")))
 #define VECTOR_BYTES 32
-#include "games/heap/kernel_pair.h"
+#include "games/heap/splits/kernel_pair.h"
 
 #define INLINE static inline TARGET __attribute__((always_inline))
 

@@ -1,4 +1,4 @@
-#include "games/heap/batch.h"
+#include "games/heap/splits/batch.h"
 
 enum {
     FIRST_PLAN = 1 << 12, /* heaps */
@@ -69,9 +69,9 @@ nimber_status nb_batch_update(nb_batch_marker *batch, const nb_sparse *sparse,
         return NIMBER_OK;
     batch->active = false;
     batch->heaps = 0;
-    nimber_status status = nb_plan_batches(&batch->plan, sparse, values);
-    if (status != NIMBER_DECLINED) {
-        NB_TRY(status);
+    bool pays;
+    NB_TRY(nb_plan_batches(&batch->plan, sparse, values, &pays));
+    if (pays) {
         NB_TRY(lay_out(batch, values->count));
         make_tables(batch, sparse->mask);
         batch->active = true;

@@ -1,4 +1,4 @@
-#include "games/heap/batch_plan.h"
+#include "games/heap/splits/batch_plan.h"
 
 #include <stdlib.h>
 
@@ -155,15 +155,15 @@ static size_t rare_up_to(const nb_sparse *sparse, size_t size) {
     return count;
 }
 
-nimber_status nb_plan_batches(nb_batch_plan *plan, const nb_sparse *sparse,
-                              const nb_column *values) {
+nimber_status nb_plan_batches(nb_batch_plan *plan, const nb_sparse *sparse, const nb_column *values,
+                              bool *pays) {
     uint32_t low_mask = (sparse->mask >> 1) % NB_CELL_VALUES;
     plan->cells = nb_column_span(values) / NB_CELL_VALUES;
     plan->first_rare = rare_up_to(sparse, NB_BATCH_SIZES - 1);
     plan->end_rare = rare_up_to(sparse, LONGEST_REACH);
-    if (low_mask == 0 || plan->cells == 0 || plan->cells > MOST_CELLS ||
-        plan->end_rare - plan->first_rare < FEWEST_RARE)
-        return NIMBER_DECLINED;
+    *pays = low_mask != 0 && plan->cells > 0 && plan->cells <= MOST_CELLS &&
+            plan->end_rare - plan->first_rare >= FEWEST_RARE;
+    if (!*pays) return NIMBER_OK;
     plan->implied_bit = (unsigned)__builtin_ctz(low_mask);
     /* A witness stays well below half of any size, so it is never paired with its equal. */
     size_t witness_reach = values->count / 4 < WITNESS_REACH ? values->count / 4 : WITNESS_REACH;

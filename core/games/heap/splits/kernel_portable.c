@@ -3,7 +3,7 @@
 
 #define VECTOR_BYTES 16
 #define TARGET
-#include "games/heap/kernel_pair.h"
+#include "games/heap/splits/kernel_pair.h"
 
 static void pack(uint8_t *marks, size_t words, uint64_t *bits) {
     for (size_t word = 0; word < words; word++) {

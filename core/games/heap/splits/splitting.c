@@ -4,7 +4,7 @@
    others finds most of the rest. The few values that are still in doubt below the first one known
    to be missing are scanned for, and nearly always turn up early. In a game without a sparse space
    nothing is settled, and the mex is the first value that a whole scan does not find. */
-#include "games/heap/splitting.h"
+#include "games/heap/splits/splitting.h"
 
 enum {
     SMOOTHING = 256, /* heaps */

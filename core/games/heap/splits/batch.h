@@ -13,7 +13,7 @@
 #ifndef NB_HEAP_BATCH_H
 #define NB_HEAP_BATCH_H
 
-#include "games/heap/batch_plan.h"
+#include "games/heap/splits/batch_plan.h"
 
 typedef struct nb_batch_marker {
     nb_batch_plan plan;

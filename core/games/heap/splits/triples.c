@@ -1,6 +1,6 @@
-#include "games/heap/triples.h"
+#include "games/heap/splits/triples.h"
 
-#include "games/heap/splitting.h"
+#include "games/heap/splits/splitting.h"
 #include "theory/arrays.h"
 
 /* To XOR every member of a set with v, the words trade places by v / 64, and the bits in each word

@@ -1,4 +1,4 @@
-#include "games/heap/sparse.h"
+#include "games/heap/splits/sparse.h"
 
 enum {
     FIRST_CHOICE = 256,
