@@ -101,11 +101,10 @@ static nimber_status answer(chomp *game, const nimber_question *question, const 
     nb_chomp_sweep *sweep = question->task->state;
     if (!sweep) NB_TRY(nb_chomp_sweep_new(game->context, bar, question->value, &sweep));
     *question->task = (nimber_task){sweep, nb_chomp_sweep_free};
-    uint64_t before = query->positions;
     NB_TRY(nb_chomp_sweep_run(sweep, query));
     query->fraction = -1;
     NB_TRY(keep_answer(game, question, sweep));
-    if (question->value == NIMBER_ANY_VALUE || query->positions - before < TAILS_WORTH_SAVING)
+    if (question->value == NIMBER_ANY_VALUE || nb_chomp_sweep_tails(sweep) < TAILS_WORTH_SAVING)
         return NIMBER_OK;
     return nb_save_bites(call, question, &game->bites);
 }
@@ -135,10 +134,7 @@ static nimber_status find_bites(chomp *game, const nimber_question *question, co
     if (is_full(bar) && question->value == 0 && bar->rows > 1 && bar->rows == bar->length[0]) {
         nimber_buffer_append(bites, &(nb_bite){1, 1}, sizeof(nb_bite));
     } else if (!nb_recall_bites(&game->restored, question, bites)) {
-        nimber_status status;
-        do status = answer(game, question, bar, call);
-        while (status == NIMBER_PAUSED);
-        NB_TRY(status);
+        NB_TRY(answer(game, question, bar, call));
         nimber_buffer_append(bites, game->bites.data, game->bites.size);
     }
     return bites->status;
@@ -153,7 +149,8 @@ static nimber_status moves_to_value(void *self, const nimber_question *question,
     nimber_status status =
         find_bites(game, question, bar_of(question->parts[0], &bar), call, &bites);
     for (size_t i = 0; status == NIMBER_OK && i < NB_COUNT(nb_bite, bites); i++)
-        if (nb_emit_bite(&bar, NB_ITEMS(nb_bite, bites)[i], &scratch, call)) break;
+        if (nb_emit_bite(&bar, NB_ITEMS(nb_bite, bites)[i], &scratch, call) || question->first_only)
+            break;
     nimber_buffer_free(&bites);
     return status == NIMBER_OK ? finish_with(&scratch) : status;
 }

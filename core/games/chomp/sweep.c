@@ -1,6 +1,9 @@
 #include "games/chomp/sweep.h"
 
-enum { TAILS_BETWEEN_POLLS = 256 };
+enum {
+    TAILS_BETWEEN_POLLS = 256,
+    TAILS_PER_WORK = 8 /* that take as long as a position of the generic search */
+};
 
 /* Rows are counted from 0, so a tail is rows 1 and up. */
 typedef struct level {
@@ -221,7 +224,9 @@ nimber_status nb_chomp_sweep_run(nb_chomp_sweep *sweep, nb_query *query) {
             visit_tails(sweep, count, sweep->words);
         if (sweep->wanted == 0) query->fraction = (double)sweep->tail / (double)sweep->tails;
         NB_TRY(sweep->bites.status);
-        NB_TRY(nb_examine(query, count));
+        query->positions += count;
+        nb_spend(query, 1 + count / TAILS_PER_WORK);
+        NB_TRY(nb_examine(query, 0));
         if (sweep->tail == sweep->tails) {
             bool is_found = sweep->wanted == NIMBER_ANY_VALUE && sweep->found != NIMBER_OTHER_VALUE;
             if (is_found || sweep->value == sweep->wanted) return NIMBER_OK;
@@ -230,6 +235,10 @@ nimber_status nb_chomp_sweep_run(nb_chomp_sweep *sweep, nb_query *query) {
         }
         if (query->pause_due) return NIMBER_PAUSED;
     }
+}
+
+uint64_t nb_chomp_sweep_tails(const nb_chomp_sweep *sweep) {
+    return sweep->tails * (sweep->value + 1);
 }
 
 uint64_t nb_chomp_sweep_result(const nb_chomp_sweep *sweep, nimber_buffer *bites) {

@@ -21,6 +21,9 @@ void nb_chomp_sweep_free(void *self);
 /* May return NIMBER_PAUSED, and can then be run again. */
 nimber_status nb_chomp_sweep_run(nb_chomp_sweep *sweep, nb_query *query);
 
+/* How many tails it has visited, once it has run. */
+uint64_t nb_chomp_sweep_tails(const nb_chomp_sweep *sweep);
+
 /* Returns the value or NIMBER_OTHER_VALUE. Appends, in no order, each nb_bite that leaves the
    value wanted. */
 uint64_t nb_chomp_sweep_result(const nb_chomp_sweep *sweep, nimber_buffer *bites);

@@ -11,6 +11,7 @@
 #define HOPELESS 0x1p42              /* about an hour */
 
 enum {
+    WORK_PER_POSITION = 256,  /* of the generic search, which is the query's unit */
     WORK_PER_HEAP = 128,      /* beyond its options */
     FIRST_CHECK = 64,         /* proofs are tried at this many values, */
     CHECKS_PER_DOUBLING = 16, /* and then as they grow by this fraction */
@@ -91,7 +92,7 @@ static bool proof_is_due(const nb_sequence *sequence) {
 static nimber_status add_value(nb_sequence *sequence, nimber_call *call) {
     nb_heap_rule *rule = &sequence->rule;
     nb_column *values = &sequence->values;
-    uint32_t value;
+    uint32_t value = 0;
     uint64_t work = WORK_PER_HEAP;
     NB_TRY(nb_examine(call->query, 1));
     if (rule->is_hexadecimal) {
@@ -103,6 +104,7 @@ static nimber_status add_value(nb_sequence *sequence, nimber_call *call) {
         NB_TRY(nb_taking_next(&sequence->taking, rule, values, &value, &work));
     }
     NB_TRY(nb_column_append(values, value));
+    nb_spend(call->query, work / WORK_PER_POSITION);
     sequence->work += work;
     sequence->pace = (15 * sequence->pace + work) / 16;
     return sequence->is_seeded ? NIMBER_OK : nb_archive_save(&sequence->archive, values, call);
@@ -150,16 +152,24 @@ static nimber_status give_up(const nb_sequence *sequence, int64_t size, nimber_l
         limit == NIMBER_LIMIT_MEMORY ? "pass the memory limit" : "take an hour or more");
 }
 
+static nimber_status review(nb_sequence *sequence, int64_t size, nimber_call *call) {
+    if (bytes_to_reach(sequence, size) > (double)nb_memory_left(call->context))
+        return give_up(sequence, size, NIMBER_LIMIT_MEMORY, call);
+    if (((double)size - (double)sequence->values.count) * (double)sequence->pace > HOPELESS)
+        return give_up(sequence, size, NIMBER_LIMIT_SIZE, call);
+    sequence->goal = size;
+    sequence->review_at = sequence->work + PATIENCE / 256;
+    return NIMBER_OK;
+}
+
 nimber_status nb_sequence_reach(nb_sequence *sequence, int64_t size, nimber_call *call) {
     if (is_known(sequence, size)) return NIMBER_OK;
     if (nb_has_theorem(&sequence->rule)) NB_TRY(advance(sequence, size, PATIENCE, call));
     while (!is_known(sequence, size)) {
-        if (bytes_to_reach(sequence, size) > (double)nb_memory_left(call->context))
-            return give_up(sequence, size, NIMBER_LIMIT_MEMORY, call);
-        if (((double)size - (double)sequence->values.count) * (double)sequence->pace > HOPELESS)
-            return give_up(sequence, size, NIMBER_LIMIT_SIZE, call);
+        if (size != sequence->goal || sequence->work >= sequence->review_at)
+            NB_TRY(review(sequence, size, call));
         call->query->fraction = (double)sequence->values.count / (double)size;
-        NB_TRY(advance(sequence, size, sequence->work + PATIENCE / 256, call));
+        NB_TRY(advance(sequence, size, sequence->review_at, call));
     }
     return NIMBER_OK;
 }

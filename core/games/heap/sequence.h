@@ -16,6 +16,10 @@ typedef struct nb_sequence {
     size_t checked;       /* how many values the latest attempt at a proof had */
     uint64_t work;        /* so far, in about the time it takes to mark one option's value */
     uint64_t pace;        /* the work of a recent heap */
+    /* Whether to go on to this heap is next reviewed after this much work, and not after a pause.
+     */
+    int64_t goal;
+    uint64_t review_at;
     nb_taking taking;
     nb_splitting splitting;
     nb_triples triples;

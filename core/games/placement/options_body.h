@@ -34,7 +34,6 @@ typedef struct search {
     nb_prover *prover;
     nb_worker *worker;
     matcher *eye;
-    size_t entries; /* added to the memo and not yet counted there */
 } search;
 
 enum { SMALL_REGION = 12 }; /* larger ones seldom come again in the very same place */
@@ -64,7 +63,7 @@ static nimber_status fit_recent(nb_prover *prover) {
 }
 
 static void enter_shape(search *s, const shape *found, uint64_t positions) {
-    s->entries +=
+    s->prover->entries +=
         nb_regions_put(&s->game->memo, found->hash, found->region.word, found->fact, positions);
 }
 

@@ -216,12 +216,17 @@ static void leave_answered_frames(search *s) {
     }
 }
 
+static void count_entries(search *s) {
+    s->game->memo.entries += s->prover->entries;
+    s->prover->entries = 0;
+    s->prover->check_at = s->prover->positions + POSITIONS_BETWEEN_CHECKS;
+}
+
 static nimber_status check_in(search *s) {
     nb_inquiry *inquiry = s->inquiry;
-    s->game->memo.entries += s->entries;
-    s->entries = 0;
+    count_entries(s);
     NB_TRY(nb_worker_check(s->worker));
-    if (s->worker->query->pause_due || s->worker->query->positions >= inquiry->stop_at ||
+    if (s->worker->query->positions >= inquiry->stop_at ||
         (inquiry->memo_may_grow && nb_regions_is_crowded(&s->game->memo)))
         inquiry->stop = true;
     if (inquiry->busy) leave_answered_frames(s);
@@ -230,6 +235,7 @@ static nimber_status check_in(search *s) {
 
 static nimber_status start(search *s) {
     frame *root;
+    count_entries(s);
     NB_TRY(push(s, (shape){.fact = 0}, s->inquiry->wanted, &root));
     root->asking = root->wanted;
     root->count = 1;
@@ -240,18 +246,15 @@ static nimber_status start(search *s) {
 
 static nimber_status prove(nb_inquiry *inquiry, nb_prover *prover, nb_worker *worker) {
     nb_placement *game = inquiry->game;
-    search s = {inquiry, game, prover, worker, open_lens(&game->board, prover->matcher), 0};
+    search s = {inquiry, game, prover, worker, open_lens(&game->board, prover->matcher)};
     nimber_status status = fit_recent(prover);
     if (status == NIMBER_OK && prover->frames.size == 0) status = start(&s);
-    uint64_t check_at = prover->positions + POSITIONS_BETWEEN_CHECKS;
     while (status == NIMBER_OK && !atomic_load_explicit(&inquiry->stop, memory_order_relaxed)) {
         status = step(&s);
-        if (status != NIMBER_OK || (prover->positions < check_at && !worker->query->pause_due))
-            continue;
-        check_at = prover->positions + POSITIONS_BETWEEN_CHECKS;
-        status = check_in(&s);
+        if (status == NIMBER_OK && prover->positions >= prover->check_at) status = check_in(&s);
+        if (worker->query->pause_due) inquiry->stop = true;
     }
-    game->memo.entries += s.entries;
+    if (inquiry->answer || !worker->query->pause_due) count_entries(&s);
     return status;
 }
 

@@ -117,13 +117,6 @@ static void pose(inquiry_run *run, const uint64_t *free, uint64_t value) {
     nb_inquiry *inquiry = &run->inquiry;
     memcpy(inquiry->free, free, inquiry->game->board.words * sizeof *free);
     inquiry->wanted = value <= NIMBER_PLACEMENT_MAX_CELLS ? (unsigned)value : NB_WHICH_VALUE;
-    inquiry->answer = 0;
-    for (size_t i = 0; i < NB_COUNT(padded_prover, run->provers); i++) {
-        nb_prover *prover = &NB_ITEMS(padded_prover, run->provers)[i].prover;
-        prover->frames.size = prover->options.size = prover->parts.size = 0;
-    }
-    for (size_t i = 0; inquiry->busy && i < NB_BUSY_MARKS; i++)
-        atomic_store_explicit(&inquiry->busy[i], 0, memory_order_relaxed);
 }
 
 static uint64_t value_found(const inquiry_run *run) {
@@ -163,39 +156,11 @@ nimber_status nb_placement_evaluate(void *self, const nimber_question *question,
     return status;
 }
 
-static nimber_status has_value(inquiry_run *run, const uint64_t *free, uint64_t value,
-                               nimber_call *call, bool *has) {
-    pose(run, free, value);
-    nimber_status status;
-    do status = answer(run, call);
-    while (status == NIMBER_PAUSED);
-    *has = value_found(run) == value;
-    return status;
-}
-
-static nimber_status emit_moves_to(inquiry_run *run, const uint64_t *free, uint64_t value,
-                                   nimber_call *call) {
-    const nb_board *board = &run->inquiry.game->board;
-    bool has;
-    NB_TRY(has_value(run, free, value, call, &has));
-    if (has) return NIMBER_OK;
-    for (size_t move = 0; move < board->count; move++) {
-        uint64_t after[NB_MOST_WORDS];
-        if (!nb_board_play(board, free, move, after)) continue;
-        NB_TRY(has_value(run, after, value, call, &has));
-        if (has && nb_emit_placement(board, move, after, call)) break;
-    }
-    return NIMBER_OK;
-}
-
+/* A position has no option of its own value, which a mirror often shows at once. For any other
+   value the engine asks about each option. */
 nimber_status nb_placement_moves_to_value(void *self, const nimber_question *question,
                                           nimber_call *call) {
-    if (!is_for_us(self, question, call)) return NIMBER_DECLINED;
-    nb_placement *game = self;
-    uint64_t free[NB_MOST_WORDS];
-    nb_cells_of_key(&game->board, question->parts[0], free);
-    inquiry_run run = team_for(game);
-    nimber_status status = emit_moves_to(&run, free, question->value, call);
-    free_provers(&run);
-    return status;
+    uint64_t value;
+    NB_TRY(nb_placement_evaluate(self, question, call, &value));
+    return value == question->value ? NIMBER_OK : NIMBER_DECLINED;
 }

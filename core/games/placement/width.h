@@ -27,7 +27,10 @@ typedef struct nb_prover {
     void *matcher;
     nimber_buffer frames, options, parts;
     nimber_buffer recent; /* a cache of the small regions met lately, by their cells */
-    uint64_t positions;
+    /* It checks in by its count of positions, and a pause changes none of these. So the memo grows
+       at the same points however a search is cut into steps. */
+    uint64_t positions, check_at;
+    size_t entries; /* added to the memo and not yet counted there */
 } nb_prover;
 
 typedef struct nb_width {
