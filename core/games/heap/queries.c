@@ -27,7 +27,6 @@ static nb_heap_game *heap_game_of(const nb_solver *solver) {
 typedef struct period_request {
     int64_t heaps;
     nimber_period *period;
-    int64_t *saltus;
     nimber_buffer values, steps;
 } period_request;
 
@@ -42,13 +41,13 @@ static nimber_status find_saltus(nb_solver *solver, period_request *r) {
     nimber_period seen = nb_find_pattern((nb_terms){r->steps.data, (size_t)last, sizeof last});
     if (seen.length == 0 || values[seen.start + seen.length] <= values[seen.start])
         return NIMBER_OK;
-    *r->saltus = values[seen.start + seen.length] - values[seen.start];
-    *r->period = (nimber_period){seen.start, seen.length, false, last};
+    *r->period = (nimber_period){seen.start, seen.length, false, last,
+                                 values[seen.start + seen.length] - values[seen.start]};
     return NIMBER_OK;
 }
 
 static nimber_status look_at(nb_solver *solver, period_request *r, int64_t heaps) {
-    *r->saltus = 0;
+    *r->period = (nimber_period){0};
     NB_TRY(nb_find_period(solver, heaps, r->period));
     return r->period->length > 0 || r->period->heaps > MOST_STEPS ? NIMBER_OK
                                                                   : find_saltus(solver, r);
@@ -63,11 +62,10 @@ static nimber_status period_job(nb_solver *solver, void *data) {
     nimber_period tried = {0};
     for (int64_t heaps = FIRST_HEAPS;; heaps *= 2) {
         NB_TRY(look_at(solver, r, heaps < last ? heaps : last));
-        if (*r->saltus > 0 &&
+        if (r->period->saltus > 0 &&
             (r->period->start != tried.start || r->period->length != tried.length)) {
             NB_TRY(nb_prove_saltus(&game->sequence.rule, NB_ITEMS(int64_t, r->values),
-                                   NB_COUNT(int64_t, r->values), *r->saltus, &solver->query,
-                                   r->period));
+                                   NB_COUNT(int64_t, r->values), &solver->query, r->period));
             tried = *r->period;
         }
         if (r->period->proved || heaps >= last) return NIMBER_OK;
@@ -75,13 +73,11 @@ static nimber_status period_job(nb_solver *solver, void *data) {
 }
 
 nimber_status nimber_find_arithmetic_period(nimber_game *game, int64_t heaps,
-                                            const nimber_limits *limits, nimber_period *period,
-                                            int64_t *saltus) {
+                                            const nimber_limits *limits, nimber_period *period) {
     nimber_context *context = nimber_game_context(game);
     NB_REQUIRE(context, period);
-    NB_REQUIRE(context, saltus);
     NB_TRY(nb_check_heaps(context, heaps));
-    period_request r = {heaps, period, saltus, {.context = context}, {.context = context}};
+    period_request r = {heaps, period, {.context = context}, {.context = context}};
     nimber_status status = nb_solve_game(game, limits, period_job, &r);
     nimber_buffer_free(&r.values);
     nimber_buffer_free(&r.steps);

@@ -164,11 +164,11 @@ static nimber_status check_states(proof *p) {
 }
 
 nimber_status nb_prove_saltus(const nb_heap_rule *rule, const int64_t *values, size_t count,
-                              int64_t saltus, nb_query *query, nimber_period *period) {
+                              nb_query *query, nimber_period *period) {
     /* From here on no move takes a whole heap. */
     int64_t start = (int64_t)nb_most_taken(rule) + 1;
     if (start < period->start) start = period->start;
-    int64_t end = start + period->length;
+    int64_t end = start + period->length, saltus = period->saltus;
     if (end > (int64_t)count || end > LARGEST_CARRY || saltus < 1 || saltus > LARGEST_CARRY)
         return NIMBER_OK;
     for (int64_t heap = 0; heap < end; heap++)

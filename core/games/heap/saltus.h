@@ -6,8 +6,8 @@
 #include "games/heap/rule.h"
 
 /* Sets period->proved if the values, which are those of the heaps 0..count-1, can be shown to grow
-   by `saltus` in every round of the period. It gives up after a fixed amount of work. */
+   by its saltus in every round. It gives up after a fixed amount of work. */
 nimber_status nb_prove_saltus(const nb_heap_rule *rule, const int64_t *values, size_t count,
-                              int64_t saltus, nb_query *query, nimber_period *period);
+                              nb_query *query, nimber_period *period);
 
 #endif

@@ -37,10 +37,10 @@ NIMBER_API nimber_status nimber_grundys_game_new(nimber_context *context, nimber
 NIMBER_API nimber_status nimber_laskers_nim_new(nimber_context *context, nimber_game **game);
 
 /* As nimber_find_period, but where there is no plain period it looks for one after which each value
-   is larger by *saltus. That is 0 for a plain period. */
+   is larger by period->saltus. */
 NIMBER_API nimber_status nimber_find_arithmetic_period(nimber_game *game, int64_t heaps,
                                                        const nimber_limits *limits,
-                                                       nimber_period *period, int64_t *saltus);
+                                                       nimber_period *period);
 
 /* The misère quotient of the heaps 0..heaps, for any game whose states those are. It stops sooner
    once a period is proved, and then holds for all heaps. NIMBER_DEFAULT_HEAPS leaves it to the game

@@ -8,14 +8,12 @@ typedef struct request {
     int64_t heaps;
     bool arithmetic;
     nimber_period period;
-    int64_t saltus;
 } request;
 
 static nimber_status period_job(void *data, const nimber_limits *limits) {
     request *asked = data;
     if (asked->arithmetic)
-        return nimber_find_arithmetic_period(asked->game, asked->heaps, limits, &asked->period,
-                                             &asked->saltus);
+        return nimber_find_arithmetic_period(asked->game, asked->heaps, limits, &asked->period);
     return nimber_find_period(asked->game, asked->heaps, limits, &asked->period);
 }
 
@@ -31,6 +29,9 @@ static void push_period(lua_State *L, nimber_period period) {
     lua_setfield(L, -2, "length");
     lua_pushboolean(L, period.proved);
     lua_setfield(L, -2, "proved");
+    if (period.saltus == 0) return;
+    lua_pushinteger(L, period.saltus);
+    lua_setfield(L, -2, "saltus");
 }
 
 /* core.period(game, heaps, limits, arithmetic): the period or nil, and the largest heap looked at.
@@ -44,10 +45,6 @@ static int find_period(lua_State *L) {
     asked.arithmetic = lua_toboolean(L, 4);
     nb_lua_run(L, 3, period_job, &asked);
     push_period(L, asked.period);
-    if (asked.saltus != 0) {
-        lua_pushinteger(L, asked.saltus);
-        lua_setfield(L, -2, "saltus");
-    }
     lua_pushinteger(L, asked.period.heaps);
     return 2;
 }
