@@ -4,7 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "games/pool/sweep.h"
+#include "base/platform.h"
+#include "games/pool/kernels/kernel.h"
+#include "games/pool/rules.h"
+#include "nimber.h"
 
 enum { MAX = 34, TARGET = 440, REPEATS = 3, BUFFER_BYTES = 512 << 20 };
 
@@ -16,19 +19,20 @@ static void count_traffic(const nb_batch *batch) {
 }
 
 static double sweep_seconds(const nb_kernel *kernel, int repeats) {
-    uint64_t items[MAX - 1];
-    for (size_t i = 0; i < MAX - 1; i++) items[i] = i + 1;
-    nb_packing packing = {.room = TARGET - 1 - MAX, .items = items, .count = MAX - 1};
     nimber_context *context = nimber_context_new(NULL, NULL);
     double best = 1e9;
     while (repeats-- > 0) {
-        nb_query query;
-        nb_query_begin(&query, context, NULL);
-        nb_sweep *sweep;
-        if (nb_sweep_new(&query, &packing, kernel, &sweep) || nb_sweep_run(sweep, &query)) exit(1);
-        nb_sweep_free(sweep);
-        nb_query_end(&query);
-        double seconds = nb_now() - query.started;
+        nimber_game *game;
+        nimber_position *start;
+        nimber_outcome outcome;
+        double started = nb_now();
+        if (nb_pool_new(context, &(nimber_pool_spec){.count = MAX, .target = TARGET}, kernel,
+                        &game) ||
+            nimber_position_start(game, &start) || nimber_outcome_of(start, NULL, &outcome))
+            exit(1);
+        double seconds = nb_now() - started;
+        nimber_position_release(start);
+        nimber_game_release(game);
         if (seconds < best) best = seconds;
     }
     nimber_context_release(context);

@@ -1,10 +1,12 @@
-/* Every kernel against the generic search, and the sweep alone against a plain table. */
+/* Every kernel against the generic search, and each sweep alone against a plain table. */
 #include <stdlib.h>
 
 #include "check.h"
-#include "games/pool/pool.h"
-#include "games/pool/sweep.h"
+#include "games/pool/rules.h"
+#include "games/pool/sweep/subsets.h"
+#include "games/pool/sweep/totals.h"
 #include "nimber.h"
+#include "rules/call.h"
 
 /* The AVX-512 kernel's source, with its one intrinsic spelled out so that any processor runs it. */
 static void *look_up(uint8_t *table_then_indexes) {
@@ -47,8 +49,15 @@ static uint64_t random_share(uint64_t sum) {
     return sum < 1000 ? random_below(sum + 1) : sum / 1000 * random_below(1001);
 }
 
+typedef struct item_list {
+    bool misere;
+    uint64_t room;
+    const uint64_t *items; /* ascending, and each within the room */
+    size_t count;
+} item_list;
+
 /* Bit i is set if picking item i wins. */
-static uint64_t picks_by_table(const nb_packing *packing) {
+static uint64_t picks_by_table(const item_list *packing) {
     uint32_t subsets = 1U << packing->count;
     uint64_t *sums = calloc(subsets, sizeof *sums), picks = 0;
     bool *lost = calloc(subsets, sizeof *lost);
@@ -69,19 +78,30 @@ static uint64_t picks_by_table(const nb_packing *packing) {
     return picks;
 }
 
-static uint64_t picks_by_sweep(const nb_packing *packing, const nb_kernel *kernel) {
+/* Returns whether the sweep took the packing. */
+static bool check_sweep(nimber_status (*plan)(const nb_pool_problem *, nb_sweep **),
+                        const item_list *packing, const nb_kernel *kernel, uint64_t expected) {
     nb_query query;
     nb_query_begin(&query, context, NULL);
-    nb_sweep *sweep;
-    uint64_t picks = 0;
-    if (CHECK_EQUAL(nb_sweep_new(&query, packing, kernel, &sweep), NIMBER_OK)) {
-        CHECK_EQUAL(nb_sweep_run(sweep, &query), NIMBER_OK);
-        for (size_t i = 0; i < packing->count; i++)
-            picks |= (uint64_t)nb_sweep_pick_wins(sweep, i) << i;
-        nb_sweep_free(sweep);
+    nb_tally tally = {.pool = &(nb_pool){.context = context, .kernel = kernel}};
+    nb_pool_problem problem = {&tally, &(nimber_call){.query = &query}, packing->misere,
+                               .room = packing->room};
+    for (size_t i = 0; i < packing->count; i++) {
+        if (packing->items[i] != nb_largest_item(&problem.supply))
+            problem.supply.kinds[problem.supply.count++].item = packing->items[i];
+        problem.supply.kinds[problem.supply.count - 1].copies++;
     }
+    nb_sweep *sweep = NULL;
+    bool is_taken = CHECK_EQUAL(plan(&problem, &sweep), NIMBER_OK) && sweep;
+    if (is_taken && CHECK_EQUAL(nb_sweep_run(sweep, &query, problem.values), NIMBER_OK)) {
+        uint64_t picks = 0;
+        for (size_t i = 0; i < packing->count; i++)
+            picks |= (uint64_t)(nb_value_after(&problem, packing->items[i]) == 0) << i;
+        CHECK_EQUAL(picks, expected);
+    }
+    nb_sweep_free(sweep);
     nb_query_end(&query);
-    return picks;
+    return is_taken;
 }
 
 static void sweeps_match_a_plain_table(void) {
@@ -89,10 +109,12 @@ static void sweeps_match_a_plain_table(void) {
         uint64_t items[MOST_ITEMS];
         size_t count = trial < 300 ? 1 + trial % 17 : 18 + trial % 4;
         uint64_t sum = random_items(items, count), largest = items[count - 1];
-        nb_packing packing = {random_below(2), largest + random_share(sum - largest), items, count};
+        item_list packing = {random_below(2), largest + random_share(sum - largest), items, count};
         uint64_t expected = picks_by_table(&packing);
         for (size_t k = 0; k < kernel_count; k++)
-            CHECK_EQUAL(picks_by_sweep(&packing, kernels[k]), expected);
+            CHECK(check_sweep(nb_plan_subsets, &packing, kernels[k], expected));
+        if (sum < 4000)
+            CHECK(check_sweep(nb_plan_totals, &packing, kernels[trial % kernel_count], expected));
     }
 }
 
@@ -100,7 +122,7 @@ static void sweeps_match_a_plain_table(void) {
 static void solve(const nimber_pool_spec *spec, nimber_bytes state, const nb_kernel *kernel,
                   const nimber_limits *limits, nimber_buffer *answer) {
     nimber_game *game;
-    REQUIRE(nb_pool_new(context, spec, NULL, kernel, &game) == NIMBER_OK);
+    REQUIRE(nb_pool_new(context, spec, kernel, &game) == NIMBER_OK);
     nimber_position *position;
     REQUIRE(nimber_position_new(game, state, &position) == NIMBER_OK);
     nimber_outcome outcome;
@@ -148,7 +170,7 @@ static void shortcuts_match_the_generic_search(void) {
     CHECK_EQUAL(nimber_context_bytes(context), 0);
 }
 
-static uint64_t picks_by_search(const nb_packing *packing) {
+static uint64_t picks_by_search(const item_list *packing) {
     static const uint8_t nothing_taken[] = {0xE0};
     nimber_pool_spec spec = {.count = packing->count,
                              .target = (int64_t)packing->room,
@@ -168,8 +190,10 @@ static void sparse_sweeps_match_the_generic_search(void) {
     uint64_t items[64];
     for (size_t i = 0; i < 64; i++) items[i] = i + 1;
     for (size_t count = 25; count <= 64; count += 3) {
-        nb_packing packing = {count % 2, 64 + random_below(11), items, count};
-        CHECK_EQUAL(picks_by_sweep(&packing, nb_best_kernel()), picks_by_search(&packing));
+        item_list packing = {count % 2, 64 + random_below(11), items, count};
+        uint64_t expected = picks_by_search(&packing);
+        CHECK(check_sweep(nb_plan_subsets, &packing, NULL, expected));
+        CHECK(check_sweep(nb_plan_totals, &packing, NULL, expected));
     }
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/thread_pool.h"
 #include "check.h"
-#include "games/pool/pool.h"
+#include "games/pool/rules.h"
 #include "nimber.h"
 
 static nimber_context *context;
@@ -12,7 +12,7 @@ static pthread_t main_thread;
 static nimber_position *start_of(const nimber_pool_spec *spec, const nb_kernel *kernel) {
     nimber_game *game = NULL;
     nimber_position *start = NULL;
-    CHECK_EQUAL(nb_pool_new(context, spec, NULL, kernel, &game), NIMBER_OK);
+    CHECK_EQUAL(nb_pool_new(context, spec, kernel, &game), NIMBER_OK);
     CHECK_EQUAL(nimber_position_start(game, &start), NIMBER_OK);
     nimber_game_release(game);
     return start;

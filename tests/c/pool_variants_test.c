@@ -1,6 +1,7 @@
 /* The sweep by totals under each kernel, against the generic search. */
+#include "base/context.h"
 #include "check.h"
-#include "games/pool/pool.h"
+#include "games/pool/rules.h"
 #include "nimber.h"
 
 static nimber_context *context;
@@ -44,11 +45,11 @@ static nimber_status ask(nimber_game *game, const nimber_limits *limits, uint64_
     return status;
 }
 
-static uint64_t solve(const nimber_pool_spec *spec, const nimber_pool_variant *variant,
-                      const nb_kernel *kernel, const nimber_limits *limits) {
+static uint64_t solve(const nimber_pool_spec *spec, const nb_kernel *kernel,
+                      const nimber_limits *limits) {
     nimber_game *game;
     uint64_t answer = 0;
-    if (!CHECK_EQUAL(nb_pool_new(context, spec, variant, kernel, &game), NIMBER_OK)) return 0;
+    if (!CHECK_EQUAL(nb_pool_new(context, spec, kernel, &game), NIMBER_OK)) return 0;
     CHECK_EQUAL(ask(game, limits, &answer), NIMBER_OK);
     nimber_game_release(game);
     return answer;
@@ -58,17 +59,19 @@ static void every_kernel_matches_the_search(void) {
     const nb_kernel *kernels[] = {&nb_portable_kernel, nb_avx2_kernel(), nb_avx512_kernel()};
     for (uint64_t trial = 0; trial < 48; trial++) {
         uint64_t seed = mixed(trial, 1, 1);
-        nimber_pool_variant variant = {trial & 1 ? allow : NULL, trial & 2 ? result : NULL, &seed};
         static const nimber_pool_spec shapes[] = {{.count = 14, .target = 70, .copies = 1},
                                                   {.count = 6, .target = 60, .copies = 4},
                                                   {.count = 26, .target = 36, .copies = 1}};
         nimber_pool_spec spec = shapes[trial % 3];
         spec.target -= (int64_t)(seed % 20);
+        spec.allow = trial & 1 ? allow : NULL;
+        spec.result = trial & 2 ? result : NULL;
+        spec.data = &seed;
         spec.exact = trial & 4;
         spec.misere = trial & 8;
-        uint64_t expected = solve(&spec, &variant, NULL, &(nimber_limits){.no_shortcuts = true});
+        uint64_t expected = solve(&spec, NULL, &(nimber_limits){.no_shortcuts = true});
         for (size_t k = 0; k < 3; k++)
-            if (kernels[k]) CHECK_EQUAL(solve(&spec, &variant, kernels[k], NULL), expected);
+            if (kernels[k]) CHECK_EQUAL(solve(&spec, kernels[k], NULL), expected);
     }
     CHECK_EQUAL(nimber_context_bytes(context), 0);
 }
@@ -76,12 +79,11 @@ static void every_kernel_matches_the_search(void) {
 /* Every memory limit gives the answer or a refusal, and nothing stays behind. */
 static void memory_limits_lose_nothing(void) {
     uint64_t seed = 3;
-    nimber_pool_variant variant = {allow, NULL, &seed};
-    nimber_pool_spec spec = {.count = 14, .target = 30};
-    uint64_t expected = solve(&spec, &variant, NULL, NULL), answer;
+    nimber_pool_spec spec = {.count = 14, .target = 30, .allow = allow, .data = &seed};
+    uint64_t expected = solve(&spec, NULL, NULL), answer;
     for (size_t memory = 4096; memory < 400000; memory += memory / 8) {
         nimber_game *game;
-        REQUIRE(nimber_pool_variant_new(context, &spec, &variant, &game) == NIMBER_OK);
+        REQUIRE(nimber_pool_new(context, &spec, &game) == NIMBER_OK);
         nimber_limits limits = {.memory = memory, .positions = 200000};
         nimber_status status = ask(game, &limits, &answer);
         CHECK(status == NIMBER_LIMIT || (status == NIMBER_OK && answer == expected));
@@ -99,8 +101,8 @@ static nimber_status decline(void *data, int64_t total, int64_t picks, nimber_ca
 
 static void a_rule_may_not_decline(void) {
     nimber_game *game;
-    REQUIRE(nimber_pool_variant_new(context, &(nimber_pool_spec){.count = 5},
-                                    &(nimber_pool_variant){.allow = decline}, &game) == NIMBER_OK);
+    REQUIRE(nimber_pool_new(context, &(nimber_pool_spec){.count = 5, .allow = decline}, &game) ==
+            NIMBER_OK);
     CHECK_EQUAL(ask(game, NULL, &(uint64_t){0}), NIMBER_RULE);
     nimber_game_release(game);
 }

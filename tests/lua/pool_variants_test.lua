@@ -1,5 +1,6 @@
 -- Pools with `allow` and `result`, with copies, and their Grundy values, against a plain recursion.
 
+local core = require "nimber.core"
 local luaunit = require "luaunit"
 local nimber = require "nimber"
 local support = require "support"
@@ -66,7 +67,10 @@ function TestKnownVariants.test_short_games()
     same(#start:winning_moves() > 0, wins)
   end
   same(answer { items = 40, target = 200 }, "win 10 11 12 17 27 36")
+  -- The sweep would count billions of positions.
+  local before = core.examined()
   same(nimber.can_i_win(100, 300, { positions = 1 << 40 }), true)
+  luaunit.assertTrue(core.examined() - before < 100000)
 end
 
 local OPPOSITE = { win = "loss", loss = "win", draw = "draw" }

@@ -12,8 +12,8 @@ nimber_status nb_pool_may_pick(const nb_tally *tally, size_t kind, nimber_call *
                                bool *is_legal);
 
 /* Emits, labelled and in the pool's order, the legal picks that `wanted` accepts. */
-nimber_status nb_pool_emit_picks(nb_tally *tally, bool (*wanted)(const void *data, uint64_t item),
-                                 const void *data, nimber_call *call);
+nimber_status nb_pool_emit_picks(nb_tally *tally, bool (*wanted)(void *data, uint64_t item),
+                                 void *data, nimber_call *call);
 
 nimber_status nb_pool_moves(void *self, nimber_bytes key, nimber_call *call);
 nimber_status nb_pool_moves_with_label(void *self, nimber_bytes key, nimber_bytes label,

@@ -1,21 +1,19 @@
-/* The choice of how to solve a reduced position: by a theorem, by the sweep or by the memo. */
+/* The cost model: which method solves a position that no theorem settles. */
 #ifndef NB_POOL_PLAN_H
 #define NB_POOL_PLAN_H
 
-#include "games/pool/reduction.h"
+#include "games/pool/sweep/sweep.h"
 
-typedef enum nb_verdict {
-    NB_UNDECIDED,
-    NB_NO_PICK_WINS,
-    NB_SOME_PICK_WINS,
-    NB_EVERY_PICK_WINS, /* of those in the packing */
-    NB_WON_WITHOUT_A_PICK
-} nb_verdict;
+typedef struct nb_plan {
+    nb_sweep *sweep;     /* the caller frees it; null if the search is the better method */
+    uint64_t head_start; /* the positions that the search might try before it, or 0 */
+} nb_plan;
 
-/* What can be told about the packing in one pass over its items. */
-nb_verdict nb_pool_verdict(const nb_reduction *reduction);
+/* Fails if no sweep fits in memory, and it is clear that the search would not either. */
+nimber_status nb_pool_plan(const nb_pool_problem *problem, nb_plan *plan);
 
-/* NIMBER_OK to sweep, NIMBER_DECLINED to search, or a failure if neither has the memory. */
-nimber_status nb_pool_plan(nimber_context *context, const nb_packing *packing);
+/* For a plain pool with unlimited copies: whether working out the value of every distance, until
+   they repeat, is better than the search. */
+bool nb_period_pays(const nb_pool_problem *problem);
 
 #endif

@@ -3,10 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "games/pool/endless.h"
-#include "games/pool/known.h"
-#include "games/pool/picks.h"
-
 size_t nb_pool_kinds_up_to(const nb_pool *pool, uint64_t most) {
     if (!pool->kinds) return most < pool->count ? (size_t)most : pool->count;
     size_t low = 0, high = pool->count;
@@ -83,6 +79,16 @@ static nimber_status order_kinds(nb_pool *pool, const nimber_pool_spec *spec) {
     return NIMBER_OK;
 }
 
+static uint64_t greatest_common_divisor(const nb_pool *pool) {
+    uint64_t divisor = pool->kinds[0].item;
+    for (size_t kind = 1; kind < pool->count && divisor != 1; kind++)
+        for (uint64_t other = pool->kinds[kind].item, rest; other > 0; other = rest) {
+            rest = divisor % other;
+            divisor = other;
+        }
+    return divisor;
+}
+
 static nimber_status list_kinds(nb_pool *pool, const nimber_pool_spec *spec) {
     pool->capacity = spec->count;
     pool->kinds = nb_allocate(pool->context, pool->capacity * sizeof *pool->kinds);
@@ -92,49 +98,23 @@ static nimber_status list_kinds(nb_pool *pool, const nimber_pool_spec *spec) {
         pool->kinds[i] = (nb_stock){(uint64_t)spec->items[i], pool->copies};
     qsort(pool->kinds, pool->count, sizeof *pool->kinds, nb_compare_amounts);
     merge_equal_items(pool);
+    pool->unit = greatest_common_divisor(pool);
     return order_kinds(pool, spec);
 }
 
-nimber_status nb_pool_describe(nimber_context *context, const nimber_pool_spec *spec,
-                               const nimber_pool_variant *variant, nb_pool **pool) {
-    bool is_variant = variant && (variant->allow || variant->result);
-    NB_TRY(check_spec(context, spec, is_variant));
-    nb_pool *made = nb_allocate(context, sizeof *made);
-    if (!made) return NIMBER_LIMIT;
-    *made = (nb_pool){.context = context,
-                      .stored_wins.context = context,
-                      .target = spec->target ? (uint64_t)spec->target : UINT64_MAX,
-                      .is_endless = spec->copies == NIMBER_POOL_UNLIMITED,
-                      .exact = spec->exact,
-                      .count = spec->count,
-                      .copies = spec->copies ? (uint64_t)spec->copies : 1};
-    nimber_status status = spec->items && spec->count ? list_kinds(made, spec) : NIMBER_OK;
-    if (status == NIMBER_OK && is_variant) {
-        made->variant = *variant;
-        made->answers = nb_memo_new(context, NULL, false);
-        if (!made->answers) status = NIMBER_LIMIT;
-    }
-    if (status == NIMBER_OK)
-        *pool = made;
-    else
-        nb_pool_free(made);
-    return status;
-}
-
-void nb_pool_clear(void *self) {
-    nb_pool *pool = self;
-    pool->swept.count = 0;
-    nb_picks_forget(pool);
-    nb_known_forget(pool);
-    nb_endless_forget(pool);
-    if (pool->answers) nb_memo_clear(pool->answers);
-}
-
-void nb_pool_free(void *self) {
-    nb_pool *pool = self;
-    nb_pool_clear(pool);
-    nb_memo_free(pool->answers);
-    nb_free(pool->context, pool->kinds, pool->capacity * sizeof *pool->kinds);
-    nb_free(pool->context, pool->order, pool->capacity * sizeof *pool->order);
-    nb_free(pool->context, pool, sizeof *pool);
+nimber_status nb_pool_describe(nb_pool *pool, const nimber_pool_spec *spec) {
+    bool is_variant = spec->allow || spec->result;
+    NB_TRY(check_spec(pool->context, spec, is_variant));
+    pool->target = spec->target ? (uint64_t)spec->target : UINT64_MAX;
+    pool->exact = spec->exact;
+    pool->is_endless = spec->copies == NIMBER_POOL_UNLIMITED;
+    pool->count = spec->count;
+    pool->copies = spec->copies ? (uint64_t)spec->copies : 1;
+    pool->unit = 1;
+    if (spec->items && spec->count) NB_TRY(list_kinds(pool, spec));
+    if (!is_variant) return NIMBER_OK;
+    pool->spec = *spec;
+    pool->spec.items = NULL;
+    pool->answers = nb_memo_new(pool->context, NULL, false);
+    return pool->answers ? NIMBER_OK : NIMBER_LIMIT;
 }

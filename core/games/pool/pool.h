@@ -2,7 +2,8 @@
 #ifndef NB_POOL_POOL_H
 #define NB_POOL_POOL_H
 
-#include "games/pool/layers.h"
+#include "base/assert.h"
+#include "base/context.h"
 #include "memo/memo.h"
 #include "nimber/pool.h"
 
@@ -11,54 +12,56 @@ typedef struct nb_stock {
     uint64_t item, copies;
 } nb_stock;
 
-enum { NB_MOST_LISTED_ITEMS = 256 };
+/* Sums and products stick at UINT64_MAX, which is past every room and target. */
+static inline uint64_t nb_capped_sum(uint64_t a, uint64_t b) {
+    return a + b < a ? UINT64_MAX : a + b;
+}
 
-/* The latest sweep of a packing, since a question about a position is often followed by one about
- * its moves. */
-typedef struct nb_swept {
-    bool misere;
-    uint64_t room;
-    size_t count; /* 0 if there is none */
-    uint64_t items[NB_MOST_LISTED_ITEMS];
-    bool wins[NB_MOST_LISTED_ITEMS];
-} nb_swept;
+static inline uint64_t nb_capped_product(uint64_t a, uint64_t b) {
+    uint64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
 
-/* The Grundy values of a pool with unlimited copies, by distance. */
-typedef struct nb_sequence {
-    nimber_buffer values; /* of uint32_t */
-    uint64_t unit;        /* of distance; 0 until the sequence is begun */
-    size_t period;        /* of its end and of all that follows; 0 until it is proved */
-} nb_sequence;
+static inline uint64_t nb_least(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static inline unsigned nb_lowest(uint64_t set) {
+    return (unsigned)__builtin_ctzll(set);
+}
+
+/* Ascending order of uint64_t, for qsort. */
+static inline int nb_compare_amounts(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
 
 typedef struct nb_pool {
     nimber_context *context;
     uint64_t target; /* UINT64_MAX in a variant that has none */
     bool exact;
-    bool is_endless; /* every kind has unlimited copies */
-    nimber_pool_variant variant;
-    nb_memo *answers; /* of the variant's rules; null in a plain pool */
+    bool is_endless;       /* every kind has unlimited copies */
+    nimber_pool_spec spec; /* of a variant, for its rules; the items are not kept */
+    nb_memo *answers;      /* of the variant's rules; null in a plain pool */
 
     size_t count;    /* of kinds */
     nb_stock *kinds; /* null for the items 1..count */
     uint32_t *order; /* the kinds in the order of the moves; null for the items 1..count */
     size_t capacity; /* of both arrays */
     uint64_t copies; /* of the kind that has most */
+    uint64_t unit;   /* the greatest common divisor of the items */
 
-    const nb_kernel *kernel; /* null for the best that the processor has */
-    nb_swept swept;
-    nb_memo *stored;           /* from the key of a sweep in the game's store to where... */
-    nimber_buffer stored_wins; /* ...its `wins` start in here */
-    /* For normal play, and for misère play. */
+    const struct nb_kernel *kernel; /* null for the best that the processor has */
+
+    /* What has been worked out. Each pair is for normal play and for misère play. */
+    nb_memo *picks; /* from a packing to where its winning picks start in `winners` */
+    nimber_buffer winners;
     nb_memo *known[2];
-    nb_sequence sequences[2];
+    struct nb_sequence *sequences[2];
 } nb_pool;
 
 static inline bool nb_pool_is_variant(const nb_pool *pool) {
-    return pool->variant.allow || pool->variant.result;
-}
-
-static inline const nb_kernel *nb_pool_kernel(const nb_pool *pool) {
-    return pool->kernel ? pool->kernel : nb_best_kernel();
+    return pool->spec.allow || pool->spec.result;
 }
 
 static inline nb_stock nb_pool_kind(const nb_pool *pool, size_t kind) {
@@ -74,17 +77,8 @@ size_t nb_pool_find(const nb_pool *pool, int64_t item);
 /* Whether the pool can never reach a target that it must. */
 bool nb_pool_is_drawn(const nb_pool *pool);
 
-/* Checks the spec. `variant` may be null. */
-nimber_status nb_pool_describe(nimber_context *context, const nimber_pool_spec *spec,
-                               const nimber_pool_variant *variant, nb_pool **pool);
-
-/* Forgets all that has been worked out or asked. */
-void nb_pool_clear(void *self);
-void nb_pool_free(void *self);
-
-/* nimber_pool_variant_new, with a choice of kernel. */
-nimber_status nb_pool_new(nimber_context *context, const nimber_pool_spec *spec,
-                          const nimber_pool_variant *variant, const nb_kernel *kernel,
-                          nimber_game **game);
+/* Checks the spec, and fills in a pool that has only its context. The caller
+   frees what the pool has, whatever the status. */
+nimber_status nb_pool_describe(nb_pool *pool, const nimber_pool_spec *spec);
 
 #endif

@@ -1,49 +1,18 @@
-/* The pool family's tables of rules, and its public functions. */
+#include "games/pool/rules.h"
+
 #include <inttypes.h>
 
-#include "games/pool/known.h"
+#include "games/pool/endless.h"
 #include "games/pool/moves.h"
-#include "games/pool/picks.h"
+#include "games/pool/records.h"
 #include "games/pool/shortcuts.h"
 #include "games/pool/variant.h"
 #include "nimber/queries.h"
 #include "rules/game.h"
 
-static void print_run(nimber_buffer *text, nb_stock first, uint64_t last) {
-    nimber_buffer_print(text, " %" PRIu64, first.item);
-    if (last > first.item) nimber_buffer_print(text, "..%" PRIu64, last);
-    if (first.copies >= INT64_MAX)
-        nimber_buffer_print(text, "x*");
-    else if (first.copies > 1)
-        nimber_buffer_print(text, "x%" PRIu64, first.copies);
-}
-
-/* As in "pool 1..6x4 9 to 31 exactly". The order of the moves is not part of it. */
-static void identify(void *self, nimber_buffer *text) {
-    const nb_pool *pool = self;
-    nimber_buffer_print(text, "pool");
-    for (size_t kind = 0; kind < pool->count; kind++) {
-        nb_stock first = nb_pool_kind(pool, kind);
-        uint64_t last = first.item;
-        for (; kind + 1 < pool->count; kind++, last++) {
-            nb_stock next = nb_pool_kind(pool, kind + 1);
-            if (next.item != last + 1 || next.copies != first.copies) break;
-        }
-        print_run(text, first, last);
-    }
-    nimber_buffer_print(text, " to %" PRIu64 "%s", pool->target, pool->exact ? " exactly" : "");
-}
+/* --- Text ------------------------------------------------------------------------------------- */
 
 enum { SHOWN_RUNS = 20 };
-
-static uint64_t total_of(const nb_tally *tally) {
-    uint64_t total = 0;
-    for (size_t i = 0; i < tally->count; i++) {
-        uint64_t item = nb_pool_kind(tally->pool, tally->picks[i].kind).item;
-        total = nb_capped_sum(total, nb_capped_product(item, tally->picks[i].count));
-    }
-    return total;
-}
 
 /* An endless supply stays endless. */
 static nb_stock stock_left(const nb_tally *tally, size_t kind) {
@@ -69,19 +38,30 @@ static size_t end_of_run(const nb_tally *tally, size_t kind) {
     return kind;
 }
 
-static void print_items_left(const nb_tally *tally, nimber_buffer *text) {
+/* Prints at most so many runs of the items that are left. Returns whether there are any. */
+static bool print_items(const nb_tally *tally, size_t most_runs, nimber_buffer *text) {
     size_t runs = 0;
     for (size_t kind = 0; kind < tally->pool->count; kind++) {
         nb_stock first = stock_left(tally, kind);
         if (first.copies == 0) continue;
-        if (runs++ == SHOWN_RUNS) {
-            nimber_buffer_print(text, " ...");
-            return;
-        }
+        if (runs++ == most_runs) break;
         kind = end_of_run(tally, kind);
-        print_run(text, first, nb_pool_kind(tally->pool, kind).item);
+        uint64_t last = nb_pool_kind(tally->pool, kind).item;
+        nimber_buffer_print(text, " %" PRIu64, first.item);
+        if (last > first.item) nimber_buffer_print(text, "..%" PRIu64, last);
+        if (first.copies > 1)
+            nimber_buffer_print(text, first.copies >= INT64_MAX ? "x*" : "x%" PRIu64, first.copies);
     }
-    if (runs == 0) nimber_buffer_print(text, " none");
+    if (runs > most_runs) nimber_buffer_print(text, " ...");
+    return runs > 0;
+}
+
+/* As in "pool 1..6x4 9 to 31 exactly". The order of the moves is not part of it. */
+static void identify(void *self, nimber_buffer *text) {
+    const nb_pool *pool = self;
+    nimber_buffer_print(text, "pool");
+    print_items(&(nb_tally){.pool = pool}, SIZE_MAX, text);
+    nimber_buffer_print(text, " to %" PRIu64 "%s", pool->target, pool->exact ? " exactly" : "");
 }
 
 /* As in "target exactly 31, total 5, left 1..4x4 5x3 6x4". */
@@ -93,15 +73,28 @@ static nimber_status show(void *self, nimber_bytes key, nimber_call *call, nimbe
     if (pool->target != UINT64_MAX)
         nimber_buffer_print(text, "target %s%" PRIu64 ", ", pool->exact ? "exactly " : "",
                             pool->target);
-    nimber_buffer_print(text, "total %" PRIu64 ", left", total_of(&tally));
-    print_items_left(&tally, text);
+    nimber_buffer_print(text, "total %" PRIu64 ", left", nb_tally_sum(&tally));
+    if (!print_items(&tally, SHOWN_RUNS, text)) nimber_buffer_print(text, " none");
     nb_tally_free(&tally);
     return text->status;
 }
 
-static nimber_status restore(void *self, const nimber_record *record, nimber_call *call) {
-    NB_TRY(nb_picks_restore(self, record, call));
-    return nb_known_restore(self, record, call);
+/* --- The game --------------------------------------------------------------------------------- */
+
+static void clear(void *self) {
+    nb_pool *pool = self;
+    nb_records_forget(pool);
+    nb_endless_forget(pool);
+    if (pool->answers) nb_memo_clear(pool->answers);
+}
+
+static void release(void *self) {
+    nb_pool *pool = self;
+    clear(pool);
+    nb_memo_free(pool->answers);
+    nb_free(pool->context, pool->kinds, pool->capacity * sizeof *pool->kinds);
+    nb_free(pool->context, pool->order, pool->capacity * sizeof *pool->order);
+    nb_free(pool->context, pool, sizeof *pool);
 }
 
 static const nimber_rules pool_rules = {.size = sizeof(nimber_rules),
@@ -113,10 +106,10 @@ static const nimber_rules pool_rules = {.size = sizeof(nimber_rules),
                                         .evaluate = nb_pool_evaluate,
                                         .moves_to_value = nb_pool_moves_to_value,
                                         .moves_with_label = nb_pool_moves_with_label,
-                                        .clear = nb_pool_clear,
+                                        .clear = clear,
                                         .identify = identify,
-                                        .restore = restore,
-                                        .release = nb_pool_free};
+                                        .restore = nb_records_restore,
+                                        .release = release};
 
 static nimber_status no_moves(void *self, nimber_bytes key, nimber_call *call) {
     (void)self, (void)key, (void)call;
@@ -139,14 +132,14 @@ static const nimber_rules drawn_rules = {.size = sizeof(nimber_rules),
                                          .state_of_key = nb_pool_state_of_key,
                                          .show = show,
                                          .identify = identify,
-                                         .release = nb_pool_free};
+                                         .release = release};
 
 /* A variant's functions run on the querying thread, and it cannot say what they are. */
 static nimber_rules variant_rules(const nb_pool *pool) {
     nimber_rules rules = pool_rules;
     rules.flags = pool->is_endless && pool->target == UINT64_MAX ? 0 : NIMBER_ALWAYS_ENDS;
     rules.identify = NULL;
-    if (pool->variant.result) {
+    if (pool->spec.result) {
         rules.result = nb_variant_result;
         rules.flags |= NIMBER_EITHER_CONVENTION | NIMBER_OUTCOME_SHORTCUTS;
     }
@@ -160,18 +153,22 @@ static nimber_status introduce(nimber_game *game) {
 }
 
 nimber_status nb_pool_new(nimber_context *context, const nimber_pool_spec *spec,
-                          const nimber_pool_variant *variant, const nb_kernel *kernel,
-                          nimber_game **game) {
-    nb_pool *pool;
-    NB_TRY(nb_pool_describe(context, spec, variant, &pool));
-    pool->kernel = kernel;
+                          const nb_kernel *kernel, nimber_game **game) {
+    nb_pool *pool = nb_allocate(context, sizeof *pool);
+    if (!pool) return NIMBER_LIMIT;
+    *pool = (nb_pool){.context = context, .kernel = kernel, .winners.context = context};
+    nimber_status status = nb_pool_describe(pool, spec);
+    if (status != NIMBER_OK) {
+        release(pool);
+        return status;
+    }
     nimber_rules rules = nb_pool_is_drawn(pool) ? drawn_rules : pool_rules;
     if (nb_pool_is_variant(pool)) rules = variant_rules(pool);
     if (spec->misere) rules.flags |= NIMBER_MISERE;
     nimber_game *made;
-    nimber_status status = nimber_game_new(context, &rules, pool, &made);
+    status = nimber_game_new(context, &rules, pool, &made);
     if (status != NIMBER_OK) {
-        nb_pool_free(pool);
+        release(pool);
         return status;
     }
     made->is_ordered = true;
@@ -185,14 +182,9 @@ nimber_status nb_pool_new(nimber_context *context, const nimber_pool_spec *spec,
 
 nimber_status nimber_pool_new(nimber_context *context, const nimber_pool_spec *spec,
                               nimber_game **game) {
-    return nimber_pool_variant_new(context, spec, NULL, game);
-}
-
-nimber_status nimber_pool_variant_new(nimber_context *context, const nimber_pool_spec *spec,
-                                      const nimber_pool_variant *variant, nimber_game **game) {
     if (!context) return NIMBER_ARGUMENT;
     if (!spec || !game) return nb_fail(context, NIMBER_ARGUMENT, "the spec or the game is null");
-    return nb_pool_new(context, spec, variant, NULL, game);
+    return nb_pool_new(context, spec, NULL, game);
 }
 
 static nimber_status first_player_wins(nimber_game *game, const nimber_limits *limits, bool *wins) {
@@ -220,7 +212,7 @@ nimber_status nimber_can_i_win(nimber_context *context, int64_t max, int64_t tar
                              NIMBER_POOL_MAX_ITEMS, max);
     nimber_game *game;
     NB_TRY(nb_pool_new(context, &(nimber_pool_spec){.count = (size_t)max, .target = target}, NULL,
-                       NULL, &game));
+                       &game));
     nimber_status status = first_player_wins(game, limits, wins);
     nimber_game_release(game);
     return status;

@@ -117,6 +117,23 @@ uint64_t nb_tally_left(const nb_tally *tally, size_t kind) {
     return copies;
 }
 
+uint64_t nb_tally_largest(const nb_tally *tally, uint64_t skipped) {
+    for (size_t kind = tally->pool->count; kind-- > 0;) {
+        uint64_t left = nb_tally_left(tally, kind);
+        if (left > skipped) return nb_pool_kind(tally->pool, kind).item;
+        skipped -= left;
+    }
+    return 0;
+}
+
+uint64_t nb_tally_sum(const nb_tally *tally) {
+    uint64_t sum = 0;
+    for (const nb_picks *picks = tally->picks; picks < tally->picks + tally->count; picks++)
+        sum = nb_capped_sum(
+            sum, nb_capped_product(nb_pool_kind(tally->pool, picks->kind).item, picks->count));
+    return sum;
+}
+
 /* Whether some line of play wants one more of the kind than are left. */
 static inline bool can_run_out(const nb_pool *pool, nb_picks picks, uint64_t distance) {
     nb_stock kind = nb_pool_kind(pool, picks.kind);
@@ -185,7 +202,6 @@ static nimber_status read_kinds(const nb_pool *pool, nimber_bytes state, nimber_
 static nimber_status count_picks(const uint64_t *kinds, size_t count, nimber_call *call,
                                  nb_tally *tally) {
     const nb_pool *pool = tally->pool;
-    uint64_t total = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && kinds[end] == kinds[first]) end++;
         nb_stock kind = nb_pool_kind(pool, kinds[first]);
@@ -194,8 +210,8 @@ static nimber_status count_picks(const uint64_t *kinds, size_t count, nimber_cal
                                "%" PRIu64 " is taken %zu times, but the pool has only %" PRIu64,
                                kind.item, end - first, kind.copies);
         tally->picks[tally->count++] = (nb_picks){kinds[first], end - first};
-        total = nb_capped_sum(total, nb_capped_product(kind.item, end - first));
     }
+    uint64_t total = nb_tally_sum(tally);
     if (pool->exact && total > pool->target)
         return nimber_fail(call, NIMBER_STATE, "the items taken pass the exact target of %" PRIu64,
                            pool->target);

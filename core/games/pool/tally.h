@@ -36,6 +36,12 @@ void nb_tally_free(nb_tally *tally);
 /* How many of a kind are still in the pool. */
 uint64_t nb_tally_left(const nb_tally *tally, size_t kind);
 
+/* The largest untaken item, once `skipped` of the largest have been set aside; or 0. */
+uint64_t nb_tally_largest(const nb_tally *tally, uint64_t skipped);
+
+/* The sum of the picks, unless the key has forgotten some. */
+uint64_t nb_tally_sum(const nb_tally *tally);
+
 /* The key after picking an item. It lasts until the next call. */
 nimber_bytes nb_tally_after(nb_tally *tally, size_t kind);
 

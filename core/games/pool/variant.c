@@ -6,7 +6,7 @@
 
 typedef enum rule { ALLOW, RESULT } rule;
 
-static nimber_status call_rule(const nimber_pool_variant *variant, rule which, int64_t total,
+static nimber_status call_rule(const nimber_pool_spec *variant, rule which, int64_t total,
                                int64_t picks, nimber_call *call, nb_standing *standing) {
     bool is_so = false;
     nimber_outcome outcome = NIMBER_LOSS;
@@ -34,7 +34,7 @@ static nimber_status call_rule(const nimber_pool_variant *variant, rule which, i
 static nimber_status ask(const nb_pool *pool, rule which, uint64_t total, uint64_t picks,
                          nimber_call *call, nb_standing *standing) {
     *standing = NB_OPEN;
-    if (which == ALLOW ? !pool->variant.allow : !pool->variant.result) return NIMBER_OK;
+    if (which == ALLOW ? !pool->spec.allow : !pool->spec.result) return NIMBER_OK;
     if (total > INT64_MAX)
         return nb_fail_limit(pool->context, NIMBER_LIMIT_SIZE,
                              "the total of a pool with rules must fit in a 64-bit integer");
@@ -46,7 +46,7 @@ static nimber_status ask(const nb_pool *pool, rule which, uint64_t total, uint64
         *standing = (nb_standing)(answer - 1);
         return NIMBER_OK;
     }
-    NB_TRY(call_rule(&pool->variant, which, (int64_t)total, (int64_t)picks, call, standing));
+    NB_TRY(call_rule(&pool->spec, which, (int64_t)total, (int64_t)picks, call, standing));
     return nb_memo_set(pool->answers, (nimber_bytes){bytes, size}, (uint64_t)*standing + 1);
 }
 
@@ -58,17 +58,22 @@ nimber_status nb_variant_allows(const nb_pool *pool, uint64_t total, uint64_t pi
     return status;
 }
 
-nimber_status nb_variant_ending(const nb_pool *pool, uint64_t total, uint64_t picks,
+nimber_status nb_standing_after(const nb_tally *tally, uint64_t sum, uint64_t picks,
                                 nimber_call *call, nb_standing *standing) {
-    NB_TRY(ask(pool, RESULT, total, picks, call, standing));
-    if (*standing == NB_OPEN && total >= pool->target) *standing = NB_AT_TARGET;
+    NB_ASSERT(!tally->pool->exact || sum <= tally->distance);
+    uint64_t total = nb_capped_sum(tally->total, sum);
+    NB_TRY(ask(tally->pool, ALLOW, total, tally->taken + picks, call, standing));
+    if (*standing == NB_OPEN)
+        NB_TRY(ask(tally->pool, RESULT, total, tally->taken + picks, call, standing));
+    if (*standing == NB_OPEN && sum >= tally->distance) *standing = NB_AT_TARGET;
     return NIMBER_OK;
 }
 
-nimber_status nb_variant_standing(const nb_pool *pool, uint64_t total, uint64_t picks,
-                                  nimber_call *call, nb_standing *standing) {
-    NB_TRY(ask(pool, ALLOW, total, picks, call, standing));
-    return *standing == NB_OPEN ? nb_variant_ending(pool, total, picks, call, standing) : NIMBER_OK;
+nimber_status nb_variant_has_ended(const nb_tally *tally, nimber_call *call, bool *has_ended) {
+    nb_standing standing;
+    nimber_status status = ask(tally->pool, RESULT, tally->total, tally->taken, call, &standing);
+    *has_ended = standing != NB_OPEN;
+    return status;
 }
 
 nimber_status nb_variant_result(void *self, nimber_bytes key, nimber_call *call, bool *ended,

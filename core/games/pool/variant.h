@@ -19,13 +19,13 @@ typedef enum nb_standing {
 nimber_status nb_variant_allows(const nb_pool *pool, uint64_t total, uint64_t picks,
                                 nimber_call *call, bool *allowed);
 
-/* Of a position, however it came about: never NB_FORBIDDEN. */
-nimber_status nb_variant_ending(const nb_pool *pool, uint64_t total, uint64_t picks,
+/* Of the position that so many more picks with this sum lead to. The last of them is the one that
+   may be forbidden, and the caller sees to it that they pass no exact target. */
+nimber_status nb_standing_after(const nb_tally *tally, uint64_t sum, uint64_t picks,
                                 nimber_call *call, nb_standing *standing);
 
-/* Of the position that a pick leads to. */
-nimber_status nb_variant_standing(const nb_pool *pool, uint64_t total, uint64_t picks,
-                                  nimber_call *call, nb_standing *standing);
+/* Whether `result` ends the game here. It never does in a plain pool. */
+nimber_status nb_variant_has_ended(const nb_tally *tally, nimber_call *call, bool *has_ended);
 
 /* The game's `result` rule. */
 nimber_status nb_variant_result(void *self, nimber_bytes key, nimber_call *call, bool *ended,

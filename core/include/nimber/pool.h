@@ -15,17 +15,12 @@ typedef struct nimber_pool_spec {
     int64_t copies; /* of each item; 0 means 1 */
     bool exact;     /* the total may not pass the target, and the game ends when no item fits */
     bool misere;    /* whoever makes the last pick loses */
-} nimber_pool_spec;
 
-/* The game starts at the empty array. Moves come in the order in which items first appear in the
-   spec. Without `exact`, a pool too small for its target is a draw and has no moves. */
-NIMBER_API nimber_status nimber_pool_new(nimber_context *context, const nimber_pool_spec *spec,
-                                         nimber_game **game);
+    /* With either of these rules the pool is a variant. A target of 0 then means that there is
+       none, a pool too small for its target is no draw, and the game does not identify itself to a
+       store. Each must be pure, runs on the querying thread, and is asked once about a total and a
+       number of picks until the game is cleared. To fail, it returns what nimber_fail does. */
 
-/* Rules that read the total and the number of picks. Either function may be null. Each must be
-   pure, runs on the querying thread, and is asked once about a pair until the game is cleared. To
-   fail, it returns what nimber_fail does. `data` must last as long as the game. */
-typedef struct nimber_pool_variant {
     /* Says whether a pick may bring the total here. `picks` counts that pick. */
     nimber_status (*allow)(void *data, int64_t total, int64_t picks, nimber_call *call,
                            bool *allowed);
@@ -33,15 +28,13 @@ typedef struct nimber_pool_variant {
        before the target is looked at. A pool that has it has no Grundy values. */
     nimber_status (*result)(void *data, int64_t total, int64_t picks, nimber_call *call,
                             bool *ended, nimber_outcome *outcome);
-    void *data;
-} nimber_pool_variant;
+    void *data; /* must last as long as the game */
+} nimber_pool_spec;
 
-/* As nimber_pool_new. With either function, a target of 0 means that there is none, a pool too
-   small for its target is no draw, and the game does not identify itself to a store. */
-NIMBER_API nimber_status nimber_pool_variant_new(nimber_context *context,
-                                                 const nimber_pool_spec *spec,
-                                                 const nimber_pool_variant *variant,
-                                                 nimber_game **game);
+/* The game starts at the empty array. Moves come in the order in which items first appear in the
+   spec. Without `exact`, a pool too small for its target is a draw and has no moves. */
+NIMBER_API nimber_status nimber_pool_new(nimber_context *context, const nimber_pool_spec *spec,
+                                         nimber_game **game);
 
 /* Whether the first player can force a win in the pool 1..max. A target of 0 or less is a win,
    and one above the pool's sum is not. `limits` may be null. */

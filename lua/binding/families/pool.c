@@ -120,14 +120,13 @@ static int new_pool(lua_State *L) {
     spec.misere = nb_lua_flag(L, DEFINITION, "misere");
     nb_lua_host *host = nb_lua_host_of(L);
     nimber_game **game = nb_lua_push_empty_game(L);
-    nimber_pool_variant variant = {.data = host};
-    if (keep_rule(L, "allow", NB_RULE_MOVES)) variant.allow = ask_allow;
-    if (keep_rule(L, "result", NB_RULE_RESULT)) variant.result = ask_result;
-    if (nb_lua_field(L, DEFINITION, "target") != LUA_TNIL || !(variant.allow || variant.result))
+    spec.data = host;
+    if (keep_rule(L, "allow", NB_RULE_MOVES)) spec.allow = ask_allow;
+    if (keep_rule(L, "result", NB_RULE_RESULT)) spec.result = ask_result;
+    if (nb_lua_field(L, DEFINITION, "target") != LUA_TNIL || !(spec.allow || spec.result))
         spec.target = nb_lua_check_integer(L, -1, "target", 1);
     lua_pop(L, 1);
-    nb_lua_finish_game(L, nimber_pool_variant_new(host->context, &spec, &variant, game),
-                       DEFINITION);
+    nb_lua_finish_game(L, nimber_pool_new(host->context, &spec, game), DEFINITION);
     return 1;
 }
 

@@ -1,5 +1,5 @@
 /* The kernel for x86-64 processors with AVX-512. */
-#include "games/pool/kernel.h"
+#include "games/pool/kernels/kernel.h"
 
 #include <stddef.h>
 

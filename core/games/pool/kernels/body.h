@@ -13,7 +13,7 @@
 
 #include <string.h>
 
-#include "games/pool/kernel.h"
+#include "games/pool/kernels/kernel.h"
 
 #ifndef LANES /* for tools that read this file alone */
 #define LANES 16

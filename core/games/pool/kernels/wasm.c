@@ -1,5 +1,5 @@
 /* The kernel for WebAssembly with SIMD. A module cannot ask at run time, so the build decides. */
-#include "games/pool/kernel.h"
+#include "games/pool/kernels/kernel.h"
 
 #include <stddef.h>
 

@@ -1,4 +1,4 @@
-#include "games/pool/boundary.h"
+#include "games/pool/sweep/boundary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,10 +43,9 @@ static void fill_marks(nb_boundary *boundary) {
             marks[level].bytes[i] &= marks[level - 1].bytes[i];
 }
 
-void nb_boundary_init(nb_boundary *boundary, const nb_packing *packing) {
-    boundary->misere = packing->misere;
-    for (size_t i = 0; i < NB_CHUNK_ITEMS; i++)
-        boundary->items[i] = i < packing->count ? packing->items[i] : UINT64_MAX;
+void nb_boundary_init(nb_boundary *boundary, const uint64_t *low, bool misere) {
+    boundary->misere = misere;
+    boundary->items = low;
     sum_subsets(boundary->items, NB_SLICE_ITEMS, boundary->bit_sums);
     sum_subsets(boundary->items + NB_SLICE_ITEMS, NB_CHUNK_ITEMS - NB_SLICE_ITEMS,
                 boundary->slice_sums);

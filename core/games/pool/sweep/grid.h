@@ -1,16 +1,9 @@
 /* What the rules say of each total and number of picks, both counted from the swept position. */
-#ifndef NB_POOL_TOTALS_GRID_H
-#define NB_POOL_TOTALS_GRID_H
+#ifndef NB_POOL_SWEEP_GRID_H
+#define NB_POOL_SWEEP_GRID_H
 
+#include "games/pool/problem.h"
 #include "games/pool/variant.h"
-
-enum { NB_MOST_KINDS = NB_MOST_LISTED_ITEMS, NB_MOST_PICKS = 1024, NB_MOST_CELLS = 1 << 22 };
-
-/* The items that are left, in ascending order. */
-typedef struct nb_supply {
-    size_t count;
-    nb_stock kinds[NB_MOST_KINDS];
-} nb_supply;
 
 typedef struct nb_grid {
     nimber_context *context;
@@ -23,16 +16,9 @@ typedef struct nb_grid {
     uint8_t *cells;  /* of nb_standing */
 } nb_grid;
 
-/* Both decline if the grid would be too large. The caller frees it whatever the status. */
-
-/* Without rules: the totals up to `horizon` are open, and those up to `most` have no moves. */
-nimber_status nb_grid_plain(nimber_context *context, uint64_t horizon, uint64_t most,
-                            nb_grid *grid);
-
-/* Asks the rules about the totals up to `most` that play from the tally may reach. */
-nimber_status nb_grid_of_variant(const nb_tally *tally, const nb_supply *supply, uint64_t most,
-                                 nimber_call *call, nb_grid *grid);
-
+/* Asks the rules about all that play may reach. It leaves the cells null if they would be too many.
+   The caller frees the grid whatever the status. */
+nimber_status nb_grid_init(nb_grid *grid, const nb_pool_problem *problem);
 void nb_grid_free(nb_grid *grid);
 
 static inline size_t nb_grid_size(const nb_grid *grid) {

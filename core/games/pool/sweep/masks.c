@@ -1,4 +1,4 @@
-#include "games/pool/totals/masks.h"
+#include "games/pool/sweep/masks.h"
 
 enum { BYTE_ITEMS = 3, BYTES = sizeof(nb_chunk) };
 
@@ -10,12 +10,13 @@ typedef struct byte_masks {
 nimber_status nb_mask_table_init(nb_mask_table *table, const nb_grid *grid, const uint64_t *low,
                                  const nb_supply *high, nb_query *query) {
     size_t cells = nb_grid_size(grid);
-    *table = (nb_mask_table){.grid = grid, .low = low};
+    *table = (nb_mask_table){.grid = grid};
+    for (size_t i = 0; i < NB_CHUNK_ITEMS; i++) table->low[i] = nb_least(low[i], grid->totals);
     table->numbers = nb_allocate_zeroed(grid->context, cells, sizeof *table->numbers);
     bool *is_sum = table->numbers ? nb_allocate(grid->context, cells * sizeof *is_sum) : NULL;
     if (!is_sum) return NIMBER_LIMIT;
     nimber_status status = nb_grid_find_sums(grid, high, query, is_sum);
-    uint64_t most = grid->horizon + (high->count ? high->kinds[high->count - 1].item : 0);
+    uint64_t most = grid->horizon + nb_largest_item(high);
     for (size_t cell = 0; cell < cells && cell / grid->width <= most; cell++)
         if (is_sum[cell]) table->numbers[cell] = (uint32_t)++table->count;
     nb_free(grid->context, is_sum, cells * sizeof *is_sum);
@@ -96,22 +97,25 @@ static void fill_masks(const nb_grid *grid, const byte_masks *bytes, const byte_
     for (size_t i = 0; i < BYTES; i++) masks->stuck.bytes[i] = open.bytes[i] & ~parents.bytes[i];
 }
 
-nimber_status nb_mask_table_fill(nb_mask_table *table, const nb_pass *pass, nb_query *query) {
+double nb_mask_table_bytes(const nb_mask_table *table) {
+    return (double)table->count * sizeof(nb_masks) +
+           (double)nb_grid_size(table->grid) * sizeof(byte_masks);
+}
+
+nimber_status nb_mask_table_fill(nb_mask_table *table, const nb_pass *pass, void *block,
+                                 nb_query *query) {
     const nb_grid *grid = table->grid;
-    size_t cells = nb_grid_size(grid);
-    byte_masks *bytes = nb_allocate(grid->context, cells * sizeof *bytes);
-    if (!bytes) return NIMBER_LIMIT;
+    table->masks = block;
+    byte_masks *bytes = (byte_masks *)(table->masks + table->count);
     byte_offsets offsets;
     find_offsets(table, &offsets);
-    nimber_status status = NIMBER_OK;
     /* A cell's masks read only the bytes of later cells and its own. */
-    for (size_t cell = cells; status == NIMBER_OK && cell-- > 0;) {
+    for (size_t cell = nb_grid_size(grid); cell-- > 0;) {
         bytes[cell] = masks_of_byte(table, pass, cell / grid->width, cell % grid->width);
         if (table->numbers[cell] == 0) continue;
         fill_masks(grid, bytes, &offsets, cell, pass->spares_stuck,
                    &table->masks[table->numbers[cell] - 1]);
-        status = nb_poll(query);
+        NB_TRY(nb_poll(query));
     }
-    nb_free(grid->context, bytes, cells * sizeof *bytes);
-    return status;
+    return NIMBER_OK;
 }

@@ -1,10 +1,10 @@
 /* The positions of a chunk that cannot be lost whatever their options are: those past the room
    and, under misère play, those without a move. */
-#ifndef NB_POOL_BOUNDARY_H
-#define NB_POOL_BOUNDARY_H
+#ifndef NB_POOL_SWEEP_BOUNDARY_H
+#define NB_POOL_SWEEP_BOUNDARY_H
 
-#include "games/pool/kernel.h"
-#include "games/pool/packing.h"
+#include "games/pool/kernels/kernel.h"
+#include "games/pool/pool.h"
 
 /* A chunk is marked a slice at a time. The 8 smallest items choose the bit within a slice. */
 enum {
@@ -19,15 +19,15 @@ typedef struct nb_slice {
 
 typedef struct nb_boundary {
     bool misere;
-    uint64_t items[NB_CHUNK_ITEMS]; /* any that are missing are UINT64_MAX, and never fit */
-    uint64_t ample_room;            /* with this much, nothing in a chunk is marked */
+    const uint64_t *items; /* the sweep's low ones */
+    uint64_t ample_room;   /* with this much, nothing in a chunk is marked */
     uint64_t bit_sums[NB_SLICE_BITS], slice_sums[NB_SLICES];
     uint64_t most_needed;          /* the room that the neediest bit takes to stay unmarked */
     uint64_t needs[NB_SLICE_BITS]; /* all of them in order, where they are too large to index by */
     nb_slice marks[NB_SLICE_BITS + 1];
 } nb_boundary;
 
-void nb_boundary_init(nb_boundary *boundary, const nb_packing *packing);
+void nb_boundary_init(nb_boundary *boundary, const uint64_t *low, bool misere);
 
 /* `room` is what the high items leave, and `least_high` is the smallest untaken one, or UINT64_MAX
    if all are taken. Returns false, leaving the chunk alone, if there is nothing to mark. */

@@ -1,9 +1,10 @@
 /* What the grid decides about a chunk. That depends only on the sum and the number of its high
    items, so all the chunks that have one cell of the grid share a set of masks. */
-#ifndef NB_POOL_TOTALS_MASKS_H
-#define NB_POOL_TOTALS_MASKS_H
+#ifndef NB_POOL_SWEEP_MASKS_H
+#define NB_POOL_SWEEP_MASKS_H
 
-#include "games/pool/totals/grid.h"
+#include "games/pool/kernels/kernel.h"
+#include "games/pool/sweep/grid.h"
 
 /* A pass of the sweep marks each open position that has no marked option. This says which of the
    finished positions it marks. */
@@ -25,10 +26,10 @@ typedef struct nb_masks {
 
 typedef struct nb_mask_table {
     const nb_grid *grid;
-    const uint64_t *low; /* NB_CHUNK_ITEMS items; any that are missing are past the grid */
-    uint32_t *numbers;   /* of each cell's masks, from 1; 0 if no chunk has the cell */
+    uint64_t low[NB_CHUNK_ITEMS]; /* any that are missing are just past the grid */
+    uint32_t *numbers;            /* of each cell's masks, from 1; 0 if no chunk has the cell */
     size_t count;
-    nb_masks *masks; /* the caller provides room for `count` */
+    nb_masks *masks;
 } nb_mask_table;
 
 /* Numbers the cells that the high items make, up to one pick past the horizon. The caller frees
@@ -37,7 +38,10 @@ nimber_status nb_mask_table_init(nb_mask_table *table, const nb_grid *grid, cons
                                  const nb_supply *high, nb_query *query);
 void nb_mask_table_free(nb_mask_table *table);
 
-nimber_status nb_mask_table_fill(nb_mask_table *table, const nb_pass *pass, nb_query *query);
+/* Makes the masks for a pass in the caller's block, which has so many bytes and is aligned. */
+double nb_mask_table_bytes(const nb_mask_table *table);
+nimber_status nb_mask_table_fill(nb_mask_table *table, const nb_pass *pass, void *block,
+                                 nb_query *query);
 
 /* Null if the whole chunk is forbidden. */
 static inline const nb_masks *nb_masks_at(const nb_mask_table *table, uint64_t total,

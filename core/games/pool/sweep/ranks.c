@@ -1,7 +1,8 @@
-#include "games/pool/totals/ranks.h"
+#include "games/pool/sweep/ranks.h"
 
 #include <string.h>
 
+/* More would let the sweep take larger totals, but the tables are made before it is chosen. */
 enum { MOST_ENTRIES = 1 << 24 };
 
 /* Works out the row of one more kind from the row before. */
@@ -25,20 +26,23 @@ static nimber_status fill_table(const nb_ranks *ranks, size_t tracked, const uin
     return NIMBER_OK;
 }
 
-static size_t kinds_tracked(const nb_grid *grid, const nb_supply *high, size_t total) {
-    size_t tracked = high->count;
+/* No layer tracks more than the one before it. */
+static size_t kinds_tracked(const nb_grid *grid, const nb_supply *high, size_t total,
+                            size_t before) {
+    size_t tracked = before < high->count ? before : high->count;
     while (grid->is_packing && tracked > 0 && high->kinds[tracked - 1].item > grid->horizon - total)
         tracked--;
     return tracked;
 }
 
 /* The first two rows of the tables are room for the sums of the untracked kinds. */
-static nimber_status fill_layers(nb_ranks *ranks, nb_query *query) {
+static nimber_status fill_rankings(nb_ranks *ranks, const nb_grid *grid, nb_query *query) {
     uint64_t *untracked = ranks->tables, *spare = untracked + ranks->count;
     uint64_t *unused = spare + ranks->count;
     untracked[0] = 1;
     for (size_t total = 0, tracked = ranks->high->count; total < ranks->count; total++) {
-        nb_layer *layer = &ranks->layers[total];
+        nb_ranking *layer = &ranks->rankings[total];
+        layer->tracked = kinds_tracked(grid, ranks->high, total, tracked);
         if (total > 0 && layer->tracked == tracked) {
             layer->ways = layer[-1].ways;
         } else {
@@ -50,45 +54,30 @@ static nimber_status fill_layers(nb_ranks *ranks, nb_query *query) {
             layer->ways = unused;
             unused += (tracked + 1) * ranks->count;
         }
-        layer->size = layer->ways[tracked * ranks->count + total];
     }
     return NIMBER_OK;
-}
-
-static void place_layers(nb_ranks *ranks) {
-    const nb_supply *high = ranks->high;
-    uint64_t largest = high->count ? high->kinds[high->count - 1].item : 0;
-    for (size_t total = ranks->count; total-- > 0;) {
-        ranks->layers[total].place = ranks->chunks;
-        ranks->chunks = nb_capped_sum(ranks->chunks, ranks->layers[total].size);
-        uint64_t oldest = total + largest < ranks->count ? ranks->layers[total + largest].place : 0;
-        if (ranks->chunks - oldest > ranks->window) ranks->window = ranks->chunks - oldest;
-    }
 }
 
 nimber_status nb_ranks_init(nb_ranks *ranks, const nb_grid *grid, const nb_supply *high,
                             nb_query *query) {
     *ranks = (nb_ranks){.context = grid->context, .high = high, .count = grid->horizon + 1};
-    ranks->layers = nb_allocate_zeroed(ranks->context, ranks->count, sizeof *ranks->layers);
-    if (!ranks->layers) return NIMBER_LIMIT;
-    size_t rows = 2;
-    for (size_t total = 0; total < ranks->count; total++) {
-        nb_layer *layer = &ranks->layers[total];
-        layer->tracked = kinds_tracked(grid, high, total);
-        if (total == 0 || layer->tracked != layer[-1].tracked) rows += layer->tracked + 1;
+    uint64_t rows = 2;
+    for (size_t total = 0, before = SIZE_MAX; total < ranks->count; total++) {
+        size_t tracked = kinds_tracked(grid, high, total, before);
+        if (tracked != before) rows += tracked + 1;
+        before = tracked;
     }
-    if ((uint64_t)rows * ranks->count > MOST_ENTRIES) return NIMBER_DECLINED;
-    size_t bytes = rows * ranks->count * sizeof *ranks->tables;
-    if (bytes > nb_memory_left(ranks->context)) return NIMBER_DECLINED;
+    if (rows * ranks->count > MOST_ENTRIES) return NIMBER_OK;
+    size_t entries = (size_t)rows * ranks->count;
+    size_t bytes = entries * sizeof *ranks->tables + ranks->count * sizeof *ranks->rankings;
+    if (bytes > nb_memory_left(ranks->context)) return NIMBER_OK;
     ranks->tables = nb_allocate_zeroed(ranks->context, bytes, 1);
     if (!ranks->tables) return NIMBER_LIMIT;
-    ranks->tables_size = bytes;
-    NB_TRY(fill_layers(ranks, query));
-    place_layers(ranks);
-    return NIMBER_OK;
+    ranks->bytes = bytes;
+    ranks->rankings = (nb_ranking *)(ranks->tables + entries);
+    return fill_rankings(ranks, grid, query);
 }
 
 void nb_ranks_free(nb_ranks *ranks) {
-    if (ranks->layers) nb_free(ranks->context, ranks->layers, ranks->count * sizeof *ranks->layers);
-    if (ranks->tables) nb_free(ranks->context, ranks->tables, ranks->tables_size);
+    if (ranks->tables) nb_free(ranks->context, ranks->tables, ranks->bytes);
 }

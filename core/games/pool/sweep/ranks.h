@@ -7,27 +7,24 @@
    Within a layer, chunks are in the order of their counts of each kind, largest kind first. With
    ways[k][x] the number of ways in which the kinds below k, and untracked ones, can make x, each
    pick of kind k adds ways[k][x] to the rank, where x is what the larger picks leave of t. */
-#ifndef NB_POOL_TOTALS_RANKS_H
-#define NB_POOL_TOTALS_RANKS_H
+#ifndef NB_POOL_SWEEP_RANKS_H
+#define NB_POOL_SWEEP_RANKS_H
 
-#include "games/pool/totals/grid.h"
+#include "games/pool/sweep/grid.h"
 
-typedef struct nb_layer {
+/* How one layer is numbered. Layers that track the same kinds share a table. */
+typedef struct nb_ranking {
     const uint64_t *ways;
     size_t tracked; /* kinds */
-    uint64_t size;
-    uint64_t place; /* of its first chunk in the whole sweep, which starts at the horizon */
-} nb_layer;
+} nb_ranking;
 
 typedef struct nb_ranks {
     nimber_context *context;
     const nb_supply *high;
     size_t count; /* of layers */
-    nb_layer *layers;
     uint64_t *tables;
-    size_t tables_size;
-    uint64_t chunks;
-    uint64_t window; /* the most chunks in a layer and in all that it has options in */
+    nb_ranking *rankings; /* in the same block */
+    size_t bytes;
 } nb_ranks;
 
 /* The tracked picks of a chunk, largest first. */
@@ -39,13 +36,19 @@ typedef struct nb_taken {
     uint64_t ranks[NB_MOST_PICKS + 1];
 } nb_taken;
 
-/* Declines if the tables would be too large. The caller frees them whatever the status. */
+/* Leaves the tables null if they would be too large. The caller frees them whatever the status. */
 nimber_status nb_ranks_init(nb_ranks *ranks, const nb_grid *grid, const nb_supply *high,
                             nb_query *query);
 void nb_ranks_free(nb_ranks *ranks);
 
+/* How many chunks a layer has. */
+static inline uint64_t nb_ranks_size(const nb_ranks *ranks, size_t total) {
+    const nb_ranking *layer = &ranks->rankings[total];
+    return layer->ways[layer->tracked * ranks->count + total];
+}
+
 static inline void nb_unrank(const nb_ranks *ranks, size_t total, uint64_t rank, nb_taken *taken) {
-    const nb_layer *layer = &ranks->layers[total];
+    const nb_ranking *layer = &ranks->rankings[total];
     size_t count = 0;
     for (size_t kind = layer->tracked; kind-- > 0;) {
         const uint64_t *ways = layer->ways + kind * ranks->count;
@@ -56,6 +59,7 @@ static inline void nb_unrank(const nb_ranks *ranks, size_t total, uint64_t rank,
             taken->kinds[count++] = (uint8_t)kind;
         }
     }
+    NB_ASSERT(rank == 0 && count <= NB_MOST_PICKS);
     taken->totals[count] = (uint32_t)total;
     taken->ranks[count] = 0;
     taken->count = count;
@@ -75,7 +79,7 @@ static inline uint64_t nb_rank_after_in_table(const nb_ranks *ranks, const uint6
 /* The rank, in the layer of `total`, of the chunk that has one pick of `added` more. */
 static inline uint64_t nb_rank_after(const nb_ranks *ranks, const nb_taken *taken, size_t added,
                                      size_t total) {
-    const nb_layer *layer = &ranks->layers[total];
+    const nb_ranking *layer = &ranks->rankings[total];
     const nb_stock *kinds = ranks->high->kinds;
     uint64_t rank = 0;
     size_t i = 0;

@@ -6,23 +6,30 @@
        item    11 10 9 8 7 | 6 5 4 3 | 2 1 0
                which block | byte    | bit
 */
-#ifndef NB_POOL_KERNEL_H
-#define NB_POOL_KERNEL_H
+#ifndef NB_POOL_KERNELS_KERNEL_H
+#define NB_POOL_KERNELS_KERNEL_H
 
 #include <stdbool.h>
 #include <stdint.h>
+
+#include "base/assert.h"
 
 enum {
     NB_CHUNK_ITEMS = 12,
     NB_CHUNK_BLOCKS = 32,
     NB_BLOCK_BYTES = 16,
     NB_MOST_HIGH_ITEMS = 63, /* those that choose the chunk */
-    NB_MOST_LANES = 64
+    NB_MOST_LANES = 64,
+    NB_MOST_SOURCES = NB_MOST_LANES * (NB_MOST_HIGH_ITEMS + 1)
 };
 
 typedef struct nb_chunk {
     _Alignas(NB_BLOCK_BYTES) uint8_t bytes[NB_CHUNK_BLOCKS * NB_BLOCK_BYTES];
 } nb_chunk;
+
+static inline bool nb_is_marked(const nb_chunk *chunk, unsigned bit) {
+    return chunk->bytes[bit / 8] >> bit % 8 & 1;
+}
 
 /* Chunks that do not depend on one another. A bit set in any of a chunk's sources marks a position
    that is not lost. A chunk may be its own source. */
@@ -30,8 +37,23 @@ typedef struct nb_batch {
     unsigned count;
     nb_chunk *chunks[NB_MOST_LANES];
     unsigned starts[NB_MOST_LANES + 1]; /* of each chunk's sources, and the end of the last's */
-    const nb_chunk *sources[NB_MOST_LANES * (NB_MOST_HIGH_ITEMS + 1)];
+    const nb_chunk *sources[NB_MOST_SOURCES];
 } nb_batch;
+
+static inline void nb_batch_clear(nb_batch *batch) {
+    batch->count = batch->starts[0] = 0;
+}
+
+/* To add a chunk, write its sources here, and then give their end to nb_batch_add. */
+static inline const nb_chunk **nb_next_sources(nb_batch *batch) {
+    return batch->sources + batch->starts[batch->count];
+}
+
+static inline void nb_batch_add(nb_batch *batch, nb_chunk *chunk, const nb_chunk **end) {
+    NB_ASSERT(batch->count < NB_MOST_LANES && end <= batch->sources + NB_MOST_SOURCES);
+    batch->chunks[batch->count++] = chunk;
+    batch->starts[batch->count] = (unsigned)(end - batch->sources);
+}
 
 typedef struct nb_kernel {
     const char *name;
