@@ -1,5 +1,5 @@
--- Prints the work that a fixed set of queries takes on one thread: the positions examined and the
--- calls of rules. Code that has only been moved or renamed prints the same as before.
+-- Prints the work that a fixed set of queries takes on one thread: the positions examined, the
+-- calls of rules, and what each method has done. tests/signature.txt has what it must print.
 
 local core = require "nimber.core"
 local nimber = require "nimber"
@@ -9,6 +9,7 @@ local calls = 0
 
 -- A game whose rules count their calls.
 local function game(definition)
+  if definition.compile then return nimber.game(definition) end
   for _, name in ipairs { "moves", "normalize", "split", "result" } do
     local rule = definition[name]
     definition[name] = rule and function(...)
@@ -81,6 +82,21 @@ local function circling(n, move)
   move(n - 1)
 end
 
+-- The state is the covered cells of a 5 x 6 board, and above them whether the mover lays across.
+local function domineering(board, move)
+  local across = board >> 30
+  for row = 0, 3 + across do
+    for column = 0, 5 - across do
+      local domino = (across == 1 and 3 or 65) << row * 6 + column
+      if board & domino == 0 and move((board | domino) ~ 1 << 30) then return end
+    end
+  end
+end
+
+local function own_stones(marks)
+  return marks[1] % 7 - marks[2] % 7
+end
+
 local POSITIONS = {
   { "wythoff", "wins grundy remoteness winning_moves", { moves = wythoff }, { 30, 41 } },
   {
@@ -99,7 +115,22 @@ local POSITIONS = {
     { 0, 0 },
   },
   { "either end", "outcome score line", { moves = either_end, scoring = true }, { 1, 120 } },
-  { "a loopy game", "outcome winning_move", { moves = circling, loopy = true }, 1000 },
+  { "a loopy game", "outcome winning_move loopy_grundy", { moves = circling, loopy = true }, 1000 },
+  { "more misere kayles", "wins", { moves = kayles, misere = true }, 40 },
+  { "domineering", "wins search choose", { moves = domineering }, 0 },
+  { "domineering, compiled", "wins grundy search", { moves = domineering, compile = true }, 0 },
+  {
+    "either end, compiled",
+    "score",
+    { moves = either_end, scoring = true, compile = true },
+    { 1, 600 },
+  },
+  {
+    "tic-tac-toe, estimated",
+    "choose",
+    { moves = tic_tac_toe, result = three_in_a_row, estimate = own_stones },
+    { 0, 0 },
+  },
 }
 
 local FAMILIES = {
@@ -109,19 +140,29 @@ local FAMILIES = {
   { "officers", "grundy", 2000 },
 }
 
-local all_positions, all_calls = 0, 0
+local function ask(position, query)
+  if query == "choose" then return position:choose { positions = 3000, seed = 1 } end
+  if query ~= "search" then return position[query](position, { threads = 1 }) end
+  -- Where the clock pauses a search makes no difference to it.
+  local search <close> = position:search { threads = 1 }
+  repeat
+  until search:step(0)
+end
 
 local function measure(name, query, position)
-  local before = core.examined()
+  local examined, before, methods = core.examined(), core.work(), {}
   calls = 0
-  position[query](position, { threads = 1 })
-  local positions = core.examined() - before
-  print(("%-22s %-14s %10d %10d"):format(name, query, positions, calls))
-  all_positions, all_calls = all_positions + positions, all_calls + calls
+  ask(position, query)
+  for method, work in pairs(core.work()) do
+    if work > before[method] then table.insert(methods, method .. " " .. work - before[method]) end
+  end
+  table.sort(methods)
+  local row = ("%-22s %-14s %9d %9d  "):format(name, query, core.examined() - examined, calls)
+  print(row .. (#methods > 0 and table.concat(methods, ", ") or "-"))
   position.game:clear()
 end
 
-print(("%-22s %-14s %10s %10s"):format("game", "query", "positions", "calls"))
+print(("%-22s %-14s %9s %9s  %s"):format("game", "query", "positions", "calls", "work"))
 for _, case in ipairs(POSITIONS) do
   local name, queries, definition, state = table.unpack(case)
   local position = game(definition)(state)
@@ -134,4 +175,3 @@ for _, case in ipairs(FAMILIES) do
     measure(case[1], query, games[case[1]](table.unpack(case, 3)))
   end
 end
-print(("%-37s %10d %10d"):format("signature", all_positions, all_calls))

@@ -9,6 +9,8 @@
 #include "base/platform.h"
 #include "nimber/host.h"
 
+enum { NB_MOST_METHODS = 16 };
+
 #define NB_PIECE_BYTES ((size_t)1 << 20)
 
 /* A freed block that has yet to be given back; see steps.h. */
@@ -35,7 +37,8 @@ struct nimber_context {
     bool (*interrupted)(void *data);
     void *interrupt_data;
     uint64_t last_game_id;
-    uint64_t examined; /* positions, by all the queries that have ended */
+    uint64_t examined;                        /* positions, by all the queries that have ended */
+    uint64_t work_by_method[NB_MOST_METHODS]; /* on the querying thread */
 
     nimber_status status;
     nimber_limit limit;

@@ -15,6 +15,7 @@
 
 #define DECLARE(name) extern const nb_method nb_##name##_method;
 #define LIST(name) &nb_##name##_method,
+#define NAME(name) #name,
 
 METHODS(DECLARE)
 
@@ -22,3 +23,10 @@ const nb_method *const nb_methods[] = {METHODS(LIST) NULL};
 
 _Static_assert(sizeof nb_methods / sizeof(const nb_method *) <= NB_MOST_METHODS,
                "too many methods");
+
+const char *nimber_method_work(const nimber_context *context, size_t index, uint64_t *work) {
+    static const char *const names[] = {METHODS(NAME)};
+    if (index >= sizeof names / sizeof *names) return NULL;
+    *work = context->work_by_method[index];
+    return names[index];
+}

@@ -146,6 +146,7 @@ nimber_status nb_take_turn(nb_scheduler *scheduler) {
     bool has_yielded = !query->pause_due;
     nb_end_turn(query, outer);
     problem->survey.work += query->work - before;
+    if (query->thread == 0) query->context->work_by_method[i] += query->work - before;
     contender->credit -= (double)(query->work - before);
     if (has_yielded) contender->credit = fmin(contender->credit, 0);
 

@@ -72,7 +72,6 @@ typedef struct nb_method {
 } nb_method;
 
 /* In the order of their turns, up to a null. */
-enum { NB_MOST_METHODS = 16 };
 extern const nb_method *const nb_methods[];
 
 #endif

@@ -140,6 +140,18 @@ static int examined(lua_State *L) {
     return 1;
 }
 
+/* core.work(): what each method has done so far, by its name. */
+static int work(lua_State *L) {
+    const char *name;
+    uint64_t done;
+    lua_newtable(L);
+    for (size_t i = 0; (name = nimber_method_work(nb_lua_host_of(L)->context, i, &done)); i++) {
+        lua_pushinteger(L, (lua_Integer)done);
+        lua_setfield(L, -2, name);
+    }
+    return 1;
+}
+
 /* core.now(): seconds on a monotonic clock. */
 static int now(lua_State *L) {
     lua_pushnumber(L, nimber_now());
@@ -150,6 +162,7 @@ int nb_lua_open_limits(lua_State *L) {
     static const luaL_Reg functions[] = {{"limits", set_default_limits},
                                          {"processors", processors},
                                          {"examined", examined},
+                                         {"work", work},
                                          {"now", now},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);

@@ -18,5 +18,6 @@ bench: test-inputs ## Measure speed and memory against the baselines (ONLY=name 
 	done; exit $$failed
 
 .PHONY: signature
-signature: build/nimber.so ## Print the positions and rule calls that a fixed set of queries takes
-	@$(call lua_environment,build) $(LUA) tests/signature.lua
+signature: build/nimber.so ## Write the work that a fixed set of queries takes to tests/signature.txt
+	@$(call lua_environment,build) $(LUA) tests/signature.lua >build/signature.txt
+	@cp build/signature.txt tests/signature.txt; cat tests/signature.txt

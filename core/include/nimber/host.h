@@ -194,6 +194,11 @@ NIMBER_API nimber_status nimber_check_wait(nimber_context *context, double waite
 /* By all the queries that have ended. */
 NIMBER_API uint64_t nimber_positions_examined(const nimber_context *context);
 
+/* The name of a method of solving, counted from 0, or null past the last. Sets *work to what it has
+   done on the querying thread so far, where a position of the depth-first search counts as 1. */
+NIMBER_API const char *nimber_method_work(const nimber_context *context, size_t index,
+                                          uint64_t *work);
+
 /* The limits that a query about the position would have, with every default filled in. */
 NIMBER_API nimber_status nimber_limits_in_force(const nimber_position *position,
                                                 const nimber_limits *limits, nimber_limits *filled);

@@ -1,5 +1,5 @@
--- The recursion that finds who wins small positions of a compiled game that has only `moves`. Each
--- random game here has something at which it must give up, and is large enough for it to start.
+-- Who wins in compiled games that are large enough for the search to learn an order, and to look
+-- its options up in batches.
 local books = require "support.books"
 local nimber = require "nimber"
 local support = require "support"
@@ -127,46 +127,46 @@ local function agree(case, form, path)
   if not (case.misere or case.partisan) then same(root:grundy(), grundy[#options], FORMS[form]) end
 end
 
-TestRecursion = {}
+TestLargeGraphs = {}
 
-function TestRecursion.test_every_form_of_state()
+function TestLargeGraphs.test_every_form_of_state()
   for form in ipairs(FORMS) do
     agree({ misere = form % 2 == 0 }, form)
   end
 end
 
-function TestRecursion.test_two_threads()
+function TestLargeGraphs.test_two_threads()
   agree({ threads = 2, width = 1000 }, 2)
   agree({ threads = 2, width = 1000, misere = true }, 5)
 end
 
-function TestRecursion.test_moving_again()
+function TestLargeGraphs.test_moving_again()
   agree({ partisan = true }, 2)
   agree({ partisan = true, misere = true }, 4)
 end
 
-function TestRecursion.test_sums()
+function TestLargeGraphs.test_sums()
   agree({ sums = true }, 2)
 end
 
-function TestRecursion.test_among_other_questions_about_values()
+function TestLargeGraphs.test_among_other_questions_about_values()
   agree({ beside_value = 3, width = 1000 }, 2)
 end
 
-function TestRecursion.test_wide_positions()
+function TestLargeGraphs.test_wide_positions()
   agree({ fan = 150, misere = true }, 2)
   agree({ fan = 1200, misere = true }, 1)
 end
 
-function TestRecursion.test_a_long_game()
+function TestLargeGraphs.test_a_long_game()
   agree({ layers = 300, width = 30 }, 2)
 end
 
-function TestRecursion.test_bounds()
+function TestLargeGraphs.test_bounds()
   agree({ bounds = { 1, 20000 } }, 1)
 end
 
-function TestRecursion.test_through_a_book()
+function TestLargeGraphs.test_through_a_book()
   books.needs "sqlite"
   agree({ id = "layers" }, 2, support.temporary_directory().path .. "/results.book")
 end
@@ -190,7 +190,7 @@ local function assert_fault(code, text, fault, bounds, limits)
   raises(code, text, game(0).wins, game(0), limits or { threads = 1 })
 end
 
-function TestRecursion.test_faults_are_reported()
+function TestLargeGraphs.test_faults_are_reported()
   assert_fault("rule", "attempt to add", "text")
   assert_fault("cycle", "round in a cycle", "cycle")
   assert_fault("state", "bounds", 1 << 16, { 0, 0xFFFF })
