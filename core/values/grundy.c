@@ -105,13 +105,18 @@ enum { MOST_QUESTIONS = 8 };
 static size_t take_couples(nb_folding *folding, nb_fold *fold, nimber_words *options,
                            const uint64_t *facts, size_t count) {
     (void)folding;
-    uint64_t asked = nb_anything_but((uint64_t)fold->asking), ruled_out = 0;
-    for (size_t i = 0; i < count; i++)
-        ruled_out |= (facts[i] < nb_exactly(NB_SMALL_VALUES) ? facts[i] & 1 : 0)
-                     << (nb_value_of(facts[i]) % 64);
-    fold->own[RULED_OUT] |= (int64_t)(ruled_out << 1);
-    fold->decided |= (ruled_out << 1 & asked) != 0;
+    uint64_t asked = nb_anything_but((uint64_t)fold->asking), any = 0;
+    for (size_t i = 0; i < count; i++) any |= facts[i];
+    if (nb_is_exact(any)) {
+        uint64_t seen = 0;
+        for (size_t i = 0; i < count; i++)
+            seen |= (facts[i] < nb_exactly(NB_SMALL_VALUES) ? facts[i] & 1 : 0)
+                    << (nb_value_of(facts[i]) % 64);
+        fold->own[RULED_OUT] |= (int64_t)(seen << 1);
+        fold->decided |= (seen << 1 & asked) != 0;
+    }
     if (fold->decided) return 0;
+    if (any == 0) return count;
     nimber_words *kept = options;
     for (size_t i = 0; i < count; i++) {
         *kept = options[i];
