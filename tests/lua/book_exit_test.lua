@@ -1,5 +1,5 @@
 -- sanitizers: off
--- A program whose last write to a book fails says so, and fails too.
+-- A book loses nothing in silence: neither its last facts, nor the files beside it.
 require "nimber"
 local books = require "support.books"
 local support = require "support"
@@ -72,6 +72,15 @@ function TestExit.test_errors_of_queries_that_were_caught_do_not_hide_the_loss()
   local result = run_without_room(support.lua, text)
   same(result.status, 1)
   contains(result.stderr, LOST)
+end
+
+function TestExit.test_a_file_that_sqlite_would_take_for_its_own_stays()
+  for _, name in ipairs { "travel-journal", "draft-wal", "results.book-journal" } do
+    directory:write(name, "Dear diary")
+    local book = directory.path .. "/" .. name:match "^(.*)%-"
+    contains(books.nimber(1, { "solve", "kayles", 4, "--book", book }).stderr, name)
+    same(directory:read(name), "Dear diary")
+  end
 end
 
 function TestExit.test_a_lock()

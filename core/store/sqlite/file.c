@@ -182,6 +182,21 @@ static bool create(nb_book *book, void *data) {
     return read_header(book, &is_blank) && (!is_blank || run(book, schema));
 }
 
+/* SQLite takes the files of these names for its own, and deletes them. Its own are empty, or begin
+   with zeros or with their mark. */
+static bool spares_neighbour(nb_book *book, const char *suffix, const char *mark) {
+    char *name = sqlite3_mprintf("%s%s", sqlite3_db_filename(book->db, "main"), suffix);
+    if (!name) return nb_book_fail(book, "cannot be opened: out of memory");
+    char head[2] = {0};
+    FILE *file = fopen(name, "rb");
+    bool is_foreign = file && fread(head, 1, sizeof head, file) > 0 && head[0] != 0 &&
+                      memcmp(head, mark, sizeof head) != 0;
+    if (file) fclose(file);
+    if (is_foreign) nb_book_fail(book, "cannot be opened: it needs the name of the file %s", name);
+    sqlite3_free(name);
+    return !is_foreign;
+}
+
 /* To SQLite, some names are no files: "", ":memory:" and those that start with "file:". */
 static bool connect_to(nb_book *book, const char *path, bool creates) {
     if (!sqlite3_threadsafe())
@@ -193,6 +208,9 @@ static bool connect_to(nb_book *book, const char *path, bool creates) {
     sqlite3_free(name);
     if (!book->db) return nb_book_fail(book, "cannot be opened: out of memory");
     if (code != SQLITE_OK) return nb_book_failed(book);
+    if (!spares_neighbour(book, "-journal", "\xD9\xD5") ||
+        !spares_neighbour(book, "-wal", "\x37\x7F"))
+        return false;
     sqlite3_busy_handler(book->db, nb_book_on_busy, book);
     /* Books come from other people, and none has a reason to run SQL of its own. */
     sqlite3_db_config(book->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
