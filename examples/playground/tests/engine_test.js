@@ -181,6 +181,12 @@ test("a script has no files, and nothing of the playground's own code", async ()
   assert.equal(await enter("{ 1, 2 }"), "{1, 2}");
 });
 
+test("a rule that changes the module does not change the views", async () => {
+  const { ask } = await withRule("nimber.solve, nimber.table, nimber.type = nil return 'nim'");
+  assert.equal((await ask("solve", at(1, 1))).outcome, "loss");
+  assert.equal((await ask("table", over("0..3"))).count, 4);
+});
+
 test("the system calls of Emscripten 4 are refused, and nothing else is made up", () => {
   const calls = ["__syscall_unlinkat", "__syscall_renameat", "__syscall_readlinkat"];
   const names = [...calls, "_emscripten_system", "nb_forgotten"];

@@ -1,7 +1,7 @@
 --- The answers over the page's ranges. They are found once, for the picture, the grid and the CSV.
 local host = require "nimber.host"
 local limits = require "nimber.playground.limits"
-local nimber = require "nimber"
+local nimber = require "nimber.playground.library"
 local rule = require "nimber.playground.rule"
 
 local MOST_ROWS = 1000000

@@ -1,6 +1,6 @@
 --- The names that the console has: the rule's globals, and behind them those of the command's REPL.
 local globals = require "nimber.playground.globals"
-local nimber = require "nimber"
+local nimber = require "nimber.playground.library"
 local rule = require "nimber.playground.rule"
 
 local console = {}

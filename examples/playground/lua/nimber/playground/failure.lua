@@ -1,7 +1,7 @@
 --- Turns whatever was raised into a message, and the line of the rule that it is about.
 local brief = require "nimber.playground.brief"
 local limits = require "nimber.playground.limits"
-local nimber = require "nimber"
+local nimber = require "nimber.playground.library"
 local rule = require "nimber.playground.rule"
 
 local failure = {}

@@ -1,6 +1,6 @@
 --- The memory that a script may have, and the reports through which the page can stop its work.
 local host = require "nimber.host"
-local nimber = require "nimber"
+local nimber = require "nimber.playground.library"
 
 ---@alias nimber.playground.Report fun(text: string, fraction: number?): boolean
 
@@ -15,7 +15,6 @@ local REPORT_SECONDS = 0.1
 local report
 ---@type fun(): number
 local now
-local set_defaults = nimber.limits
 local report_at, examined_before, is_stopped = 0.0, 0, false
 local rows_done, rows = 0, 0
 
@@ -37,12 +36,12 @@ end
 --- nimber.limits, with the page's limits for those that are not given.
 ---@param given? nimber.Limits
 function limits.set(given)
-  set_defaults(given)
+  nimber.limits(given)
   local merged = { memory = GAME_BYTES, depth = DEPTH, progress = on_progress }
   for name, value in pairs(given or {}) do
     merged[name] = value
   end
-  set_defaults(merged)
+  nimber.limits(merged)
 end
 
 ---@param reporter nimber.playground.Report

@@ -2,7 +2,7 @@
 local brief = require "nimber.playground.brief"
 local globals = require "nimber.playground.globals"
 local host = require "nimber.host"
-local nimber = require "nimber"
+local nimber = require "nimber.playground.library"
 
 ---@class nimber.playground.Rule
 ---@field origin any what the rule returned: a game, a position, or a function that gives one

@@ -1,5 +1,5 @@
 --- The catalog, from which the build makes the gallery.
-local nimber = require "nimber"
+local nimber = require "nimber.playground.library"
 
 ---@return nimber.CatalogEntry[]
 return function()

@@ -1,7 +1,7 @@
 --- Each option of the current position, with what it is worth.
 local brief = require "nimber.playground.brief"
 local host = require "nimber.host"
-local nimber = require "nimber"
+local nimber = require "nimber.playground.library"
 local rule = require "nimber.playground.rule"
 
 local MOST_SHOWN = 300

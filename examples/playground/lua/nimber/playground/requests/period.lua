@@ -1,6 +1,6 @@
 --- What `nimber period` says.
 local brief = require "nimber.playground.brief"
-local nimber = require "nimber"
+local nimber = require "nimber.playground.library"
 local rule = require "nimber.playground.rule"
 
 ---@param request nimber.playground.Request

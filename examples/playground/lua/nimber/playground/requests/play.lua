@@ -2,7 +2,7 @@
 local History = require "nimber.playground.history"
 local brief = require "nimber.playground.brief"
 local host = require "nimber.host"
-local nimber = require "nimber"
+local nimber = require "nimber.playground.library"
 
 local MOST_SHOWN, MOST_LOGGED = 300, 200
 

@@ -1,5 +1,5 @@
 --- Runs the rule, and says which arguments it takes.
-local nimber = require "nimber"
+local nimber = require "nimber.playground.library"
 local rule = require "nimber.playground.rule"
 
 ---@param request { text: string }

@@ -1,6 +1,6 @@
 --- Who wins and how, in the words of `nimber solve`.
 local brief = require "nimber.playground.brief"
-local nimber = require "nimber"
+local nimber = require "nimber.playground.library"
 local rule = require "nimber.playground.rule"
 
 --- With `is_patient`, every winning move is found, however long that takes.
