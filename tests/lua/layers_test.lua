@@ -88,7 +88,7 @@ function TestLayers.test_no_folder_of_the_engine_is_crowded()
 end
 
 -- Cycles that are still to be broken.
-local TANGLED = { "core/games/pool/", "lua/binding/" }
+local TANGLED = { "lua/binding/" }
 
 local function new_cycles(graph)
   local found = {}
