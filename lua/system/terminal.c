@@ -37,6 +37,9 @@ static atomic_int ticks_left;
  * say if it cannot be stopped. */
 static _Atomic(lua_State *) timed;
 static _Atomic int64_t deadline;
+/* When the timer goes off, or 0. One that is early is just set again, so a table with a call for
+ * each row need not ask the system each time. */
+static _Atomic int64_t next_tick;
 static char last_words[128];
 /* Ticks since the deadline, from 1; 0 before it. */
 static atomic_int overdue;
@@ -96,6 +99,7 @@ static void schedule(void) {
         wait = TICK_MICROSECONDS;
     else if (timed && (wait = deadline - now()) < 1)
         wait = 1;
+    next_tick = wait > 0 ? now() + wait : 0;
     if (wait > 0) handle(SIGALRM, on_tick, overdue ? 0 : SA_RESTART);
     struct timeval time = {.tv_sec = (time_t)(wait / MILLION), .tv_usec = (int)(wait % MILLION)};
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = time}, NULL);
@@ -180,7 +184,7 @@ static int terminal_within(lua_State *L) {
         if (!outer) snprintf(last_words, sizeof last_words, "%s", words);
         deadline = own;
         timed = L;
-        schedule();
+        if (next_tick == 0 || next_tick > own) schedule();
     }
 
     int status = lua_pcall(L, lua_gettop(L) - ACTION, 1, 0);
@@ -191,7 +195,7 @@ static int terminal_within(lua_State *L) {
         deadline = outer_deadline;
         is_late = atomic_exchange(&overdue, 0) > 0;
         if (is_late && !interrupted) lua_sethook(L, NULL, 0, 0);
-        schedule();
+        if (is_late || !outer) schedule();
     }
     if (!is_late && status != LUA_OK) return lua_error(L);
     lua_pushboolean(L, !is_late);

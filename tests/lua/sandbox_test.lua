@@ -1,7 +1,6 @@
 -- What a sandboxed script can and cannot do. It runs in this process, so the sanitizers see it.
 
 local core = require "nimber.core"
-local luaunit = require "luaunit"
 local nimber = require "nimber"
 local support = require "support"
 
