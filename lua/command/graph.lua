@@ -99,8 +99,8 @@ local function is_graph(text)
   return text == "'@" or graph6.fits(text) and pcall(graph6.read, text)
 end
 
----Whether a file is a list of graphs, and not one graph: a column has one in most rows, and in the
----last. Names such as Bo are also graph6, so they count only beside numbers or under a heading.
+---Whether a file is a list of graphs, and not one graph: a column has one in at least half the
+---rows. Names such as Bo are also graph6, so they count only beside numbers or under a heading.
 ---@param opening string The first bytes.
 ---@param given nimber.Reading
 ---@return boolean

@@ -51,7 +51,8 @@ return function(program, argument, source, alternative, seconds)
   local file <close> = stored(io.open(input, "wb"))
   stored(file:write(source))
   stored(file:flush())
-  local words = { "/bin/sh", "-c", LIMITED, output, seconds or "", program, argument, input }
+  local words =
+    { "/bin/sh", "-c", LIMITED, output, tostring(seconds or ""), program, argument, input }
   local succeeded = core.toolchain.run(log, table.unpack(words))
   return succeeded and read(output, "a") or nil,
     (read(log, LONGEST_LOG):gsub("[^%s]*graph%.dot:? ?", ""))

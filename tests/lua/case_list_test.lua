@@ -114,6 +114,7 @@ function TestCaseLists.test_lists_as_people_type_or_export_them()
       same(tostring(cases), "10 11 / 4 6", game .. ": " .. text)
     end
   end
+  same(read "Position,Expected\n++-,win\n", { { "++-" } })
   same(reader "subtraction" "{1, 2} 5\n{3,4} 6\n", "{1 2} 5 / {3 4} 6")
   same(reader "octal" "code;n\n0,77;5\n0,10;6\n", '"0.77" 5 / "0.10" 6')
   same(reader("octal", "period") "0,77\n0,6\n", '"0.77" / "0.6"')
@@ -129,21 +130,28 @@ function TestCaseLists.test_each_piece_of_advice_gives_its_cases()
     { "10,1.23E+05", "not an integer", ["--verbatim"] = '10 "1.23E+05"', ["--omit 1"] = "" },
     { "max;target / 50;1.000", "not an integer",
       ["--thousands ."] = "50 1000", ["--verbatim"] = '50 "1.000"', ["--omit 2"] = "" },
-    { "1,000", "may be one number", ["--separator comma"] = "1 0", ["--separator tab --thousands ,"] = "1000" },
+    { "1,000", "may be one number", ["--separator comma"] = "1 0",
+      ["--separator tab --thousands ,"] = "1000" },
     { "10,11 / 4,6 / Total,17", "not like the other cases",
       ["--verbatim"] = '10 11 / 4 6 / "Total" 17', ["--omit 3"] = "10 11 / 4 6" },
-    { "n/a,11 / 4,6 / 5,7", "line 1", ["--verbatim"] = '"n/a" 11 / 4 6 / 5 7', ["--omit 1"] = "4 6 / 5 7" },
-    { "max,target / #DIV/0!,11 / 4,6", "missing value", ["--verbatim"] = '"#DIV/0!" 11 / 4 6', ["--omit 2"] = "4 6" },
+    { "n/a,11 / 4,6 / 5,7", "line 1", ["--verbatim"] = '"n/a" 11 / 4 6 / 5 7',
+      ["--omit 1"] = "4 6 / 5 7" },
+    { "max,target / #DIV/0!,11 / 4,6", "missing value", ["--verbatim"] = '"#DIV/0!" 11 / 4 6',
+      ["--omit 2"] = "4 6" },
     { "10,11 / 4,NA", "missing value",
       ["--missing NA"] = "10 11 / 4", ["--verbatim"] = '10 11 / 4 "NA"', ["--omit 2"] = "10 11" },
     { "max,target / 10, / 4,6", "cell 2 is empty", ["--omit 2"] = "4 6" },
-    { "10,11 / 4,6,8", "takes 2 arguments", ["--columns 1,2"] = "10 11 / 4 6", ["--omit 2"] = "10 11" },
+    { "10,11 / 4,6,8", "takes 2 arguments", ["--columns 1,2"] = "10 11 / 4 6",
+      ["--omit 2"] = "10 11" },
     { "max,target / 4,6,8", "more cells", ["--columns 1,2"] = "4 6", ["--omit 2"] = "" },
-    { "total,max / 11,10", "which columns", ["--columns 1,2"] = "11 10", ["--columns 2,1"] = "10 11" },
-    { "run,pool,goal / 1,10,11", "which columns", ["--columns 2,3"] = "10 11", ["--columns 1,2"] = "1 10" },
+    { "total,max / 11,10", "which columns", ["--columns 1,2"] = "11 10",
+      ["--columns 2,1"] = "10 11" },
+    { "run,pool,goal / 1,10,11", "which columns", ["--columns 2,3"] = "10 11",
+      ["--columns 1,2"] = "1 10" },
     { '10,"11 / 4,6', "not closed", ["--omit 1"] = "4 6" },
     { "10,{1 / 4,6", "cannot read the table", ["--omit 1"] = "4 6" },
-    { "1,left / 2,left / 3 up", "its separator", ["--separator mixed"] = '1 "left" / 2 "left" / 3 "up"',
+    { "1,left / 2,left / 3 up", "its separator",
+      ["--separator mixed"] = '1 "left" / 2 "left" / 3 "up"',
       ["--separator comma"] = { "not like", ["--verbatim"] = '1 "left" / 2 "left" / "3 up"',
         ["--omit 3"] = '1 "left" / 2 "left"' }, ["--omit 3"] = '1 "left" / 2 "left"' },
   } do

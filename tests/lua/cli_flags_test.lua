@@ -122,7 +122,7 @@ for command in run("--help").stdout:match("Commands:(.-)\n\n"):gmatch "\n   (%l+
     for flag, rest in help:gsub("\n +%-%l, ", "\n   "):gmatch "\n   +(%-%-[%l-]+)( ?%u*)" do
       local value = rest:find "%u" and assert(VALUES[flag] or VALUES[rest:sub(2)], flag) or ""
       local line = (lines[flag] or lines[1]):gsub("@", flag .. " " .. value)
-      if flag:find "^%-%-same" and not line:find "%-%-book" then
+      if (flag:find "^%-%-same" or flag == "--trust-version") and not line:find "%-%-book" then
         line = line .. " --book kept.book"
       end
       local result = run(POOL_FLAGS[flag] and for_a_pool(command, flag) or line)

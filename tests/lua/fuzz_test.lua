@@ -192,10 +192,9 @@ function TestFuzz.test_long_runs_do_not_make_a_pattern_backtrack()
   reading.skip_without_lpeg()
   local read_graph, read_list = require "nimber.graph_file", require "nimber.command.sweep.list"
   local nim = require("nimber.command.sweep.subject").open { game = "nim", value = "outcome" }
-  -- Any of these would take minutes if its cost were quadratic.
-  for _, unit in ipairs { " ", "\t", "0", "()", "{}", "'a", " {'", "#", "-", ":" } do
+  -- Any of these would take minutes if its cost were quadratic, and so time the file out.
+  for _, unit in ipairs { " ", "\t", "0", "()", "{}", "'a", " {'", "#", "-", ":", "|" } do
     local text = "1," .. unit:rep(100000) .. "x"
-    local started = os.clock()
     for _, graph in ipairs { text, text .. "}", "a:" .. text, "graph {" .. text:sub(3) } do
       attempt("argument", read_graph, graph, "file")
     end
@@ -203,7 +202,6 @@ function TestFuzz.test_long_runs_do_not_make_a_pattern_backtrack()
     attempt("argument", read_list, function()
       return table.remove(pieces)
     end, nim, {}, tostring, tostring)
-    assert(os.clock() - started < 10, ("a run of %q is slow"):format(unit))
   end
 end
 

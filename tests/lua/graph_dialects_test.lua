@@ -105,27 +105,38 @@ local DIALECTS = {
   tuples = { lines_of "(%s, %s)", names = NUMBERS, flag = "--no-heading" },
   networkx = { lines_of "%s %s {'weight': 4, 'kind': 'a b'}", names = PLAIN },
   weighted = { lines_of "%s %s 0.5", names = PLAIN, flag = "--no-heading" },
-  contest = { lines_of("%s %s 7", "%d %d"), names = "from_1", flag = "--format contest", has_isolated = true },
+  contest = { lines_of("%s %s 7", "%d %d"), names = "from_1", flag = "--format contest",
+    has_isolated = true },
   dimacs = { lines_of("e %s %s", "c random\np edge %d %d"), names = "from_1", has_isolated = true },
   dot = { lines_of('"%s" -> "%s" [w=1];', "digraph {", "}"), names = "words", rounds = 4 },
   titled = { table_of(",", "Roads of the north\n\nfrom,to") },
-  pandas = { table_of(",", ",source,target,weight", function(index, u, v) return { index - 1, u, v, index / 4 } end) },
-  r = { table_of(",", '"","from","to"', function(index, u, v) return { quote(index), quote(u), quote(v) } end) },
-  r_table = { table_of(" ", '"from" "to"', function(index, u, v) return { quote(index), quote(u), quote(v) } end) },
-  gephi = { table_of(",", "Source,Target,Type,Id,Label,Weight", function(index, u, v) return { u, v, "Directed", index, "", 1 } end) },
-  excel = { table_of(";", "\u{FEFF}Weight;To;From;Note", function(_, u, v) return { "1,5", v, u, "a; b,\nc" } end, "\r\n") },
-  unicode = { function(graph) return utf16(table_of("\t", "Source\tTarget", nil, "\r\n")(graph)) end },
-  colons = { by_vertex(nil, function(name, others) return name .. ": " .. table.concat(others, ", ") end),
+  pandas = { table_of(",", ",source,target,weight", function(index, u, v)
+    return { index - 1, u, v, index / 4 } end) },
+  r = { table_of(",", '"","from","to"', function(index, u, v)
+    return { quote(index), quote(u), quote(v) } end) },
+  r_table = { table_of(" ", '"from" "to"', function(index, u, v)
+    return { quote(index), quote(u), quote(v) } end) },
+  gephi = { table_of(",", "Source,Target,Type,Id,Label,Weight", function(index, u, v)
+    return { u, v, "Directed", index, "", 1 } end) },
+  excel = { table_of(";", "\u{FEFF}Weight;To;From;Note", function(_, u, v)
+    return { "1,5", v, u, "a; b,\nc" } end, "\r\n") },
+  unicode = { function(graph)
+    return utf16(table_of("\t", "Source\tTarget", nil, "\r\n")(graph)) end },
+  colons = { by_vertex(nil, function(name, others)
+    return name .. ": " .. table.concat(others, ", ") end),
     names = PLAIN, has_isolated = true },
   adjacency = { by_vertex(function() return "#a.py\n# GMT Mon Jan 5\n# " end, function(name, others)
     return name .. " " .. table.concat(others, " ") end), names = PLAIN, has_isolated = true },
-  digits = { by_vertex(nil, function(_, _, entries) return table.concat(entries) end), names = "from_1", has_isolated = true },
-  matrix = { by_vertex(nil, function(_, _, entries) return table.concat(entries, " ") end), names = "from_1", has_isolated = true },
+  digits = { by_vertex(nil, function(_, _, entries) return table.concat(entries) end),
+    names = "from_1", has_isolated = true },
+  matrix = { by_vertex(nil, function(_, _, entries) return table.concat(entries, " ") end),
+    names = "from_1", has_isolated = true },
   named_matrix = { by_vertex(function(graph)
     local names = {}
     for index, name in ipairs(graph) do names[index] = quote(name) end
     return "," .. table.concat(names, ",")
-  end, function(name, _, entries) return quote(name) .. "," .. table.concat(entries, ",") end), has_isolated = true },
+  end, function(name, _, entries) return quote(name) .. "," .. table.concat(entries, ",") end),
+    has_isolated = true },
 }
 
 local function canonical(names, edges, is_directed)

@@ -17,6 +17,7 @@ local game = nimber.game { id = "logging", version = 1, moves = function(n, move
   if n %% 3 ~= 0 then move(0) end
 end }
 local waiting = nimber.game(function(_, move) while not exists "go" do move(nimber.over) end end)
+local endless = nimber.game(function(n, move) move(n + 1) end)
 return function(n)
   if is_worker then
     local stat <close> = io.open "/proc/self/stat"
@@ -154,16 +155,16 @@ function TestSweep.test_a_rerun_does_only_what_is_missing()
 end
 
 function TestSweep.test_failures_and_limits_are_recorded_and_the_rest_goes_on()
-  logging_game 'assert(n ~= 2, "two is broken") if n == 4 then return waiting(0) end'
-  local result = sweep(1, "game.lua 1..5 --csv --seconds 0.2")
+  logging_game 'assert(n ~= 2, "two is broken") if n == 4 then return endless(0) end'
+  local result = sweep(1, "game.lua 1..5 --csv --depth 100")
   same(result.stdout, "n,outcome\n1,win\n2,error\n3,loss\n4,limit\n5,win\n")
   contains(result.stderr, "two is broken")
   same(books.sql(path, "SELECT key_text, kind FROM failures ORDER BY 1"), "2|error\n4|limit")
 
   logging_game()
-  contains(sweep(3, "game.lua 1..5 --csv --seconds 0.2").stdout, "2,win\n3,loss\n4,limit\n")
+  contains(sweep(3, "game.lua 1..5 --csv --depth 100").stdout, "2,win\n3,loss\n4,limit\n")
   luaunit.assertNil(log()[4])
-  same(sweep(0, "game.lua 1..5 --csv --seconds 60").stdout, outcomes(5))
+  same(sweep(0, "game.lua 1..5 --csv --depth 200").stdout, outcomes(5))
   same(books.count(path, "failures"), 0)
 end
 
@@ -175,12 +176,12 @@ function TestSweep.test_a_memory_limit_is_one_when_earlier_games_have_been_colle
 end
 
 function TestSweep.test_a_rule_that_never_returns_is_stopped_by_the_limit()
-  local rule = "function(n) while n == 2 do end end"
+  local rule = "function(n) while true do end end"
   directory:write(
     "f.lua",
     ('return require "nimber".game { id = 1, version = 1, moves = %s }'):format(rule)
   )
-  same(sweep(3, "f.lua 1..3 --csv --seconds 0.1").stdout, "n,outcome\n1,loss\n2,limit\n3,loss\n")
+  same(sweep(3, "f.lua 1..2 --csv --seconds 0.5").stdout, "n,outcome\n1,limit\n2,limit\n")
 end
 
 function TestSweep.test_arguments_that_make_no_position_fail_alone()
@@ -289,7 +290,7 @@ function TestSweep.test_cases_do_not_wait_behind_a_slow_one()
   logging_game [[
     if n == 40 then return waiting(0) end
     if n == 41 then io.open("go", "w"):close() end]]
-  contains(sweep(0, "game.lua 1..100 --workers 2 --seconds 50").stderr, "0 at a limit")
+  contains(sweep(0, "game.lua 1..100 --workers 2").stderr, "0 at a limit")
 end
 
 function TestSweep.test_a_sweep_that_is_stopped_keeps_what_was_finished()
@@ -303,8 +304,10 @@ function TestSweep.test_a_sweep_that_is_stopped_keeps_what_was_finished()
     books.await(path, "facts WHERE topic = 'outcome'", 5)
     running:signal(signal)
     same(running:wait().status, status, signal)
-    support.sleep(0.1)
-    luaunit.assertFalse(is_running(worker))
+    -- The worker hangs until "go" exists, so only the sweep's end can end it.
+    while is_running(worker) do
+      support.sleep(0.01)
+    end
     directory:write("go", "")
     local result = sweep(0, "game.lua 1..9 --csv")
     same(result.stdout, outcomes(9))

@@ -6,7 +6,7 @@ local support = require "support"
 
 local same, raises, labels = support.assert_same, support.assert_error, support.labels
 local games, MAX = nimber.games, math.maxinteger
-local NO_SEARCH = { positions = 1, seconds = 60 }
+local NO_SEARCH = { positions = 1 }
 
 local function assert_checked(source, ...)
   local passed, report = nimber.check(source, ...)
@@ -137,7 +137,7 @@ function test_coin_turning_by_a_rule_of_ones_own()
   end)(3)
   raises("rule", "distinct lower coins", wrong.wins, wrong)
   raises("state", "distinct heads", wrong.wins, own { 1, 1 })
-  raises("limit", "time", wrong.wins, own(100000), { seconds = 0.05 })
+  raises("limit", "time", wrong.wins, own(100000), { seconds = 1e-9 })
   raises("argument", "a rule for coins", nimber.coin_turning, "turtle")
 end
 

@@ -92,60 +92,57 @@ end
 --- The whole list is read first, so that a mistake in it shows before any work is done.
 ---@param about nimber.Subject
 ---@param path string
+---@param given nimber.Reading
+---@param read fun(): string?
+---@return nimber.Cases
+local function from_list(about, path, given, read)
+  if given.format then status.wrong_usage "--format is for a graph file, not for a list" end
+  local spool, width = require "nimber.command.sweep.spool"(), 0
+  local function add(arguments)
+    if graph.KINDS[about.name] then load_listed(arguments[1], about.name) end
+    spool:add(core.encode(arguments))
+    width = math.max(width, #arguments)
+  end
+  status.blaming_usage(advice.naming, reading.name(path), function()
+    require "nimber.command.sweep.list"(read, about, given, add, reading.notes(path))
+  end)
+  if spool.count == 0 then status.wrong_usage("there are no cases in %s", reading.name(path)) end
+  return { count = spool.count, width = width, next = spool:each() }
+end
+
+--- The one argument of a graph game may name a list or a graph, and a pipe can be read only once.
+---@param about nimber.Subject
+---@param path string
 ---@param options table
 ---@return nimber.Cases
-local function from_list(about, path, options)
+local function from_file(about, path, options)
   local file, reason = io.stdin, nil
   if path ~= "-" then
     file, reason = io.open(path, "rb") --[[@as file*]]
   end
   if not file then status.wrong_usage("cannot open %s", reason) end
   local _ <close> = path ~= "-" and file or nil
-  local name, given, is_graph_game =
-    reading.name(path), options.reading or {}, graph.KINDS[about.name]
   local function read(count)
     local bytes, failure = file:read(count)
-    if failure then status.wrong_usage("cannot read %s: %s", name, failure) end
+    if failure then status.wrong_usage("cannot read %s: %s", reading.name(path), failure) end
     return bytes
   end
-  local opening = read(CHUNK_BYTES)
-  local is_open = is_graph_game and opening and not options.cases
+  local given, opening = options.reading or {}, read(CHUNK_BYTES)
+  local is_open = graph.KINDS[about.name] and opening and not options.cases
   if is_open and (given.format or options.arguments[1] and not graph.is_list(opening, given)) then
     local bytes = opening .. (read(MOST_GRAPH_BYTES) or "")
     if #bytes > MOST_GRAPH_BYTES then
-      status.wrong_usage("%s is longer than the limit of 64 MiB", name)
+      status.wrong_usage("%s is longer than the limit of 64 MiB", reading.name(path))
     end
     graph.files[path] = { bytes = bytes, reading = given }
     return from_ranges(about, { path }, options)
   end
-  if given.format then
-    status.wrong_usage "--format is for a graph file, not for a list of cases"
-  end
-  local spool, width = require "nimber.command.sweep.spool"(), 0
-  local function add(arguments)
-    if is_graph_game then load_listed(arguments[1], about.name) end
-    spool:add(core.encode(arguments))
-    width = math.max(width, #arguments)
-  end
-  local function next_bytes()
-    local bytes = opening or read(CHUNK_BYTES)
-    opening = nil
-    return bytes
-  end
-  local list = require "nimber.command.sweep.list"
-  status.blaming_usage(
-    advice.naming,
-    name,
-    list,
-    next_bytes,
-    about,
-    given,
-    add,
-    reading.notes(path)
-  )
-  if spool.count == 0 then status.wrong_usage("there are no cases in %s", name) end
+  -- In a list, a number after --columns picks one, and folds no table.
   options.columns = nil
-  return { count = spool.count, width = width, next = spool:each() }
+  local waiting = { opening }
+  return from_list(about, path, given, function()
+    return table.remove(waiting) or read(CHUNK_BYTES)
+  end)
 end
 
 --- No range and no graph6 has a slash, or a point before a letter.
@@ -163,14 +160,14 @@ end
 local function find(about, options)
   local words, path = options.arguments, options.cases
   if #words == 1 and not path and names_a_list(words[1]) then
-    return from_list(about, words[1], options)
+    return from_file(about, words[1], options)
   end
   if #words > 0 and path then status.wrong_usage "give either ranges or --cases, not both" end
   if #words > 0 then return from_ranges(about, words, options) end
   if not path and terminal.is_terminal(io.stdin) then
     status.wrong_usage "give ranges such as 1..20, or a list with --cases FILE or on standard input"
   end
-  return from_list(about, path or "-", options)
+  return from_file(about, path or "-", options)
 end
 
 ---@param about nimber.Subject

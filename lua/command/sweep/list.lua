@@ -1,44 +1,36 @@
 --- A list of cases, one to a row, as people type or export it.
 local advice = require "nimber.input.advice"
 local cell = require "nimber.input.cell"
-local columns = require "nimber.input.columns"
 local grammar = require "nimber.input.grammar"
 local graph6 = require "nimber.input.graph6"
+local heading = require "nimber.input.heading"
 local lines = require "nimber.input.lines"
-local literal = require "nimber.command.literal"
+local literal = require "nimber.input.literal"
 local open_rows = require "nimber.input.rows"
 local source = require "nimber.source"
-local status = require "nimber.command.status"
 local subject = require "nimber.command.sweep.subject"
 
 local MOST_NAMED = 64
-local VERBATIM = "--verbatim if it is a string"
 
 -- What `table` and `sweep` print, and what else people keep beside their cases.
-local ANSWERS = columns.set "outcome grundy remoteness score genus start period status"
-local LABELS = columns.set "case id no test name expected answer result winner"
+local ANSWERS = cell.set "outcome grundy remoteness score genus start period status"
+local LABELS = cell.set "case id no test name expected answer result winner"
 
 ---@class nimber.List
+---@field rows nimber.Rows
 ---@field subject nimber.Subject
----@field reading nimber.Reading
----@field sample nimber.Row[]
----@field separator string
 ---@field arity integer
----@field missing table<string, boolean>
----@field top integer how many rows of the sample come before the cases
----@field heading? nimber.Row
 ---@field columns? integer[] which of them hold the arguments, in order
 ---@field is_printed? boolean whether `table` or `sweep` wrote the heading
 ---@field starts_with_datum boolean whether most cases do, so that a word there is a mistake
 local List = {}
 List.__index = List
 
---- Whether a cell is a number, a table or a graph, which no heading or title is.
----@param text string?
+--- A number, a table or a graph.
+---@param text string
 ---@return boolean
 local function is_datum(text)
-  if not text then return false end
-  local is_graph = text:find "^%a+%(%d.*%)$" or text:find "^product%(" or text:find "^%S+%.%a%w*$"
+  local is_graph = text:find "^%a+%(%w.*%)$" or text:find "^%S+%.%a%w*$"
   return is_graph ~= nil or cell.is_datum(text) or graph6.fits(cell.string_of(text) or text)
 end
 
@@ -63,105 +55,52 @@ end
 ---@return integer[]
 function List:columns_of(row)
   local names = subject.parameters(self.subject, math.min(self.arity, MOST_NAMED))
-  local named = #names > 0 and columns.find(table.concat(names, ","), row)
+  local named = #names > 0 and heading.places(table.concat(names, ","), row)
   if named then return named end
-  local is_name, open, words, is_sure = columns.set(table.concat(names, " "):lower()), {}, {}, true
+  local is_name, open, words, is_sure = cell.set(table.concat(names, " "):lower()), {}, {}, true
   for index, text in ipairs(row) do
-    local lower, first_word = text:lower(), text:lower():match "^%a*"
-    local is_other = text == "#" or columns.is_index(text) or columns.is_extra(text)
-    if is_name[lower] or not (is_other or ANSWERS[first_word] or LABELS[first_word]) then
+    local lower, word = text:lower(), text:lower():match "^%a*"
+    if is_name[lower] or not (heading.is_extra(text) or ANSWERS[word] or LABELS[word]) then
       open[#open + 1], words[#open + 1] = index, text
       is_sure = is_sure and (not is_name[lower] or lower == (names[#open] or ""):lower())
     end
   end
   -- Where any number of arguments would do, their count shows nothing.
-  is_sure = is_sure and (self.arity <= MOST_NAMED or #open == 1 or columns.is_series(words))
+  is_sure = is_sure and (self.arity <= MOST_NAMED or #open == 1 or heading.is_series(words))
   if is_sure and #open > 0 and #open <= self.arity then return open end
   local function way(...)
-    local places = { ... }
-    return #places > 0 and #places <= self.arity and columns.advise(places, row, "the arguments")
+    return ... and select("#", ...) <= self.arity and advice.columns({ ... }, row, "the arguments")
   end
   local is_pair = #open == 2 and self.arity == 2
   return advice.refuse(
     row,
     "the heading does not say which columns are the arguments; --columns names them in order",
-    way(table.unpack(#open > 0 and open or { 1 })),
-    is_pair and way(open[2], open[1]) or way(table.unpack(open, 2)),
-    not is_pair and way(table.unpack(open, 1, #open - 1))
+    way(table.unpack(#open > 0 and open or { 1 }, 1, math.min(#open, MOST_NAMED))),
+    is_pair and way(open[2], open[1]) or way(table.unpack(open, 2, math.min(#open, MOST_NAMED))),
+    not is_pair and way(table.unpack(open, 1, math.min(#open - 1, MOST_NAMED)))
   )
 end
 
---- A row with the shape of a case is never a heading, so that a mistake in it does not hide it.
----@param top integer
----@return boolean
-function List:is_heading(top)
-  local row, below = self.sample[top], self.sample[top + 1] or {}
-  for index = 1, top - 1 do
-    if #self.sample[index] >= #row - 1 and is_datum(self.sample[index][1]) then return false end
-  end
-  -- pandas numbers the columns that have no names.
-  if self:printed_columns(row) or row[1] == "" and row[2] == "0" then return true end
-  local name, is_named, is_above_data = subject.parameters(self.subject, #row)[1], false, false
-  for index, text in ipairs(row) do
-    if cell.is_datum(text) or cell.is_missing(text) then return false end
-    is_named = is_named or text:lower() == name:lower()
-    is_above_data = is_above_data or text ~= "" and is_datum(below[index]) and not is_datum(text)
-  end
-  local fits = #row >= #below and row.width <= (below.width or 0)
-    or columns.lacks_index(self.sample, top)
-  return is_named or is_above_data and fits
-end
-
---- Finds the titles, the heading and the columns.
-function List:read_top()
-  local sample, reading = self.sample, self.reading
-  local top, picked = columns.find_heading(sample, reading, function(index)
-    return self:is_heading(index)
+function List:find_columns()
+  local rows, sample = self.rows, self.rows.sample
+  heading.find(rows, function(top, above_data)
+    local row = sample[top]
+    local is_named = heading.places(subject.parameters(self.subject, #row)[1], row)
+    local is_labelled = top == 1
+      and #row > 1
+      and (heading.places("case", row) or heading.places("expected", row))
+    return self:printed_columns(row)
+      or is_labelled
+      or above_data > 0
+      or is_named and (top == 1 or rows:has_data(top, is_named[1]) or rows.top == top - 1)
   end)
-  local printed = top and self:printed_columns(sample[top])
-  self.heading, self.top, self.is_printed = sample[top], top or 0, printed ~= nil
-  self.columns = picked or printed or top and self:columns_of(sample[top])
-  if
-    top
-    and columns.lacks_index(sample, top)
-    and not (picked and reading.columns:find "^[%d,]*$")
-  then
-    self.heading.width = self.heading.width + 1
-    for index, place in ipairs(self.columns) do
-      self.columns[index] = place + 1
-    end
+  local printed = rows.heading and self:printed_columns(rows.heading)
+  self.columns = rows.picked or printed or rows.heading and self:columns_of(rows.heading)
+  local data, first = 0, (self.columns or { 1 })[1]
+  for index = rows.top + 1, printed and math.min(rows.top + 1, #sample) or #sample do
+    data = data + ((printed and cell.is_datum or is_datum)(sample[index][first] or "") and 1 or -1)
   end
-  local data, start = 0, nil
-  for index = self.top + 1, #sample do
-    if is_datum(sample[index][(self.columns or { 1 })[1]]) then
-      data, start = data + 1, start or index
-    end
-  end
-  self.starts_with_datum = start ~= nil and 2 * data > #sample - start + 1
-  if printed then self.starts_with_datum = start == top + 1 and cell.is_datum(sample[start][1]) end
-  -- Text above cases of numbers is a title, unless it has their shape.
-  local has_titles = self.starts_with_datum and not top and reading.heading ~= false
-  for index = 1, has_titles and start - 1 or 0 do
-    local row = sample[index]
-    local is_like = #row == #sample[start] and (cell.is_datum(row[#row]) or cell.is_missing(row[1]))
-    if is_like or row.text:find "^%s*%d" then break end
-    self.top = index
-  end
-end
-
---- Refuses two cells that may be one number, such as 1,000.
----@param row nimber.Row
----@param place integer
-function List:check_pair(row, place)
-  local is_doubtful = row[place]:find "^0%d%d$" and (row[place - 1] or ""):find "^%-?%d%d?%d?$"
-  if not is_doubtful or self.reading.separator then return end
-  local mark = row.text:match "^%-?%d+([, ])%d+$"
-  advice.refuse(
-    row,
-    ("%s and %s may be one number"):format(row[place - 1], row[place]),
-    ("--separator %s if they are two"):format(self.separator),
-    mark and "--separator tab " .. advice.flag("thousands", mark) .. " if they are one"
-  )
+  self.is_printed, self.starts_with_datum = printed ~= nil, data > 0
 end
 
 --- The argument that a cell stands for.
@@ -169,47 +108,50 @@ end
 ---@param place integer
 ---@return any
 function List:argument(row, place)
-  local text = row[place] or ""
-  local number = cell.integer(text, self.reading.thousands)
-  if number then return self:check_pair(row, place) or number end
+  local text, rows, reading = row[place] or "", self.rows, self.rows.reading
+  if
+    text:find "^0%d%d$"
+    and (row[place - 1] or ""):find "^%-?%d%d?%d?$"
+    and not reading.separator
+  then
+    local two = ("--separator %s if they are two"):format(rows.separator)
+    local one = #row == 2 and advice.thousands(row.text)
+    local cause = ("%s and %s may be one number"):format(row[place - 1], text)
+    advice.refuse(row, cause, two, one and "--separator tab " .. one)
+  end
+  local number = cell.integer(text, reading.thousands)
+  if number then return number end
   if text == "" then advice.refuse(row, ("cell %d is empty"):format(place), advice.omit(row)) end
   if text:find "^{" and cell.is_datum(text) then
     local ok, result = pcall(literal.read, text)
-    return ok and result or advice.refuse(row, status.of(result).message, advice.omit(row))
+    return ok and result or advice.refuse(row, tostring(result), advice.omit(row))
   end
   local is_first, cause, flag = place == (self.columns or { 1 })[1], nil, nil
+  local is_mark = cell.is_missing(text) and not self.is_printed
   if cell.is_number(text) then
-    cause, flag = "is not an integer of 64 bits in plain digits", advice.thousands(text)
-  elseif
-    cell.is_missing(text)
-    and not self.is_printed
-    and (text:find "^[N#]" or columns.has_numbers(self.sample, self.top, place))
-  then
-    cause = "may mark a missing value"
+    cause, flag = " is not an integer of 64 bits in plain digits", advice.thousands(text)
+  elseif is_mark and (text:find "^[N#]" or rows:has_data(rows.top, place)) then
+    cause = " may mark a missing value"
     flag = place == #row
       and not is_first
-      and advice.flag("missing", text) .. " if the case ends before it"
+      and advice.flag("missing", text) .. " if the case ends there"
   elseif
     is_first
     and self.starts_with_datum
     and not is_datum(text)
     and not cell.is_literal(text)
   then
-    cause = "is not like the other cases"
+    cause = " is not like the other cases"
   end
-  if cause and not self.reading.verbatim then
-    advice.refuse(row, advice.show(text) .. " " .. cause, flag, VERBATIM, advice.omit(row))
-  end
+  if cause then advice.doubt(reading, row, advice.show(text) .. cause, flag, advice.omit(row)) end
   return cell.string_of(text) or text
 end
 
 ---@param row nimber.Row
 ---@return any[]
 function List:case(row)
-  local places, is_octal = self.columns, self.subject.name == "octal"
-  local width = self.reading.columns and math.huge
-    or self.heading and self.heading.width
-    or self.arity
+  local places, header, is_octal = self.columns, self.rows.heading, self.subject.name == "octal"
+  local width = self.rows.picked and math.huge or header and header.width or self.arity
   -- A code may have been saved with a decimal comma.
   if is_octal and #row == width + 1 and row.text:find "^%s*[04],%d" then
     row[1] = table.remove(row, 1) .. "," .. row[1]
@@ -217,28 +159,27 @@ function List:case(row)
   if #row > width then
     local _, problem = pcall(source.check_count, self.subject.origin, #row, self.subject.name)
     places = places or table.move({ 1, 2, 3, 4, 5, 6, 7, 8 }, 1, self.arity, 1, {})
-    local cause = self.heading and "it has more cells than the heading"
-      or status.of(problem).message
+    local cause = header and "it has more cells than the heading" or tostring(problem)
     advice.refuse(
       row,
       cause,
-      places[1] and columns.advise(places, row, "the arguments"),
+      places[1] and advice.columns(places, row, "the arguments"),
       advice.omit(row)
     )
   end
-  local count, arguments = #(places or row), {}
-  while count > 1 do
-    local text = row[places and places[count] or count] or ""
-    if not (self.missing[text] or text == "" and (self.is_printed or self.arity > MOST_NAMED)) then
-      break
-    end
-    count = count - 1
-  end
-  for index = 1, count do
+  local arguments, may_be_short = {}, self.is_printed or self.arity > MOST_NAMED
+  for index = #(places or row), 1, -1 do
     local place = places and places[index] or index
-    local code = index == 1 and is_octal and row[place]
-    arguments[index] = code and (cell.string_of(code) or code:gsub(",", "."))
-      or self:argument(row, place)
+    local text = row[place] or ""
+    if index == 1 and is_octal then
+      arguments[1] = cell.string_of(text) or text:gsub(",", ".")
+    elseif
+      index == 1
+      or next(arguments)
+      or not (self.rows.missing[text] or text == "" and may_be_short)
+    then
+      arguments[index] = self:argument(row, place)
+    end
   end
   return arguments
 end
@@ -251,25 +192,19 @@ end
 ---@param note fun(message: string)
 return function(read, about, reading, add, note)
   local rows = open_rows("", lines(read, reading), grammar.CASES, reading)
+  local self =
+    setmetatable({ rows = rows, subject = about, arity = source.arity(about.origin) }, List)
+  rows.is_datum = is_datum
   rows:choose()
-  local self = setmetatable({ subject = about, reading = reading, sample = rows.sample }, List)
-  self.separator, self.arity = rows.separator, source.arity(about.origin)
-  self.missing = columns.set(table.concat(reading.missing or {}, " "))
-  self:read_top()
-  local after, heading = self.top > 0 and self.sample[self.top].line or 0, self.heading
-  if
-    after > 0 and not (heading and columns.find(subject.parameters(about, #heading)[1], heading))
-  then
-    note(("the cases are taken to start after line %d"):format(after))
+  self:find_columns()
+  local last = rows.sample[rows.top]
+  if last and not heading.places(subject.parameters(about, #last)[1], last) then
+    note(("the cases are taken to start after line %d"):format(last.line))
   end
-  for row in rows:each() do
+  if self.is_printed then rows.heading.text = "" end
+  for row in rows:body() do
     -- Among words, --+ is a case.
     local is_comment = row.kind == "remark" and (self.starts_with_datum or row.text:find "^%s*#")
-    local is_skipped = is_comment and not (row[1]:find "^#" and cell.is_missing(row[1]))
-      or heading and row.text == heading.text and not self.is_printed
-    if row.line > after and not is_skipped then
-      rows:check(row)
-      add(self:case(row))
-    end
+    if not is_comment or row[1]:find "^#" and cell.is_missing(row[1]) then add(self:case(row)) end
   end
 end

@@ -31,13 +31,38 @@ end
 ---@param row { line: integer, text: string }?
 ---@param cause string
 ---@param ... string|false|nil each such as "--heading if it names the columns"
+---@return any never
 function advice.refuse(row, cause, ...)
   local lines =
     { row and ("line %d, %s: %s"):format(row.line, advice.show(row.text), cause) or cause }
   for index = 1, select("#", ...) do
     lines[#lines + 1] = select(index, ...) or nil
   end
-  errors.raise("argument", "%s", table.concat(lines, "\n  "))
+  return errors.raise("argument", "%s", table.concat(lines, "\n  "))
+end
+
+--- Refuses, unless the user has said that cells stand as they are.
+---@param reading nimber.Reading
+---@param row { line: integer, text: string }?
+---@param cause string
+---@param ... string|false|nil the advice for other readings
+function advice.doubt(reading, row, cause, ...)
+  if not reading.verbatim then
+    advice.refuse(row, cause, "--verbatim if it stands as it is", ...)
+  end
+end
+
+---@param places integer[]
+---@param row string[]
+---@param role string
+---@return string
+function advice.columns(places, row, role)
+  local shown = {}
+  for index, place in ipairs(places) do
+    shown[index] = advice.show(row[place] or "")
+  end
+  local list = table.concat(places, ",")
+  return ("--columns %s if %s are %s"):format(list, role, table.concat(shown, ", "))
 end
 
 --- The flag as a shell takes it.

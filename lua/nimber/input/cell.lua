@@ -3,10 +3,25 @@ local graph6 = require "nimber.input.graph6"
 
 local cell = {}
 
-local MISSING = {}
-for mark in ([[NA N/A n/a NaN nan NULL null None none <NA> \N ? - -- #N/A #NAME?]]):gmatch "%S+" do
-  MISSING[mark] = true
+---@param words string
+---@return table<string, boolean>
+function cell.set(words)
+  local set = {}
+  for word in words:gmatch "%S+" do
+    set[word] = true
+  end
+  return set
 end
+
+--- How a cell is compared with listed words.
+---@param text string
+---@return string
+function cell.key(text)
+  return (text:lower():gsub("[%s%p]", ""))
+end
+
+local MISSING = cell.set [[NA N/A n/a N.A. n.a. NaN nan NAN Inf inf NULL Null null None none <NA> \N
+  (blank) ? . - -- – — #N/A #NAME?]]
 
 -- A string that matches one of these would be trimmed, or read as something else.
 local MISREAD =
@@ -50,12 +65,13 @@ function cell.is_number(text)
   return digits:find "%d%.?$" ~= nil and (rest == "" or rest:find "^[Ee][+-]?%d+$" ~= nil)
 end
 
---- The integer that a cell surely stands for. 1.000 may be a thousand, and a spreadsheet has rounded
---- a number such as 1.23E+05.
+--- The integer that a cell surely stands for. 1.000 may be a thousand, and a spreadsheet has
+--- rounded a number such as 1.23E+05.
 ---@param text string
 ---@param thousands? string the mark between groups of digits
 ---@return integer?
 function cell.integer(text, thousands)
+  if text:find "^%a" then return nil end
   if not text:find "^%d+$" then
     text = numeral(text)
     if thousands then text = text:gsub(thousands:gsub("%p", "%%%0") .. "(%d%d%d)%f[%D]", "%1") end

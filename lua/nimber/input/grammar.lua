@@ -37,7 +37,7 @@ local UNBRACKETED = 1 - BRACKET - "\n"
 local INSIDE = lua_string '"' + lua_string "'" + UNBRACKETED
 local NESTED = P { S "([{" * (INSIDE + lpeg.V(1)) ^ 0 * S ")]}" }
 local BRACKETED = C((LETTER + "_") ^ 0 * NESTED)
-local GRAPH6 = lpeg.Cmt(R "?~" ^ 1, function(_, at, word)
+local GRAPH6 = lpeg.Cmt(-lpeg.B(R "?~") * R "?~" ^ 1, function(_, at, word)
   return graph6.fits(word) and at, word
 end)
 local WHOLE_GRAPH6 = GRAPH6 * #(S ",;" + BLANK + END)
@@ -76,23 +76,26 @@ grammar.CASES = {
   built = {},
 }
 
---- A row's cells, and the same if there are several. Unless the user has named the separator, a
---- cell cannot hold what would sooner be one.
+-- For each separator its mark, and what shows that a row has another one.
+local SEPARATORS = {
+  tab = { P "\t", S ",;" * SPACE ^ 0 * "\t" },
+  semicolon = { P ";", NEVER },
+  bar = { P "|", NEVER },
+  comma = { P ",", S "([{" * (UNBRACKETED - ",") ^ 0 * "," * UNBRACKETED ^ 0 * BRACKET },
+  arrow = { ARROW, DELIMITER },
+  hyphen = { DASH * -P "-", DELIMITER + S "<=>-" },
+  space = { NEVER, DELIMITER - lpeg.B(DIGIT) * "," * DIGIT },
+}
+
+--- The cells of a row, and the same where there must be several. Brackets may go round them all.
 ---@param dialect nimber.Dialect
 ---@param name string of the separator
 ---@param reading nimber.Reading
 local function cells(dialect, name, reading)
+  local separator = SEPARATORS[name] or errors.raise("argument", "there is no separator %s", name)
+  local mark, foreign = separator[1], separator[2] + (name == "space" and dialect.arrow or NEVER)
   local pad = name == "tab" and SPACE or BLANK
   local spaced_dash = dialect.arrow ~= NEVER and BLANK ^ 1 * DASH * #BLANK or NEVER
-  local mark, foreign = table.unpack(({
-    tab = { P "\t", S ",;" * SPACE ^ 0 * "\t" },
-    semicolon = { P ";", NEVER },
-    bar = { P "|", NEVER },
-    comma = { P ",", S "([{" * (UNBRACKETED - ",") ^ 0 * "," * UNBRACKETED ^ 0 * BRACKET },
-    arrow = { ARROW, DELIMITER },
-    hyphen = { DASH * -P "-", DELIMITER + S "<=>-" },
-    space = { NEVER, DELIMITER - lpeg.B(DIGIT) * "," * DIGIT + dialect.arrow },
-  })[name])
   local hash = reading.comments == "all" and P "#"
     or lpeg.B(S " \t") * "#" * #(BLANK * -DIGIT + END)
   local closing = (S ",;" - mark) * BLANK ^ 0 * #(hash + END)
@@ -116,6 +119,7 @@ local function cells(dialect, name, reading)
 
   local several, one = NEVER, NEVER
   local gaps = { pad ^ 0 * mark * pad ^ 0 + (name == "arrow" and spaced_dash * pad ^ 0 or NEVER) }
+  -- Where a row has tabs, its spaces belong to the cells.
   if name == "space" then
     gaps = { -spaced_dash * SPACE ^ 1 * -finish, SPACE ^ 0 * "\t" * SPACE ^ 0 * -finish }
     if reading.separator == name then gaps = { BLANK ^ 1 * -finish } end
@@ -138,14 +142,14 @@ end
 ---@param dialect nimber.Dialect
 ---@param separator string "mixed" takes for each row the first that splits it
 ---@param reading nimber.Reading
----@return any line
----@return any row the same without comments
+---@return { line: any, row: any } # the second knows no comments
 function grammar.rows(dialect, separator, reading)
   local key = ("%s %s %s"):format(separator, reading.separator, reading.comments)
-  if dialect.built[key] then return table.unpack(dialect.built[key]) end
+  if dialect.built[key] then return dialect.built[key] end
   local row = NEVER
   for _, name in ipairs(separator == "mixed" and dialect.separators or {}) do
     local _, several = cells(dialect, name, reading)
+    -- One semicolon at the end only closes the row.
     row = row + (name == "semicolon" and -((1 - S ";\n") ^ 0 * ";" * END) or P(true)) * several
   end
   row = Ct(row + cells(dialect, separator == "mixed" and "comma" or separator, reading)) * Cp()
@@ -153,8 +157,8 @@ function grammar.rows(dialect, separator, reading)
   local remark = reading.comments == "spaced" and NEVER or dialect.remark
   local nothing = (BLANK + S ",;" + '""' * -P '"') ^ 0 * END + BLANK ^ 0 * comment * REST
   local other = nothing * Cc(false) + BLANK ^ 0 * remark * REST * Cc "remark"
-  dialect.built[key] = { other * Cp() + row + REST * Cc "fault" * Cp(), row }
-  return table.unpack(dialect.built[key])
+  dialect.built[key] = { line = other * Cp() + row + REST * Cc "fault" * Cp(), row = row }
+  return dialect.built[key]
 end
 
 local HEAD = QUOTED + quoted("'", NEVER) + C((BLANK ^ 0 * (1 - BLANK - S ':,;|"()[]{}')) ^ 1)
@@ -166,9 +170,9 @@ local DIMACS_COMMENT = BLANK ^ 0 * (S "cC" * -(LETTER + DIGIT) * REST + S "#%" *
 local PROBLEM = BLANK ^ 0 * S "pP" * BLANK ^ 1 * C(LETTER ^ 1) * NUMBER * NUMBER * BLANK ^ 0 * END
 --- The problem's name, and the numbers of vertices and edges.
 grammar.DIMACS_PROBLEM = PROBLEM
+local STATEMENT = S "eEaA" ^ -1 * Cc "e" * NUMBER * NUMBER + S "nN" * Cc "n" * NUMBER
 --- "e" and two ends, or "n" and a vertex, or "c".
-grammar.DIMACS_LINE = DIMACS_COMMENT * Cc "c"
-  + BLANK ^ 0 * (S "eEaA" ^ -1 * Cc "e" * NUMBER * NUMBER + S "nN" * Cc "n" * NUMBER) * (BLANK + END)
+grammar.DIMACS_LINE = DIMACS_COMMENT * Cc "c" + BLANK ^ 0 * STATEMENT * (BLANK + END)
 
 ---@param word string
 local function keyword(word)

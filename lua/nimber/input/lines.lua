@@ -9,7 +9,8 @@ local LONGEST_LINE = 1 << 22
 ---@param reading nimber.Reading
 ---@return fun(): string?
 return function(read, reading)
-  local decode, rest, number, omitted = text.decoder(reading.encoding), "", 0, {}
+  local decode, number, omitted = text.decoder(reading.encoding), 0, {}
+  local rest = "" ---@type string?
   for _, line in ipairs(reading.omit or {}) do
     omitted[line] = true
   end

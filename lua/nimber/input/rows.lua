@@ -1,6 +1,7 @@
 --- A file as rows of cells, under the one separator on which they agree. Graphs and lists of cases
 --- are both read with it.
 local advice = require "nimber.input.advice"
+local cell = require "nimber.input.cell"
 local grammar = require "nimber.input.grammar"
 
 local SAMPLE_ROWS, LONGEST_ROW = 100, 1 << 22
@@ -13,13 +14,25 @@ local SAMPLE_ROWS, LONGEST_ROW = 100, 1 << 22
 ---@field width integer with those empty cells
 ---@field kind? "remark"|"fault" it may be a comment, or it does not have the form of a row
 
+--- The first rows under a separator, but for those that may be comments.
+---@class nimber.Sample
+---@field [integer] nimber.Row
+---@field separator string
+---@field score integer how well the separator suits them
+---@field is_even boolean whether all have one width
+
 ---@class nimber.Rows
 ---@field text string from the start of a line
 ---@field more fun(): string? the lines that follow
 ---@field dialect nimber.Dialect
 ---@field reading nimber.Reading
 ---@field separator string
----@field sample nimber.Row[] the first rows, but for those that may be comments
+---@field sample nimber.Sample
+---@field missing table<string, boolean> the cells that the user says are empty
+---@field top integer how many rows of the sample come before the body
+---@field heading? nimber.Row
+---@field picked? integer[] the columns that the user has named
+---@field is_datum fun(text: string): boolean whether a cell is such as no heading has
 local Rows = {}
 Rows.__index = Rows
 
@@ -28,7 +41,7 @@ Rows.__index = Rows
 ---@param separator string
 ---@return string[]?
 function Rows:split(text, separator)
-  local _, pattern = grammar.rows(self.dialect, separator, self.reading)
+  local pattern = grammar.rows(self.dialect, separator, self.reading).row
   local ok, cells = pcall(pattern.match, pattern, text)
   return ok and cells or nil
 end
@@ -38,7 +51,7 @@ end
 ---@return fun(): nimber.Row?
 function Rows:each(trial)
   local separator, at, line = trial or self.separator, 1, 1
-  local pattern = grammar.rows(self.dialect, separator, self.reading)
+  local pattern = grammar.rows(self.dialect, separator, self.reading).line
   local function read_on()
     local lines = #self.text - at < LONGEST_ROW and self.more()
     if not lines then return false end
@@ -48,18 +61,20 @@ function Rows:each(trial)
   return function()
     while at <= #self.text or read_on() do
       -- LPeg raises an error at brackets that are nested some hundreds deep.
-      local ok, row, after = pcall(pattern.match, pattern, self.text, at)
+      local ok, found, after = pcall(pattern.match, pattern, self.text, at)
       if not ok then
         advice.refuse({ line = line, text = "" }, "its brackets are nested too deep")
       end
       -- A quote may be closed in a later piece of the file.
-      if row ~= "fault" or not (self.text:sub(at, after - 1):find '"' and read_on()) then
+      if found ~= "fault" or not (self.text:sub(at, after - 1):find '"' and read_on()) then
         local text, first = self.text:sub(at, after - 1), line
         at, line = after, line + 1
         if text:byte(-1) == 10 then text = text:sub(1, -2) end
         if text:find("\n", 1, true) then line = line + select(2, text:gsub("\n", "")) end
-        local kind = type(row) == "string" and row or nil
-        row = kind == "remark" and self:split(text, separator) or kind and { text } or row or {}
+        local kind = type(found) == "string" and found or nil
+        ---@type any
+        local row = not kind and found or kind == "remark" and self:split(text, separator)
+        row = row or { kind and text }
         row.line, row.text, row.width, row.kind = first, text, #row, kind
         if #text > LONGEST_ROW then advice.refuse(row, "it is longer than the limit of 4 MiB") end
         while row[#row] == "" do
@@ -79,22 +94,66 @@ function Rows:disagrees(row)
   return row.text:find "%W" ~= nil and #(self:split(row.text, "mixed") or {}) > 1
 end
 
---- Refuses a row that has no sure cells. A title need not pass.
----@param row nimber.Row
-function Rows:check(row)
-  local omit = advice.omit(row)
-  if self:disagrees(row) then
-    local whole = ("--separator %s if only that sets cells apart"):format(self.separator)
-    local cause = "its separator is not that of the other lines"
-    advice.refuse(row, cause, "--separator mixed if each line has its own", whole, omit)
-  elseif row.kind == "fault" then
-    advice.refuse(row, "a quote is not closed, or text follows it", omit)
+--- Goes through the rows below the titles and the heading, and refuses one without sure cells.
+---@param remarks? nimber.Row[] takes the rows that may be comments, which are otherwise given
+---@return fun(): nimber.Row?
+function Rows:body(remarks)
+  local next_row, after = self:each(), self.top > 0 and self.sample[self.top].line or 0
+  local repeated = self.heading and self.heading.text
+  return function()
+    for row in next_row do
+      if remarks and row.kind == "remark" and not cell.is_missing(row[1]) then
+        remarks[#remarks + 1] = row[2] and row
+      elseif row.line > after and row.text ~= repeated then
+        if row.kind ~= "remark" and self:disagrees(row) then
+          local one = ("--separator %s if only that sets cells apart"):format(self.separator)
+          local mixed = "--separator mixed if each line has its own"
+          advice.refuse(
+            row,
+            "its separator is not that of the others",
+            mixed,
+            one,
+            advice.omit(row)
+          )
+        elseif row.kind == "fault" then
+          advice.refuse(row, "a quote is not closed, or text follows it", advice.omit(row))
+        end
+        return row
+      end
+    end
   end
 end
 
---- The first rows under a separator, and how well it suits them.
+--- Whether a row of the sample below the one at `top` has a cell that passes the test.
+---@param top integer
+---@param test fun(text: string, column: integer): any
+---@return boolean
+function Rows:has_below(top, test)
+  for index = top + 1, #self.sample do
+    for column, text in ipairs(self.sample[index]) do
+      if test(text, column) then return true end
+    end
+  end
+  return false
+end
+
+--- Whether those rows have data in this column, and no words.
+---@param top integer
+---@param column integer
+---@return boolean
+function Rows:has_data(top, column)
+  local has_one = false
+  for index = top + 1, #self.sample do
+    local row = self.sample[index]
+    local text = row.text ~= (self.sample[top] or {}).text and row[column] or ""
+    has_one = has_one or self.is_datum(text)
+    if text ~= "" and not self.is_datum(text) and not cell.is_missing(text) then return false end
+  end
+  return has_one
+end
+
 ---@param separator string
----@return { separator: string, score: integer, is_even: boolean, [integer]: nimber.Row }
+---@return nimber.Sample
 function Rows:try(separator)
   local trial, seen = { separator = separator, score = 0, is_even = true }, 0
   for row in self:each(separator) do
@@ -111,6 +170,9 @@ function Rows:try(separator)
 end
 
 --- Of two separators that split as many rows, the one that does not lie within the other's cells.
+---@param best nimber.Sample
+---@param rival nimber.Sample
+---@return nimber.Sample
 local function break_tie(best, rival)
   local has_comma = rival.separator == "comma"
   if not has_comma and rival.separator ~= "semicolon" and rival.separator ~= "bar" then
@@ -125,11 +187,11 @@ local function break_tie(best, rival)
   end
   local form, one, other = "--separator %s if that is the one", best.separator, rival.separator
   local cause = ("the separator may be the %s or the %s"):format(one, other)
-  advice.refuse(best[#best], cause, form:format(one), form:format(other))
+  return advice.refuse(best[#best], cause, form:format(one), form:format(other))
 end
 
 --- Whole numbers hold no separator, so their rows need not agree on one.
----@param trial nimber.Row[]
+---@param trial nimber.Sample
 ---@return boolean
 local function is_numeric(trial)
   local has_begun = false
@@ -145,7 +207,8 @@ end
 --- Takes the separator that splits the most rows of the sample.
 function Rows:choose()
   if self.reading.separator then return end
-  local best, trials = { score = 0 }, {}
+  local best = { score = 0, separator = "mixed", is_even = true } ---@type nimber.Sample
+  local trials = {}
   for index, separator in ipairs(self.dialect.separators) do
     trials[index] = self:try(separator)
     if trials[index].score > best.score then best = trials[index] end
@@ -173,7 +236,10 @@ end
 return function(text, more, dialect, reading)
   local self =
     setmetatable({ text = text, more = more, dialect = dialect, reading = reading }, Rows)
-  self.separator = reading.separator or "mixed"
-  self.sample = self:try(self.separator)
+  self.separator, self.top, self.is_datum = reading.separator or "mixed", 0, cell.is_datum
+  self.sample, self.missing = self:try(self.separator), {}
+  for _, mark in ipairs(reading.missing or {}) do
+    self.missing[mark] = true
+  end
   return self
 end

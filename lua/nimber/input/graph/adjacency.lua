@@ -1,8 +1,9 @@
 --- Adjacency lists, in which a row has a vertex and then all its neighbours.
 local advice = require "nimber.input.advice"
 local cell = require "nimber.input.cell"
+local doubts = require "nimber.input.graph.doubts"
 local grammar = require "nimber.input.grammar"
-local heading = require "nimber.input.graph.heading"
+local heading = require "nimber.input.heading"
 
 local adjacency = {}
 
@@ -35,7 +36,7 @@ function adjacency.is_list(rows)
     is_wide, has_no_degree = is_wide or #row > 2, has_no_degree and row[2] == "0" and #row == 2
   end
   if is_from_networkx and (has_no_degree or rows.text:find "[%s,]{['}]") then
-    advice.refuse(nil, "this is networkx's multi-line adjacency list, which is not read")
+    advice.refuse(nil, doubts.MULTILINE)
   end
   if is_from_networkx or not is_wide or sample.is_even and sample[1].width == 3 then
     return is_from_networkx
@@ -59,33 +60,19 @@ end
 
 --- The vertex before the colon, and those after it. A neighbour without a row of its own must
 --- look like one vertex.
+---@param row nimber.Row
+---@param rows nimber.Rows
 ---@param heads table<string, boolean>
 ---@return string[]
-local function split_at_colon(row, rows, sketch, heads)
+local function split_at_colon(row, rows, heads)
   local head, tail = grammar.COLON:match(row.text)
-  if not head then advice.refuse(row, "the other lines have a colon", advice.omit(row)) end
-  local separator = sketch.reading.separator or "mixed"
-  local whole = rows:split(tail, "comma")
-  local cells = whole and #whole == 1 and heads[whole[1]] and whole or rows:split(tail, separator)
-  if not cells then advice.refuse(row, "a quote is not closed", advice.omit(row)) end
-  local is_spaced = whole and #cells > #whole and not tail:find '[;|\t"]'
-  if is_spaced and #cells > 1 and not whole[1]:find " " then cells = whole end
+  local separator = rows.reading.separator or heads[" "] and "comma" or "mixed"
+  local cells = head and rows:split(tail, separator)
+    or advice.refuse(row, "this is not a vertex, a colon and its neighbours", advice.omit(row))
   for _, name in ipairs(cells) do
-    if name ~= "" and not heads[name] and not tail:find('"' .. name .. '"', 1, true) then
-      if heads.has_spaces and is_spaced and not sketch.reading.separator then
-        local one, many =
-          "--separator comma if it is one name", "--separator space if it is several"
-        advice.refuse(row, "a name may have a space in it", one, many)
-      elseif
-        name:find "[][(){}:=]"
-        or name:find " %d"
-        or cell.is_number(name) ~= cell.is_number(head)
-      then
-        sketch:doubt(
-          row,
-          advice.show(name) .. " may hold a weight; only neighbours follow the colon"
-        )
-      end
+    local is_odd = name:find "[][(){}:= ]" or cell.is_number(name) ~= cell.is_number(head)
+    if is_odd and name ~= "" and not heads[name] and not tail:find('"' .. name .. '"', 1, true) then
+      advice.doubt(rows.reading, row, advice.show(name) .. " may be more than a vertex")
     end
   end
   return table.move(cells, 1, #cells, 2, { head })
@@ -96,26 +83,29 @@ end
 ---@param has_colons boolean
 function adjacency.read(rows, sketch, has_colons)
   local heads, first = {}, rows.sample[1]
-  for row in has_colons and rows:each() or function() end do
-    local head = grammar.COLON:match(row.text) or ""
-    heads[head], heads.has_spaces = true, heads.has_spaces or head:find " " ~= nil
+  rows.top = rows.reading.heading and 1 or 0
+  if has_colons then
+    for row in rows:each() do
+      local head = grammar.COLON:match(row.text) or ""
+      heads[head], heads[" "] = true, heads[" "] or head:find " " ~= nil
+    end
+    if
+      rows.reading.heading == nil and heading.has_title_word { (grammar.COLON:match(first.text)) }
+    then
+      local skip = ("--skip %d if it is a title"):format(first.line)
+      advice.refuse(
+        first,
+        "this may be a title or a vertex",
+        skip,
+        "--no-heading if it is a vertex"
+      )
+    end
+  elseif first.text:find "^%b()." then
+    advice.refuse(first, "in an adjacency list, names such as (0, 1) need quotes")
   end
-  if
-    has_colons
-    and heading.has_title_word { grammar.COLON:match(first.text) }
-    and sketch.reading.heading == nil
-  then
-    local skip = ("--skip %d if it is a title"):format(first.line)
-    advice.refuse(first, "this may be a title or a vertex", skip, "--no-heading if it is a vertex")
-  end
-  for row in rows:each() do
-    if row.kind ~= "remark" and not (sketch.reading.heading and row.line == first.line) then
-      -- Among vertices such as (0, 1), those brackets are not round a row.
-      local is_pair = first.text:find "^%b()." and row.text:find "^%b()$"
-      if not (has_colons or is_pair) then rows:check(row) end
-      local cells = has_colons and split_at_colon(row, rows, sketch, heads)
-        or is_pair and { row.text }
-        or row
+  for row in has_colons and rows:each() or rows:body {} do
+    if row.kind ~= "remark" and (rows.top == 0 or row.line > first.line) then
+      local cells = has_colons and split_at_colon(row, rows, heads) or row
       local from = sketch:vertex(cells[1], row)
         or advice.refuse(row, "its first cell is empty", advice.omit(row))
       for index = 2, #cells do

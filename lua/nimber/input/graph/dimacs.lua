@@ -27,7 +27,7 @@ return function(text, sketch)
       from[listed], to[listed] = u, v
     end
   end
-  if not problem then advice.refuse(nil, "it has no line such as p edge 3 2") end
+  if not problem then return advice.refuse(nil, "it has no line such as p edge 3 2") end
   local join = listed == stated and sketch.join or sketch.join_once
   for edge = 1, listed do
     join(sketch, from[edge], to[edge])

@@ -24,8 +24,10 @@ return function(text, sketch)
     advice.refuse(nil, ("Graphviz has not read it within the limit of %d seconds"):format(seconds))
   end
   -- gvpr succeeds even after a syntax error.
-  if not listing or log ~= "" then advice.refuse(nil, "Graphviz says: " .. log:match "[^\n]*") end
-  local has_begun, tail = false, nil
+  if not listing or log ~= "" then
+    return advice.refuse(nil, "Graphviz says: " .. log:match "[^\n]*")
+  end
+  local has_begun, tail = false, 0 ---@type boolean, string|integer
   for kind, word in listing:gmatch "(.)([^\1]*)\1" do
     local name = word:find "^%d+$" and tostring(tonumber(word)) == word and tonumber(word) or word
     if kind == "g" then

@@ -1,6 +1,7 @@
 --- The bytes of a graph file, in any of the formats that are read, for any graph game.
 local adjacency = require "nimber.input.graph.adjacency"
 local advice = require "nimber.input.advice"
+local cell = require "nimber.input.cell"
 local grammar = require "nimber.input.grammar"
 local graph6 = require "nimber.input.graph6"
 local graphs = require "nimber.graph"
@@ -20,6 +21,7 @@ local OTHER_FORMATS = {
   { "a list of pairs on one line", "%[[[(][^][()\n]*[])], ?[[(]" },
   { "XML", "<%?xml" },
 }
+local FORMATS = cell.set "edges contest adjacency matrix dimacs dot graph6"
 local SEARCHED_BYTES = 4096
 
 ---@param text string
@@ -71,11 +73,15 @@ end
 ---@param sketch nimber.Sketch
 local function read(text, sketch)
   local reading = sketch.reading
+  if reading.format and not FORMATS[reading.format] then
+    advice.refuse(nil, ("there is no format %s"):format(reading.format))
+  end
   local format = reading.format or declared_format(text)
   if format == "dot" or format == "dimacs" then
     return require("nimber.input.graph." .. format)(text, sketch)
   end
   local rows = require "nimber.input.rows"(text, function() end, grammar.GRAPHS, reading)
+  sketch.missing = rows.missing
   local is_open = not format and not reading.columns
   if rows.sample[1] then
     if format == "graph6" or is_open and is_graph6(rows.sample) then

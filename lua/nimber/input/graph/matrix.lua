@@ -1,7 +1,7 @@
 --- An adjacency matrix, perhaps under a title or its size, and perhaps with named rows or columns.
 local advice = require "nimber.input.advice"
 local cell = require "nimber.input.cell"
-local heading = require "nimber.input.graph.heading"
+local columns = require "nimber.input.graph.columns"
 
 local MOST_ABOVE = 10
 local WORDS = { [""] = 0, ["false"] = 0, ["true"] = 1 }
@@ -31,7 +31,10 @@ local function square(all, size, offset, missing)
     matrix[u] = {}
     for v = 1, size do
       local text = row[offset + v] or ""
-      local entry = missing[text] and 0 or tonumber((text:gsub(",", "."))) or WORDS[text:lower()]
+      local entry = missing[text] and 0
+        or cell.integer(text)
+        or tonumber((text:gsub(",", ".")))
+        or WORDS[text:lower()]
       if not entry and not cell.is_missing(text) then return nil end
       matrix[u][v], matrix.is_plain = entry or -1, matrix.is_plain and (entry == 0 or entry == 1)
     end
@@ -51,8 +54,8 @@ local function label(matrix, all)
   if
     has_corner or #above == size and (size + matrix.offset > 2 or not cell.is_number(above[1]))
   then
-    local ends, is_numbered = heading.ends(above)
-    if size < 5 and ends and not is_numbered then return false end
+    local ends, pair = columns.named(above)
+    if size < 5 and ends and not pair.is_numbered then return false end
     matrix.names, top = table.move(above, #above - size + 1, #above, 1, {}), top - 1
     for column, name in ipairs(matrix.names) do
       if places[name] then return false end

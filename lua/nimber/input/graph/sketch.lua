@@ -12,51 +12,47 @@ local multigraph = require "nimber.multigraph"
 ---@field kind nimber.GraphKind
 ---@field reading nimber.Reading
 ---@field note fun(message: string)
----@field missing table<string, boolean>
+---@field missing table<string, boolean> as the rows have it
 ---@field spellings table<string, string> the first of each name
 ---@field unmatched table<integer, integer> edges that have been listed at one end only
 local Sketch = {}
 Sketch.__index = Sketch
 
-local VERBATIM = "--verbatim if it is to be taken as it stands"
-
---- Refuses, unless the user has said that names stand as they are.
 ---@param row { line: integer, text: string }?
 ---@param cause string
 ---@param ... string|false|nil the advice for other readings
 function Sketch:doubt(row, cause, ...)
-  if not self.reading.verbatim then advice.refuse(row, cause, VERBATIM, ...) end
+  advice.doubt(self.reading, row, cause, ...)
 end
 
---- Why a name may be something else, and the flag that would make it that.
+--- Refuses a name that may be something else.
 ---@param name string
 ---@param row nimber.Row
 function Sketch:check_name(name, row)
-  local shown = advice.show(name)
+  local cause, flag
   if cell.is_missing(name) or name == "-1" then
-    local flag = advice.flag("missing", name) .. " if it stands for an empty cell"
-    self:doubt(row, shown .. " may mark a missing value", flag)
-  elseif
-    cell.is_number(name)
-    and (
-      name:find "[^%d.+-]"
-      or name:find "^%d+%.%d*$" and (#name:match "%d*$" == 3 or math.type(self.graph.names[1]))
-    )
-  then
-    self:doubt(row, shown .. " is not one whole number in plain digits", advice.thousands(name))
+    cause, flag =
+      "may mark a missing value", advice.flag("missing", name) .. " if it is an empty cell"
+  elseif name:find "^%a[%w _.#]*$" and not name:find " #%D" then
+    return
+  elseif cell.is_number(name) then
+    -- Versions and addresses have points too, so a fraction is doubtful only among integers.
+    local is_fraction = name:find "^%d+%.%d+$" and type(self.graph.names[1]) == "number"
+    if not (is_fraction or name:find "[^%d.+-]" or name:find "^%d+%.%d%d%d$") then return end
+    cause, flag = "is not one whole number in plain digits", advice.thousands(name)
   elseif name:find "%c" or name:find "\u{FEFF}" or name:find "\u{200B}" then
-    self:doubt(row, shown .. " holds a character that does not show", advice.omit(row))
+    cause, flag = "holds a character that does not show", advice.omit(row)
   elseif row.text:find('"' .. name .. '"', 1, true) then
     return
   elseif name:find "%->" or name:find " %-%- " then
-    self:doubt(row, shown .. " holds an arrow", advice.omit(row))
-  elseif
-    not self.reading.comments
-    and (row.text:find(" " .. name, 1, true) and " " .. name or name):find " #%D"
-  then
+    cause, flag = "holds an arrow", advice.omit(row)
+  elseif name:find " #%D" or name:find "^#%D" and row.text:find "%s#" then
     local all, spaced = "--comments all if it does", "--comments spaced if it is part of the name"
-    advice.refuse(row, "the # may begin a comment", all, spaced)
+    if not self.reading.comments then
+      advice.refuse(row, "the # may begin a comment", all, spaced)
+    end
   end
+  if cause then self:doubt(row, advice.show(name) .. " " .. cause, flag) end
 end
 
 --- Oslo and OSLO may be one vertex, and so may an accented letter in its two encodings.
@@ -64,10 +60,10 @@ end
 ---@param row nimber.Row
 ---@return string name
 function Sketch:spell(name, row)
-  local plain = name:lower():gsub("%.$", "")
-  local key = plain:gsub("%a\xCC.", "\0"):gsub("[\xC3-\xC5].", "\0")
+  local plain = name:sub(1, name:byte(-1) == 46 and -2 or -1):lower()
   local other = self.spellings[plain]
-  if key ~= plain then
+  if utf8.len(plain) ~= #plain then
+    local key = plain:gsub("%a\xCC.", "\0"):gsub("[\xC3-\xC5].", "\0")
     local is_split = plain:find "%a\xCC" ~= nil
     other = other or self.spellings[key .. tostring(not is_split)]
     self.spellings[key .. tostring(is_split)] = name
@@ -90,7 +86,7 @@ function Sketch:vertex(text, row)
   if self.graph.numbers[text] then return text end
   local name = cell.integer(text, self.reading.thousands) or text
   if name == text or name == -1 then
-    if text:find "%W" or #text < 5 or text:find "^%d" then self:check_name(text, row) end
+    self:check_name(text, row)
     name = name == text and #text > 2 and self:spell(text, row) or name
   end
   self:add(name, row)
@@ -121,16 +117,10 @@ end
 
 ---@param from string|integer
 ---@param to string|integer
----@param is_two_way? boolean
-function Sketch:join(from, to, is_two_way)
+function Sketch:join(from, to)
   self.graph:add_edge(from, to)
-  if
-    self.kind == "directed"
-    and (is_two_way or self.reading.direction == "both")
-    and from ~= to
-  then
-    self.graph:add_edge(to, from)
-  end
+  local is_two_way = self.kind == "directed" and self.reading.direction == "both"
+  if is_two_way and from ~= to then self.graph:add_edge(to, from) end
 end
 
 --- For formats that may list an undirected edge at both its ends.
@@ -188,8 +178,5 @@ end
 return function(kind, reading, note)
   local self = { graph = multigraph.new(), kind = kind, reading = reading, note = note }
   self.missing, self.spellings, self.unmatched = {}, {}, {}
-  for _, mark in ipairs(reading.missing or {}) do
-    self.missing[mark] = true
-  end
   return setmetatable(self, Sketch)
 end
