@@ -89,6 +89,7 @@ end
 
 local function new_game(kind, options, endings, form, fields)
   local rules = { misere = kind.misere, partisan = kind.partisan, scoring = kind.scoring ~= nil }
+  rules.fixed = true
   function rules.moves(state, move)
     for index, option in ipairs(options[node_of(form, state)] or {}) do
       local to = state_of(form, option[1])

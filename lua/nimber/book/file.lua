@@ -23,11 +23,7 @@ end
 ---@param text string
 ---@return string
 function book_file.printable(text)
-  return (
-    text:gsub(utf8.len(text) and "%c" or "[%c\128-\255]", function(byte)
-      return ("\\%03d"):format(byte:byte())
-    end)
-  )
+  return (core.printable(text):gsub("[\t\n]", { ["\t"] = "\\009", ["\n"] = "\\010" }))
 end
 
 return book_file
