@@ -87,7 +87,7 @@ local RULES = [[
       end
     end
   end
-  return { moves = moves, bounds = $bounds }, function(n) return $state end]]
+  return { moves = moves, bounds = $bounds, fixed = true }, function(n) return $state end]]
 
 -- As arrays of numbers, which the compiler copies far sooner than a table for each move.
 local function flatten(options)

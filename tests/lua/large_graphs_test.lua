@@ -77,6 +77,7 @@ end
 local function new_game(case, options, form)
   return nimber.game {
     compile = true,
+    fixed = true,
     misere = case.misere,
     partisan = case.partisan,
     bounds = case.bounds,
