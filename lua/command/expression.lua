@@ -4,6 +4,7 @@ local errors = require "nimber.errors"
 local formula = require "nimber.workbench.discover.formula"
 local script = require "nimber.command.script"
 local status = require "nimber.command.status"
+local unknown_name = require "nimber.command.names"
 
 --- The text is first compiled alone, so that a complaint is about what the user typed.
 ---@param text string
@@ -21,7 +22,10 @@ local function load_expression(text, noun, names)
         :gsub("^unexpected symbol near <eof>", "it is unfinished")
         :gsub("near <eof>", "after it"))
   end
-  if text:find "^%s*function%s*%(" then return chunk end
+  local is_function = text:find "^%s*function%s*%("
+  problem = unknown_name(text, is_function and {} or names, globals)
+  if problem then return nil, problem end
+  if is_function then return chunk end
   local source = ("return function(%s) return %s\nend"):format(table.concat(names, ", "), text)
   return load(source, "=" .. noun, "t", globals)
 end

@@ -2,6 +2,7 @@
 
 local script = require "nimber.command.script"
 local status = require "nimber.command.status"
+local unknown_name = require "nimber.command.names"
 
 local pool = {}
 
@@ -41,6 +42,9 @@ local function rule_source(flag, expression)
     local reason = problem and problem:gsub("^.-:%d+: ", "") or "it must have one value"
     status.wrong_usage("--%s takes a Lua expression, not '%s': %s", flag, expression, reason)
   end
+  local globals = setmetatable({ nimber = true }, { __index = _G })
+  problem = unknown_name(expression, { "total", "picks" }, globals)
+  if problem then status.wrong_usage("cannot read --%s: %s", flag, problem) end
   return ("function(total, picks) return (%s\n) end"):format(expression)
 end
 
