@@ -10,11 +10,12 @@ int nb_lua_open_arguments(lua_State *L);
 /* Raises "NAME must be EXPECTED, not VALUE". */
 _Noreturn void nb_lua_refuse(lua_State *L, int index, const char *name, const char *expected);
 
+/* 2^53 itself is not, since 2^53 + 1 is rounded to it. */
 static inline bool nb_lua_is_exact_as_float(int64_t value) {
-    return value >= -(INT64_C(1) << 53) && value <= INT64_C(1) << 53;
+    return value > -(INT64_C(1) << 53) && value < INT64_C(1) << 53;
 }
 
-/* An integer, or a float that is one and lies within 2^53. */
+/* An integer, or a float that is one and is smaller than 2^53. */
 bool nb_lua_to_integer(lua_State *L, int index, int64_t *value);
 int64_t nb_lua_check_integer(lua_State *L, int index, const char *name, int64_t least);
 

@@ -207,7 +207,7 @@ static _Noreturn void refuse(lua_State *L, int index, int base, const char *what
                         : found == CONTAINS_ITSELF ? "a table that contains itself"
                                                    : nb_lua_describe(L, value);
     nb_lua_raise(L, NIMBER_STATE,
-                 "%s %s %s%s; states and labels are made of integers (as floats, up to 2^53), "
+                 "%s %s %s%s; states and labels are made of integers (as floats, below 2^53), "
                  "strings, booleans and plain tables",
                  what, top > base ? "holds" : "is", shown, push_path(L, base + 1, top));
 }

@@ -65,7 +65,7 @@ end
 
 function TestStates.test_equal_values_are_one_state()
   same(still(3.0) == still(3), true)
-  same(still { 3.0, { 2 ^ 53 } } == still { 3, { 1 << 53 } }, true)
+  same(still { 3.0, { 2 ^ 53 - 1 } } == still { 3, { (1 << 53) - 1 } }, true)
   same(still { [3] = "c", [1] = "a", [2] = "b" } == still { "a", "b", "c" }, true)
   same(still { [3] = 7, [1] = 5, [2] = 6 } == still { 5, 6, 7 }, true)
   same(still { x = 1, y = 2 } == still { y = 2, x = 1 }, true)

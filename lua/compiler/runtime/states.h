@@ -29,7 +29,7 @@ NC_INLINE nc_value nc_unpack(nc_vm *vm, const nimber_words *state) {
 /* Appends the value to the machine's `encoded`, or fails if it is no state. */
 void nc_encode(nc_vm *vm, nc_value value);
 
-/* An integer, or a float that is one and lies within 2^53. Fails on anything else. */
+/* An integer, or a float that is one and is smaller than 2^53. Fails on anything else. */
 int64_t nc_exact_integer(nc_vm *vm, nc_value value);
 
 #endif
