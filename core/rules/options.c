@@ -26,13 +26,30 @@ nimber_status nb_options_add(nb_options *options, nb_option option) {
     return options->entries.status;
 }
 
+/* Moves that end the game can differ only in their points, and in who is then to move. */
+static void write_ending(int64_t points, bool again, nimber_buffer *out) {
+    if (points == 0 && !again) {
+        nimber_write_array(out, 0);
+        return;
+    }
+    nimber_write_map(out, (size_t)again + (points != 0));
+    if (again) nimber_write_string(out, "again", strlen("again"));
+    if (again) nimber_write_boolean(out, true);
+    if (points != 0) nimber_write_string(out, "points", strlen("points"));
+    if (points != 0) nimber_write_integer(out, points);
+}
+
+/* The default says what the move leaves, so it does not depend on the order of the moves. */
 static void write_label(nimber_call *call, const nimber_option *option, nimber_buffer *out) {
-    if (option->label.size > 0)
+    if (option->label.size > 0) {
         nimber_buffer_append(out, option->label.data, option->label.size);
-    else if (option->count == 1 && option->parts[0].size > 0)
-        nb_state_of_key(call->game, option->parts[0], out);
-    else
-        nimber_write_integer(out, (int64_t)call->emitted);
+        return;
+    }
+    size_t left = 0;
+    for (size_t i = 0; i < option->count; i++) left += option->parts[i].size > 0;
+    if (left == 0) write_ending(option->points, call->is_again, out);
+    if (left > 0 && option->count > 1) nimber_write_array(out, left);
+    for (size_t i = 0; i < option->count; i++) nb_state_of_key(call->game, option->parts[i], out);
 }
 
 static bool receive(nimber_call *call, const nimber_option *option) {

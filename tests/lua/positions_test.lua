@@ -130,12 +130,15 @@ function TestSums.test_over_ends_only_its_own_part()
     move(nimber.sum("b", "c"))
   end)
   local moves = game("a"):moves()
-  same({ field(moves, "label"), field(moves[2].to.parts, "state") }, { { 1, 2 }, { "b", "c" } })
+  same(
+    { field(moves, "label"), field(moves[2].to.parts, "state") },
+    { { {}, { "b", "c" } }, { "b", "c" } }
+  )
   same(
     { moves[1].to.state == nimber.over, moves[1].to:wins(), moves[1].to:misere():wins() },
     { true, false, true }
   )
-  same((game "a" + nim(2)):play(1, 1):grundy(), 2)
+  same((game "a" + nim(2)):play({}, 1):grundy(), 2)
 end
 
 function TestSums.test_misere_sums_are_searched_not_xored()
