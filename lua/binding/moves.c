@@ -6,6 +6,7 @@
 #include "binding/long_strings.h"
 #include "binding/position.h"
 #include "binding/states.h"
+#include "binding/stopwatch.h"
 
 #define LIST_TYPE "nimber.moves"
 
@@ -151,9 +152,12 @@ static int list_tostring(lua_State *L) {
     luaL_Buffer text;
     luaL_buffinit(L, &text);
     if (count == 0) luaL_addstring(&text, "no moves");
+    nb_stopwatch watch = {0};
     for (lua_Integer i = 1; i <= count; i++) {
+        size_t size;
         lua_rawgeti(L, 1, i);
-        luaL_tolstring(L, -1, NULL);
+        luaL_tolstring(L, -1, &size);
+        nb_lua_check(L, nb_stopwatch_count(&watch, nb_lua_host_of(L)->context, size));
         lua_remove(L, -2);
         luaL_addvalue(&text);
         if (i < count) luaL_addchar(&text, '\n');

@@ -4,8 +4,11 @@
 #include <stdlib.h>
 
 #include "binding/arguments.h"
+#include "binding/stopwatch.h"
+#include "nimber_lua.h"
 
-enum { ENCODE_SLOTS = 16 };
+/* A table that was once large is slow to go through, however little it holds. */
+enum { ENCODE_SLOTS = 16, STEPS_PER_VALUE = 4, STEPS_PER_TABLE = 256 };
 
 typedef enum problem {
     NO_PROBLEM,
@@ -16,7 +19,8 @@ typedef enum problem {
     TOO_DEEP,
     TOO_LARGE,
     NO_STACK,
-    NO_MEMORY
+    NO_MEMORY,
+    STOPPED
 } problem;
 
 /* After a problem the Lua stack holds, from `base`, the keys and values that lead to it. */
@@ -26,6 +30,7 @@ typedef struct encoder {
     size_t start;
     nimber_buffer entries; /* of the tables being written, outermost first */
     int nesting;
+    nb_stopwatch watch;
     const void *tables[NIMBER_MAX_STATE_NESTING];
 } encoder;
 
@@ -152,6 +157,8 @@ static problem encode_value(encoder *e, int index) {
     lua_State *L = e->L;
     int type = lua_type(L, index);
     int64_t integer;
+    size_t steps = type == LUA_TTABLE ? STEPS_PER_TABLE : STEPS_PER_VALUE;
+    if (nb_stopwatch_count(&e->watch, e->out->context, steps) != NIMBER_OK) return STOPPED;
     if (type == LUA_TTABLE) {
         problem found = encode_table(e, index);
         if (found != NO_PROBLEM) return found;
@@ -192,6 +199,7 @@ static _Noreturn void refuse(lua_State *L, int index, int base, const char *what
     }
     luaL_checkstack(L, 8, NULL);
     if (found == NO_MEMORY) nb_lua_check(L, NIMBER_LIMIT);
+    if (found == STOPPED) nb_lua_check(L, nimber_latest_failure(nb_lua_host_of(L)->context));
     if (found == TOO_LARGE)
         nb_lua_raise(L, NIMBER_STATE, "%s is larger than the limit of %d bytes", what,
                      NIMBER_MAX_STATE_BYTES);
@@ -219,6 +227,7 @@ void nb_lua_encode(lua_State *L, int index, const char *what, nimber_buffer *out
     e.start = out->size;
     e.entries = (nimber_buffer){.context = out->context};
     e.nesting = 0;
+    e.watch = (nb_stopwatch){0};
     int base = lua_gettop(L);
     if (index < 0) index = base + 1 + index;
     problem found = encode_value(&e, index);
@@ -295,10 +304,12 @@ void nb_lua_push_words(lua_State *L, const nimber_words *state) {
 /* nimber.format(state) */
 static int format(lua_State *L) {
     lua_settop(L, 1);
+    /* The sandbox would refuse a longer string anyway, but only once it had been written. */
+    size_t most = nb_lua_host_of(L)->is_sandboxed ? NIMBER_SANDBOX_MAX_STRING + 1024 : SIZE_MAX;
     if (lua_touserdata(L, 1) == nb_lua_host_of(L)->over)
         lua_pushliteral(L, "over");
     else
-        nb_lua_push_literal(L, nb_lua_push_encoded(L, 1, "the state"), SIZE_MAX);
+        nb_lua_push_literal(L, nb_lua_push_encoded(L, 1, "the state"), most);
     return 1;
 }
 

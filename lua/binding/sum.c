@@ -1,5 +1,6 @@
 #include "binding/sum.h"
 
+#include "binding/arguments.h"
 #include "binding/errors.h"
 #include "binding/long_strings.h"
 #include "binding/states.h"
@@ -49,6 +50,7 @@ static int new_sum(lua_State *L) {
     size_t count = 0;
     nimber_buffer_reset(scratch);
     for (int i = 1, last = lua_gettop(L); i <= last; i++) {
+        if (i % 16 == 0) nb_lua_check_sandbox_time(L);
         count += stage_argument(L, i, scratch);
         nb_lua_check(L, scratch->status);
         if (count > NIMBER_MAX_PARTS || scratch->size > (size_t)16 * NIMBER_MAX_STATE_BYTES)
