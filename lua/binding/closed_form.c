@@ -1,7 +1,6 @@
 #include "binding/closed_form.h"
 
 #include "binding/arguments.h"
-#include "binding/scripted.h"
 
 typedef struct request {
     nb_lua_callback callback; /* first, so that a reader finds the rest */
@@ -36,7 +35,12 @@ static void read_options(lua_State *L, nb_lua_callback *callback) {
 }
 
 static nimber_status ask(void *self, request *asked) {
-    NB_TRY(nb_lua_scripted_call(self, &asked->callback));
+    nb_lua_formulas *formulas = self;
+    nb_meter *meter = &formulas->audit.meter;
+    nimber_call *call = asked->callback.call;
+    if (meter->is_on) NB_TRY(nb_meter_enter(meter, call));
+    nimber_status status = formulas->call(self, &asked->callback);
+    NB_TRY(meter->is_on ? nb_meter_leave(meter, call, status) : status);
     return asked->declined ? NIMBER_DECLINED : NIMBER_OK;
 }
 
@@ -46,9 +50,23 @@ static bool is_covered(const nimber_question *question, const nimber_call *call)
     return question->count == 1 && question->parts[0].size > 0 && question->misere == misere;
 }
 
+static nimber_status audit(void *self, unsigned tests, nimber_bytes key, nimber_bytes argument,
+                           nimber_call *call) {
+    return nb_audit_closed_form(&((nb_lua_formulas *)self)->audit, tests, key, argument, call);
+}
+
+/* Under misère play the memo keeps the whole of a value, whatever was asked. */
+static nimber_status audit_claim(void *self, const nimber_question *question, nimber_call *call) {
+    if (!is_covered(question, call)) return NIMBER_DECLINED;
+    bool has_grundy = nimber_game_flags(nimber_call_game(call)) & NIMBER_DIRECT_VALUES;
+    bool is_exact = has_grundy && (question->value != 0 || question->misere);
+    return audit(self, NB_CLAIMED_OUTCOME | (is_exact ? NB_CLAIMED_GRUNDY : 0), question->parts[0],
+                 (nimber_bytes){0}, call);
+}
+
 static nimber_status by_value(void *self, const nimber_question *question, nimber_call *call,
                               uint64_t *value) {
-    if (!is_covered(question, call)) return NIMBER_DECLINED;
+    NB_TRY(audit_claim(self, question, call));
     request asked = {.callback = {.rule = NB_RULE_GRUNDY,
                                   .state = question->parts[0],
                                   .call = call,
@@ -61,7 +79,7 @@ static nimber_status by_value(void *self, const nimber_question *question, nimbe
 /* A loss has the value 0. Of a win, only that its value is another is known. */
 static nimber_status by_loss(void *self, const nimber_question *question, nimber_call *call,
                              uint64_t *value) {
-    if (!is_covered(question, call)) return NIMBER_DECLINED;
+    NB_TRY(audit_claim(self, question, call));
     request asked = {.callback = {.rule = NB_RULE_LOSES,
                                   .state = question->parts[0],
                                   .call = call,
@@ -112,9 +130,23 @@ static bool pass_on_first(void *data, const nimber_option *option, bool again) {
     return true;
 }
 
+/* Where the checks need the values of options, they take those from the other closed forms. */
+static nimber_status audit_moves_to_value(void *self, const nimber_question *question,
+                                          nimber_call *call) {
+    unsigned tests = NB_MOVES_TO_ZERO | NB_CLAIMED_OUTCOME;
+    if (!question->first_only) tests |= NB_ALL_SUCH_MOVES;
+    if (question->value == 0)
+        return audit(self, tests, question->parts[0], (nimber_bytes){0}, call);
+    uint8_t value[NIMBER_INTEGER_BYTES];
+    size_t size = nimber_encode_integer(value, (int64_t)question->value);
+    return audit(self, tests | NB_MOVES_TO_OTHERS | NB_CLAIMED_GRUNDY, question->parts[0],
+                 (nimber_bytes){value, size}, call);
+}
+
 static nimber_status moves_to_value(void *self, const nimber_question *question,
                                     nimber_call *call) {
     if (!is_covered(question, call) || question->value > INT64_MAX) return NIMBER_DECLINED;
+    NB_TRY(audit_moves_to_value(self, question, call));
     value_search search = {self, question, call};
     NB_TRY(question->first_only
                ? nimber_pass_failure(call,
@@ -125,6 +157,7 @@ static nimber_status moves_to_value(void *self, const nimber_question *question,
 
 static nimber_status moves_with_label(void *self, nimber_bytes key, nimber_bytes label,
                                       nimber_call *call) {
+    NB_TRY(audit(self, NB_LABELLED_MOVES, key, label, call));
     return ask_options(self, NB_RULE_MOVES_WITH_LABEL, key, label, call);
 }
 

@@ -2,7 +2,7 @@
 
 #include "binding/arguments.h"
 #include "binding/callback.h"
-#include "binding/chance.h"
+#include "binding/checks/colon.h"
 #include "binding/closed_form.h"
 #include "binding/queries.h"
 #include "binding/states.h"
@@ -11,14 +11,14 @@
 enum { CALLS_PER_LOOK = 256 };
 
 typedef struct scripted {
+    nb_lua_formulas formulas; /* first, for the closed forms and the audit's hooks */
     nb_lua_host *host;
     nimber_game *game;
     nimber_buffer encoded; /* what a rule has just handed over */
     size_t unfinished_moves;
     bool emitting;  /* the core may call `progress` then, which must not call `move` */
     bool uses_move; /* it has been seen to, or its code does */
-    bool depends_on_chance, compiles_itself;
-    unsigned random_calls;    /* that have been run again, up to a limit */
+    bool compiles_itself;
     unsigned until_compiling; /* calls before it next considers that, or 0 for never */
 } scripted;
 
@@ -218,7 +218,6 @@ typedef struct request {
     nb_lua_rule rule;
     nimber_bytes key;
     const nimber_words *words;
-    void *data;
 } request;
 
 static inline nimber_status run(const request *asked, nimber_call *call, void *data) {
@@ -239,34 +238,15 @@ static inline nimber_status run(const request *asked, nimber_call *call, void *d
     return nb_lua_call_back(&callback);
 }
 
-static nimber_status run_again(void *data, nimber_call *call, uint64_t *digest) {
-    const request *asked = data;
-    if (asked->rule != NB_RULE_RESULT) return run(asked, call, asked->data);
-    bool ended = false;
-    nimber_outcome outcome = NIMBER_LOSS;
-    NB_TRY(run(asked, call, &(verdict){&ended, &outcome}));
-    *digest += ended ? 2 + (uint64_t)outcome : 0;
-    return NIMBER_OK;
+static nimber_status run_for_audit(void *self, const nb_ask *asked, nimber_call *call) {
+    verdict out = {asked->ended, asked->outcome};
+    return run(&(request){self, asked->rule, asked->key}, call,
+               asked->rule == NB_RULE_RESULT ? (void *)&out : self);
 }
 
-/* The rules stay refused until the game is cleared, since the memo may hold what chance gave. */
-static nimber_status refuse_chance(const request *asked, nimber_call *call) {
-    asked->self->depends_on_chance = true;
-    return nimber_fail(
-        call, NIMBER_UNSUPPORTED,
-        "chance is not supported: the %s rule of %s uses math.random, and gives "
-        "different answers for one state. It may only shuffle the order of its moves",
-        nb_lua_rule_name(asked->rule), nimber_game_title(asked->self->game));
-}
-
-/* The first few calls are run often enough to catch a coin. After that the many calls do it. */
-static nimber_status check_chance(const request *asked, nimber_call *call) {
-    enum { FIRST_CALLS = 256, MANY_RUNS = 64, FEW_RUNS = 2 };
-    bool is_early = asked->self->random_calls < FIRST_CALLS, differ;
-    asked->self->random_calls += is_early;
-    NB_TRY(nimber_pass_failure(call, nb_lua_compare_runs(call, is_early ? MANY_RUNS : FEW_RUNS,
-                                                         run_again, (void *)asked, &differ)));
-    return differ ? refuse_chance(asked, call) : NIMBER_OK;
+static nb_ask ask_of(scripted *self, nb_lua_rule rule, nimber_bytes key, void *data) {
+    verdict out = rule == NB_RULE_RESULT ? *(verdict *)data : (verdict){0};
+    return (nb_ask){run_for_audit, self, rule, key, out.ended, out.outcome};
 }
 
 static int call_compiler(lua_State *L) {
@@ -281,7 +261,9 @@ static int call_compiler(lua_State *L) {
 
 /* Under compile = "auto". Compiling takes about as long as a query must have run for it. */
 static nimber_status consider_compiling(scripted *self, nimber_call *call) {
-    bool is_due = self->random_calls == 0 && nb_lua_may_compile(self->host, call, 0.2);
+    const nb_audit *audit = &self->formulas.audit;
+    bool is_due = audit->random_calls == 0 && !audit->meter.is_on &&
+                  nb_lua_may_compile(self->host, call, 0.2);
     self->until_compiling = is_due ? 0 : CALLS_PER_LOOK;
     return is_due ? nimber_pass_failure(call, nb_lua_enter(self->host, call_compiler, self))
                   : NIMBER_OK;
@@ -289,14 +271,17 @@ static nimber_status consider_compiling(scripted *self, nimber_call *call) {
 
 static inline nimber_status ask(scripted *self, nb_lua_rule rule, nimber_bytes key,
                                 nimber_call *call, void *data) {
-    request asked = {self, rule, key, key.size > 0 ? NULL : nimber_batch_of(call)->state, data};
+    request asked = {self, rule, key, key.size > 0 ? NULL : nimber_batch_of(call)->state};
     if (rule >= NB_RULE_ESTIMATE) return run(&asked, call, data);
-    if (self->depends_on_chance) return refuse_chance(&asked, call);
     if (self->until_compiling > 0 && --self->until_compiling == 0)
         NB_TRY(consider_compiling(self, call));
+    nb_audit *audit = &self->formulas.audit;
+    if (nb_audit_is_due(audit, rule))
+        return nb_audit_call(audit, ask_of(self, rule, key, data), call);
     uint64_t chance = *self->host->chance;
     NB_TRY(run(&asked, call, data));
-    return chance == *self->host->chance ? NIMBER_OK : check_chance(&asked, call);
+    if (chance == *self->host->chance) return NIMBER_OK;
+    return nb_audit_chance(audit, ask_of(self, rule, key, data), call);
 }
 
 /* --- The rules interface -------------------------------------------------------------------- */
@@ -326,7 +311,7 @@ static nimber_status show(void *self, nimber_bytes key, nimber_call *call, nimbe
     return ask(self, NB_RULE_SHOW, key, call, text);
 }
 
-nimber_status nb_lua_scripted_call(void *data, nb_lua_callback *callback) {
+static nimber_status call_closed_form(void *data, nb_lua_callback *callback) {
     scripted *self = callback->data = data;
     callback->host = self->host;
     callback->game = self->game;
@@ -340,13 +325,13 @@ nimber_status nb_lua_scripted_call(void *data, nb_lua_callback *callback) {
 
 static void clear(void *data) {
     scripted *self = data;
-    self->depends_on_chance = false;
-    self->random_calls = 0;
+    nb_audit_clear(&self->formulas.audit);
     self->until_compiling = self->compiles_itself ? CALLS_PER_LOOK : 0;
 }
 
 static void release(void *data) {
     scripted *self = data;
+    nb_audit_clear(&self->formulas.audit);
     nimber_buffer_free(&self->encoded);
     nimber_free(self->encoded.context, self, sizeof *self);
 }
@@ -354,6 +339,7 @@ static void release(void *data) {
 /* --- The constructor ------------------------------------------------------------------------ */
 
 /* core.game(definition [, compile]), where the definition is a table that nimber.game has checked.
+   `is_trusted` in it spares the rules the checks that run unasked.
    `compile` is called with the game once a query has run long enough to repay that. */
 static int new_game(lua_State *L) {
     enum { DEFINITION = 1, COMPILE, GAME };
@@ -363,6 +349,7 @@ static int new_game(lua_State *L) {
     nb_lua_watch_chance(L, host);
     nimber_game **game = nb_lua_push_empty_game(L);
     unsigned given = nb_lua_keep_rules(L, DEFINITION, GAME);
+    nb_lua_refuse_colons(L, DEFINITION);
     lua_createtable(L, 2, 0); /* the compiler puts what a build needs after this */
     lua_pushvalue(L, COMPILE);
     lua_rawseti(L, -2, 1);
@@ -378,16 +365,25 @@ static int new_game(lua_State *L) {
                           .clear = clear,
                           .release = release};
     nb_lua_add_closed_forms(L, given, &rules);
+    /* The catalog's games are checked by its tests. */
+    bool is_trusted = rules.flags & NIMBER_ALWAYS_ENDS || nb_lua_flag(L, DEFINITION, "is_trusted");
+    bool may_hold_turn = nb_lua_field(L, DEFINITION, "partisan") == LUA_TNIL;
+    lua_settop(L, GAME);
 
     scripted *self = nimber_resize(host->context, NULL, 0, sizeof *self);
     if (!self) nb_lua_raise(L, NIMBER_LIMIT, "%s", nimber_message(host->context));
-    *self = (scripted){.host = host,
+    *self = (scripted){.formulas = {.audit = {.is_trusted = is_trusted,
+                                              .may_hold_turn = may_hold_turn,
+                                              .has_loses = given >> NB_RULE_LOSES & 1},
+                                    .call = call_closed_form},
+                       .host = host,
                        .encoded.context = host->context,
                        .compiles_itself = lua_isfunction(L, COMPILE)};
+    nb_audit_init(&self->formulas.audit, host, &rules);
     clear(self);
     nimber_status status = nimber_game_new(host->context, &rules, self, game);
     if (status == NIMBER_OK)
-        self->game = *game;
+        self->formulas.audit.meter.game = self->game = *game;
     else
         release(self);
     nb_lua_finish_game(L, status, DEFINITION);

@@ -2,12 +2,13 @@
 #ifndef NB_LUA_SCRIPTED_H
 #define NB_LUA_SCRIPTED_H
 
-#include "binding/callback.h"
-#include "binding/host.h"
+#include "binding/checks/audit.h"
 
 int nb_lua_open_scripted(lua_State *L);
 
-/* Fills in the rest of a callback of a closed form, `move` too where it takes that, and runs it. */
-nimber_status nb_lua_scripted_call(void *data, nb_lua_callback *callback);
+/* The `self` of such a game's rules begins with its audit. */
+static inline nb_audit *nb_lua_audit_of(void *self) {
+    return self;
+}
 
 #endif

@@ -205,7 +205,7 @@ function TestBook.test_facts_without_a_fingerprint_go_to_the_first_rules_that_pa
     }),
     subtraction({ 1, 3, 4 }, {
       normalize = function(heap)
-        return heap % 5
+        return heap % 7
       end,
     }),
   }

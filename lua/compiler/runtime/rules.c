@@ -1,5 +1,6 @@
 #include "compiler/runtime/rules.h"
 
+#include "binding/scripted.h"
 #include "compiler/runtime/heap.h"
 #include "compiler/runtime/moves.h"
 #include "compiler/runtime/runner.h"
@@ -158,11 +159,35 @@ static void drop_failed_run(nc_runner *self) {
     machine->refusal = NULL;
 }
 
+/* Set while a check of the rules is running one of them. */
+static nb_meter *meter_of(const nc_runner *self) {
+    return self->may_call_lua ? self->program->host->meter : NULL;
+}
+
+enum { METERED_POLLS = NB_LONGEST_CALL_FUEL / NC_ITERATIONS_PER_POLL };
+
+static void charge_iterations(nc_machine *machine, nb_meter *meter) {
+    int64_t polls = METERED_POLLS - machine->polls_left + 1;
+    meter->fuel -= polls * NC_ITERATIONS_PER_POLL - machine->vm.countdown;
+    machine->polls_left = 0;
+}
+
+/* A check has no use for the interpreter's words. The run takes the rule's caches with it. */
+static nimber_status fail_in_check(nc_runner *self, const nc_request *asked, nb_meter *meter) {
+    meter->has_undone |= self->program->writes_outside;
+    if (self->machine.polls_left == 0) return nb_meter_cut_off(asked->call);
+    return nimber_fail(asked->call, NIMBER_RULE, "a compiled rule failed in a check");
+}
+
 /* The first change to an outside table starts the run again, on a copy of those tables. */
 static nimber_status recover(nc_runner *self, const nc_request *asked) {
     nc_machine *machine = &self->machine;
     bool starts_again = machine->needs_own_constants && !self->program->is_automatic;
-    nimber_status status = starts_again ? NIMBER_OK : nc_explain_failure(self, asked);
+    nb_meter *meter = meter_of(self);
+    nimber_status status = NIMBER_OK;
+    if (!starts_again)
+        status = meter ? fail_in_check(self, asked, meter) : nc_explain_failure(self, asked);
+    if (meter) charge_iterations(machine, meter);
     drop_failed_run(self);
     machine->repeated = starts_again ? nimber_call_count(asked->call) : 0;
     if (!starts_again) return status;
@@ -185,31 +210,47 @@ static nimber_status ask(nc_runner *self, const nc_request *asked) {
         return ask_unusually(self, asked);
     nc_machine_start(machine, asked->call);
     if (machine->repeated == 0) machine->enough_at = SIZE_MAX;
+    if (NC_RARELY(meter_of(self))) machine->polls_left = METERED_POLLS;
     self->is_running = true;
     if (_setjmp(machine->start) != 0) return recover(self, asked);
     (asked->rule == NB_RULE_MOVES ? run_moves : run_other)(self, asked);
     self->is_running = false;
     machine->repeated = 0;
+    if (NC_RARELY(machine->polls_left > 0)) charge_iterations(machine, meter_of(self));
     return NIMBER_OK;
+}
+
+static nimber_status run_for_audit(void *self, const nb_ask *asked, nimber_call *call) {
+    return ask(self, &(nc_request){asked->rule, asked->key, call, asked->ended, asked->outcome});
+}
+
+/* The audit looks at the calls of the querying thread, which stand for those of the others. */
+static inline nimber_status ask_audited(nc_runner *self, const nc_request *asked) {
+    nb_audit *audit = self->may_call_lua ? nb_lua_audit_of(self->interpreted->self) : NULL;
+    if (!audit || !nb_audit_is_due(audit, asked->rule)) return ask(self, asked);
+    return nb_audit_call(
+        audit,
+        (nb_ask){run_for_audit, self, asked->rule, asked->key, asked->answer, asked->outcome},
+        asked->call);
 }
 
 /* --- The rules interface -------------------------------------------------------------------- */
 
 static nimber_status moves(void *self, nimber_bytes key, nimber_call *call) {
-    return ask(self, &(nc_request){NB_RULE_MOVES, key, call});
+    return ask_audited(self, &(nc_request){NB_RULE_MOVES, key, call});
 }
 
 static nimber_status normalize(void *self, nimber_bytes key, nimber_call *call) {
-    return ask(self, &(nc_request){NB_RULE_NORMALIZE, key, call});
+    return ask_audited(self, &(nc_request){NB_RULE_NORMALIZE, key, call});
 }
 
 static nimber_status split(void *self, nimber_bytes key, nimber_call *call) {
-    return ask(self, &(nc_request){NB_RULE_SPLIT, key, call});
+    return ask_audited(self, &(nc_request){NB_RULE_SPLIT, key, call});
 }
 
 static nimber_status result(void *self, nimber_bytes key, nimber_call *call, bool *ended,
                             nimber_outcome *outcome) {
-    return ask(self, &(nc_request){NB_RULE_RESULT, key, call, ended, outcome});
+    return ask_audited(self, &(nc_request){NB_RULE_RESULT, key, call, ended, outcome});
 }
 
 static nimber_status estimate(void *self, nimber_bytes key, nimber_call *call, double *standing) {
@@ -230,6 +271,9 @@ static nimber_status search_array(void *data, nb_array_search *search, nimber_ca
     nc_machine *machine = &self->machine;
     nc_program *program = self->program;
     if (self->is_running || program->is_given_up || program->writes_outside) return NIMBER_DECLINED;
+    /* A check must count every call. */
+    if (self->may_call_lua && nb_lua_audit_of(self->interpreted->self)->meter.is_on)
+        return NIMBER_DECLINED;
     if (self->may_call_lua) NB_TRY(nc_program_seek_array(program, call));
     const nc_array_code *code = program->array;
     *has_run = code && is_compiled_for(code->form, search->form);
@@ -280,6 +324,23 @@ static nimber_status moves_with_label(void *data, nimber_bytes key, nimber_bytes
     return given->rules.moves_with_label(given->self, key, label, call);
 }
 
+/* So does the audit. A review may clear the game, and so free this build. */
+
+static nimber_status audit(void *data, const nimber_reliance *reliance, nimber_call *call) {
+    const nc_interpreted *given = ((const nc_runner *)data)->interpreted;
+    return given->rules.audit(given->self, reliance, call);
+}
+
+static nimber_status review(void *data, nimber_status status, nimber_call *call) {
+    const nc_interpreted *given = ((const nc_runner *)data)->interpreted;
+    return given->rules.review(given->self, status, call);
+}
+
+static nimber_status admit_to_sum(void *data, nimber_bytes key, nimber_call *call) {
+    const nc_interpreted *given = ((const nc_runner *)data)->interpreted;
+    return given->rules.admit_to_sum(given->self, key, call);
+}
+
 nc_rules *nc_rules_new(nimber_game *game, nc_program **program) {
     void *earlier;
     if (nimber_game_rules(game, &earlier)->clear == clear) uninstall(earlier);
@@ -308,6 +369,10 @@ void nc_rules_install(nc_rules *self) {
                           .evaluate = given->evaluate ? evaluate : NULL,
                           .moves_to_value = given->moves_to_value ? moves_to_value : NULL,
                           .moves_with_label = given->moves_with_label ? moves_with_label : NULL,
+                          .audit = given->audit ? audit : NULL,
+                          .review = review,
+                          .admit_to_sum = given->admit_to_sum ? admit_to_sum : NULL,
+                          .restore = nb_restore_refusal,
                           .clear = clear,
                           .new_worker = new_worker,
                           .free_worker = free_worker,

@@ -63,6 +63,7 @@ local function with_values(plain)
   if plain.has_values then return plain end
   return core.game {
     name = plain.name,
+    is_trusted = true,
     limits = { shortcuts = false },
     moves = function(state, move)
       for _, option in ipairs(plain(state):moves()) do

@@ -1,10 +1,10 @@
 --- nimber.check: looks, on small positions, for the mistakes that make a solver silently wrong.
 local budget = require "nimber.budget"
-local closed_form = require "nimber.workbench.check.closed_form"
 local core = require "nimber.core"
 local errors = require "nimber.errors"
 local explore = require "nimber.workbench.check.explore"
 local hints = require "nimber.workbench.check.hints"
+local plain = require "nimber.workbench.check.plain"
 local prose = require "nimber.prose"
 local ranges = require "nimber.workbench.tables.ranges"
 local survey = require "nimber.workbench.tables.survey"
@@ -27,6 +27,7 @@ local GUESSED_STATES, GUESSED_LAST_ARGUMENTS = { first = 0, last = 30 }, { 12, 4
 ---@field walk nimber.Walk
 ---@field remaining fun(): nimber.Limits?
 ---@field is_built_in boolean so its play ends, however long it is
+---@field is_normal? boolean its normalize, if any, has passed
 ---@field is_partial? boolean some values were too costly to compare
 
 --- Tells what is wrong at a state, if anything.
@@ -134,9 +135,10 @@ local function examine(subject, report)
     return
   end
   local is_normal = not subject.rules.normalize or passes("normalize", values.normalize)
+  subject.is_normal = is_normal
   local is_split = not subject.rules.split or passes("split", values.split)
-  local is_closed = not closed_form.is_given(subject.rules)
-    or passes("closed_form", closed_form.test)
+  local is_closed = not values.has_closed_form(subject.rules)
+    or passes("closed_form", values.closed_form)
   if is_bounded and is_estimated and is_normal and is_split and is_closed then
     passes("answers", values.answers)
   end
@@ -194,15 +196,16 @@ function check.run(asked, most_states)
       report.is_complete = false
       break
     end
-    local plain, rules, is_built_in = require "nimber.workbench.check.plain"(group.game)
-    local walk = explore.walk(plain, group, most - report.states, remaining)
+    local subject = { game = group.game, remaining = remaining }
+    subject.rules, subject.is_built_in = plain.rules_of(group.game)
+    subject.plain = plain.with(subject, {})
+    local walk = explore.walk(subject.plain, group, most - report.states, remaining)
     local failure = is_guessed and walk.roots[1].failure
     if failure then
       local text = "say which position to check: with none, %s was tried, and %s"
       errors.raise("argument", text, walk.roots[1].text, failure.message)
     end
-    local subject = { game = group.game, plain = plain, rules = rules, walk = walk }
-    subject.remaining, subject.is_built_in = remaining, is_built_in
+    subject.walk = walk
     examine(subject, report)
     report.states = report.states + #walk.states
     report.is_complete = report.is_complete and walk.is_complete

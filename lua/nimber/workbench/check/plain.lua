@@ -2,6 +2,8 @@
 --- compiler or pruning.
 local core = require "nimber.core"
 
+local plain = {}
+
 --- A native game shows only its positions' moves and endings.
 ---@param game nimber.Game
 ---@return nimber.Definition
@@ -23,19 +25,17 @@ local function observed_rules(game)
   return { moves = moves, result = not game.has_values and not game.scoring and result or nil }
 end
 
----@param game nimber.Game
----@return nimber.Game plain
----@return nimber.Definition rules the game's own, as far as they can be had
----@return boolean is_built_in a native family, or a game of the catalog
-return function(game)
-  local rules = core.definition(game)
-  -- A script in the sandbox gives no definition either, but only a native game names itself.
-  local is_built_in = core.identify(game) ~= ""
-    or rules ~= nil and (rules.moves == nil or tostring(rules.id):find "^nimber/" ~= nil)
-  if not rules or type(rules.moves) ~= "function" then rules = observed_rules(game) end
-  local plain = core.game {
+--- A game with the subject's moves and ending, and of its other rules only these. The checks that
+--- run unasked leave it alone, so that each mistake is found by its own test.
+---@param subject { game: nimber.Game, rules: nimber.Definition, is_built_in: boolean }
+---@param names string[]
+---@return nimber.Game
+function plain.with(subject, names)
+  local game, rules = subject.game, subject.rules
+  local definition = {
     name = game.name,
-    id = is_built_in and "nimber/plain" or nil,
+    id = subject.is_built_in and "nimber/plain" or nil,
+    is_trusted = true,
     moves = rules.moves,
     result = rules.result,
     misere = game.misere,
@@ -44,5 +44,22 @@ return function(game)
     partisan = game.partisan,
     limits = { shortcuts = false },
   }
-  return plain, rules, is_built_in
+  for _, name in ipairs(names) do
+    definition[name] = rules[name]
+  end
+  return core.game(definition)
 end
+
+---@param game nimber.Game
+---@return nimber.Definition rules the game's own, as far as they can be had
+---@return boolean is_built_in a native family, or a game of the catalog
+function plain.rules_of(game)
+  local rules = core.definition(game)
+  -- A script in the sandbox gives no definition either, but only a native game names itself.
+  local is_built_in = core.identify(game) ~= ""
+    or rules ~= nil and (rules.moves == nil or tostring(rules.id):find "^nimber/" ~= nil)
+  if not rules or type(rules.moves) ~= "function" then rules = observed_rules(game) end
+  return rules, is_built_in
+end
+
+return plain
