@@ -87,27 +87,12 @@ function TestLayers.test_no_folder_of_the_engine_is_crowded()
   same(crowded, {})
 end
 
--- Cycles that are still to be broken.
-local TANGLED = { "lua/binding/" }
-
-local function new_cycles(graph)
-  local found = {}
-  for _, cycle in ipairs(dependencies.cycles(graph)) do
-    local is_known = false
-    for _, prefix in ipairs(TANGLED) do
-      is_known = is_known or cycle:find(prefix, 1, true)
-    end
-    if not is_known then table.insert(found, cycle) end
-  end
-  return found
-end
-
 function TestLayers.test_c_files_form_no_cycle()
-  same(new_cycles(C_FILES), {})
+  same(dependencies.cycles(C_FILES), {})
 end
 
 function TestLayers.test_lua_modules_form_no_cycle()
-  same(new_cycles(LUA_MODULES), {})
+  same(dependencies.cycles(LUA_MODULES), {})
 end
 
 function TestLayers.test_a_long_cycle_would_be_found()
