@@ -123,8 +123,11 @@ typedef struct text_request {
 static nimber_status text_job(void *data, const nimber_limits *limits) {
     const text_request *request = data;
     nimber_buffer_reset(request->text);
-    for (size_t i = 0; i < nimber_position_count(request->position); i++)
+    nb_stopwatch watch = {0};
+    for (size_t i = 0; i < nimber_position_count(request->position); i++) {
+        NB_TRY(nb_stopwatch_count(&watch, request->text->context, STEPS_PER_PART));
         nb_lua_expect_show(request->L, nimber_position_game_at(request->position, i));
+    }
     return request->print(request->position, limits, request->text);
 }
 
