@@ -1,4 +1,4 @@
--- A book follows rules that change, refuses those that it cannot follow, and knows old fingerprints.
+-- A book follows rules that change, refuses those that it cannot, and knows old fingerprints.
 local books = require "support.books"
 local first_rules = require "support.first_rules"
 local luaunit = require "luaunit"

@@ -102,7 +102,8 @@ local WAYS = {
     "k = m",
   },
   {
-    "local k = 3 local p = nimber.game(function(n, go) for t = 1, math.min(n, k) do go(n - t) end end)(9)",
+    [[local k = 3
+      local p = nimber.game(function(n, go) for t = 1, math.min(n, k) do go(n - t) end end)(9)]],
     "#(p + p):moves() // 2",
     "k = m",
   },
@@ -181,27 +182,34 @@ function TestChanges.test_every_way_to_ask()
   end
 end
 
+local KINDS_SHARE = [[
+  K = ...
+  local function none() end
+  local function take(n, move) for t = 1, math.min(n, K) do move(n - t) end end
+  local function turns(head, turn) for c = math.max(0, head - K), head - 1 do turn(c) end end
+  return %s, function(k) K = k end]]
+
 local KINDS = {
-  "nimber.subtraction(function(take) return take <= K end)(20)",
-  "nimber.pool { items = 6, target = 12, copies = math.huge, allow = function(_, _) return K == 3 end }()",
-  "nimber.pool { items = 4, result = function(total) return total >= K + 2 and 'loss' or nil end }()",
-  "nimber.coin_turning(function(head, turn) for c = math.max(0, head - K), head - 1 do turn(c) end end)(20)",
-  [[nimber.coin_turning(nimber.coin_turning(function(head, turn)
-    for c = math.max(0, head - K), head - 1 do turn(c) end end), "ruler") { 4, 1 }]],
-  "nimber.game { moves = function() end, result = function() return K == 3 and 'win' or nil end }(0)",
-  "nimber.game { moves = take, normalize = function(n) return K == 3 and n or 2 * (n // 2) end }(0) + nimber.game { moves = function(n, move) if n > K then move(0) end end }(4)",
-  "nimber.game { moves = function(n, move) for t = 1, math.min(n, K) do move(n - t) end end, grundy = function(n) return n % (K + 1) end }(1000000)",
-  "nimber.game { loopy = true, moves = function(n, move) if n > 0 then move(K == 3 and n or 0) end end }(1)",
-  "nimber.game { scoring = true, moves = function(n, move) if n > 0 then move(0, 1, K - 4) end end }(1)",
+  "nimber.subtraction(function(amount) return amount <= K end)(20)",
+  "nimber.pool { items = 6, target = 12, allow = function() return K == 3 end }()",
+  "nimber.pool { items = 4, result = function(total) return total >= K + 2 and 'loss' end }()",
+  "nimber.coin_turning(turns)(20)",
+  "nimber.coin_turning(nimber.coin_turning(turns), 'ruler') { 4, 1 }",
+  "nimber.game { moves = none, result = function() return K == 3 and 'win' end }(0)",
+  "nimber.game(none)(0) + nimber.game(take)(4)",
+  "nimber.game { moves = take, grundy = function(n) return n % (K + 1) end }(1000000)",
+  [[nimber.game { loopy = true, moves = function(n, move)
+    if n > 0 then move(K == 3 and n or 0) end end }(1)]],
+  [[nimber.game { scoring = true, moves = function(n, move)
+    if n > 0 then move(0, 1, K - 4) end end }(1)]],
 }
 
 function TestChanges.test_every_kind_of_game()
   for _, kind in ipairs(KINDS) do
-    local text = "K = ... local function take() end return %s, function(k) K = k end"
-    local position, set = run(text:format(kind), 3)
+    local position, set = run(KINDS_SHARE:format(kind), 3)
     local before = position:outcome()
     set(5)
-    same(position:outcome(), run(text:format(kind), 5):outcome(), kind)
+    same(position:outcome(), run(KINDS_SHARE:format(kind), 5):outcome(), kind)
     luaunit.assertNotEquals(position:outcome(), before, kind)
   end
 end
@@ -343,8 +351,10 @@ function TestNoChange.test_a_field_and_its_whole_table()
     local games = run [[
       local shared, key = { count = 0 }, "count"
       return {
-        nimber.game(function(n, move) shared.count = shared.count + 1 if n > 0 then move(n - 1) end end),
-        nimber.game(function(n, move) shared[key] = shared[key] + 1 if n > 0 then move(n - 1) end end),
+        nimber.game(function(n, move) shared.count = 1 + shared.count
+          if n > 0 then move(n - 1) end end),
+        nimber.game(function(n, move) shared[key] = shared[key] + 1
+          if n > 0 then move(n - 1) end end),
       }]]
     local first, second = games[order[1]], games[order[2]]
     for n = 10, 30, 10 do

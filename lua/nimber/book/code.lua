@@ -1,4 +1,4 @@
---- A digest of a Lua function's code: of all but its lines, its file and the names of its variables.
+--- A digest of a Lua function's code, without its lines, its file or the names of its variables.
 local core = require "nimber.core"
 
 local IS_5_4 = _VERSION == "Lua 5.4"

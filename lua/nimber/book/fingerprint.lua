@@ -164,8 +164,8 @@ local function load_module(module)
   names.update()
 end
 
---- One of nimber's own functions goes by its name if it has one. Else it may hold a game's data, but
---- it fetches nothing.
+--- One of nimber's own functions goes by its name if it has one. Else it may hold a game's data,
+--- but it fetches nothing.
 ---@param lua_function function
 function Walk:closure(lua_function)
   local is_own = core.is_own_function(lua_function)

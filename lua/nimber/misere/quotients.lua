@@ -6,8 +6,14 @@ local presentation = require "nimber.misere.presentation"
 
 local quotients = {}
 
---- `subject` keeps the games alive. The other two go from elements to names, and back.
----@type table<nimber.Quotient, { handle: userdata, subject: any, names: string[], numbers: table, revision: integer? }>
+---@class nimber.HiddenQuotient
+---@field handle userdata
+---@field subject any keeps the games alive
+---@field names string[] by element
+---@field numbers table<string, integer> the elements, by name
+---@field revision? integer of the rules of a heap game
+
+---@type table<nimber.Quotient, nimber.HiddenQuotient>
 local hidden = setmetatable({}, { __mode = "k" })
 
 local methods = {}
