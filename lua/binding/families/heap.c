@@ -1,5 +1,5 @@
 #include "binding/arguments.h"
-#include "binding/callback.h"
+#include "binding/checks/predicates.h"
 #include "binding/game.h"
 
 int nb_open_heap(lua_State *L);
@@ -56,15 +56,17 @@ static void read_verdict(lua_State *L, nb_lua_callback *callback) {
 
 /* The predicate is the game's `moves` rule, and the amount is the state that it is given. */
 static nimber_status ask_predicate(void *host, int64_t amount, nimber_call *call, bool *allowed) {
+    enum { FIRST_AMOUNTS = 16, GAP = 127 }; /* the amounts that are asked about again */
     uint8_t state[NIMBER_INTEGER_BYTES];
-    return nb_lua_call_back(
+    return nb_lua_call_predicate(
         &(nb_lua_callback){.host = host,
                            .game = nimber_call_game(call),
                            .rule = NB_RULE_MOVES,
                            .state = {state, nimber_encode_integer(state, amount)},
                            .call = call,
                            .read_result = read_verdict,
-                           .data = allowed});
+                           .data = allowed},
+        amount <= FIRST_AMOUNTS || amount % GAP == 0);
 }
 
 /* core.subtraction(amounts or predicate [, options]) */
@@ -77,6 +79,7 @@ static int new_subtraction(lua_State *L) {
         read_amounts(L, &spec);
     nimber_game **game = nb_lua_push_empty_game(L);
     if (spec.allows) {
+        nb_lua_admit_predicate(L, RULE, "the predicate");
         lua_pushvalue(L, RULE);
         lua_setiuservalue(L, -2, NB_RULE_MOVES);
     }
