@@ -105,10 +105,26 @@ function TestLibrary.test_the_default_limit_covers_work_that_is_no_query()
     histogram[1 << bit] = 1
   end
   local text, path = sum:save(), directory:write("long.proof", ("1\tloss\n"):rep(20000))
+  local moves, twin, nested = nimber.games.nim(5000):moves(), nimber.games.nim(3) * 20000, {}
+  for _ = 1, 10 do
+    nested = { nested, nested }
+  end
   nimber.limits { seconds = 1e-9 }
   for _, job in ipairs {
     { tostring, sum },
+    { tostring, moves },
     { sum.save, sum },
+    { nimber.format, nested },
+    {
+      function()
+        return sum.parts
+      end,
+    },
+    {
+      function()
+        return sum == twin
+      end,
+    },
     { nimber.load, text },
     { nimber.count_sums, histogram, 2 },
     { sum.verify, nimber.games.nim(0), path, { seconds = 1e-9 } },
@@ -128,7 +144,11 @@ function TestLibrary.test_printing_calls_no_progress_function()
   same({ #tostring(nimber.load(sum:save())), calls }, { 5000 * #"nim(3) + " - 3, 0 })
 end
 
+-- Lua keeps the room of a table that has been emptied, and `next` goes through all of it.
 local PRELUDE = [[
+  local hollow = { 1 }
+  for key = 1, 100000 do hollow[-key] = true end
+  for key = 1, 100000 do hollow[-key] = nil end
   local function copies(value, count)
     local array = {}
     for index = 1, count do array[index] = value end
@@ -139,11 +159,16 @@ local PRELUDE = [[
 for name, source in pairs {
   count_sums = [[local histogram = {} for bit = 0, 19 do histogram[1 << bit] = 3 end
     nimber.count_sums(copies(histogram, 2000), nil, 7)]],
+  format = "nimber.format(copies(copies(hollow, 2000), 2000))",
+  a_state = "nimber.game(type)(copies(copies(hollow, 2000), 2000))",
+  placement = "nimber.placement { cells = 1, moves = copies(hollow, 900000) }",
+  comparing = [[local game, state = nimber.game(type), ("x"):rep(1 << 21)
+    return game(state) * 9000000 == game(state) * 9000000]],
   printing = "tostring(nimber.games.chomp(9000, 9000) * 9000000)",
   saving = "(nimber.games.chomp(9000, 9000) * 9000000):save()",
 } do
   TestLibrary["test_the_sandbox_stops_" .. name] = function()
-    nimber.limits { seconds = 0.1, memory = 1 << 40 }
+    nimber.limits { seconds = 0.3, memory = 1 << 40 }
     raises("limit", "time limit", core.run_sandboxed, "mod.lua", PRELUDE .. source)
   end
 end
