@@ -329,8 +329,9 @@ static nimber_status walk_from(checking *r, nimber_bytes key, unsigned tests, bo
     bool has_given_up = walk.has_given_up;
     bool has_leapt = false;
     NB_TRY(walk_after_leaps(audit, &walk, key, tests, &has_leapt));
-    walk.patience = FIRST_FUEL;
-    if (has_leapt || !has_given_up) return NIMBER_OK;
+    if (!has_given_up || r->judge.failed) return NIMBER_OK;
+    /* The walk may now meet the states that those from the leaps have been through. */
+    if (!has_leapt) walk.patience = FIRST_FUEL;
     NB_TRY(nb_walk_from(&walk, key, tests));
     *is_settled = walk.has_judged_root;
     return NIMBER_OK;

@@ -3,6 +3,7 @@
 #include "binding/callback.h"
 #include "binding/watch/watch.h"
 
+enum { RETURN_FUEL = 15, BYTES_PER_FUEL = 2 };
 enum { INSTRUCTIONS_PER_COUNT = 100, HURRIED_FUEL = 20000, ENTRY_FUEL = 10, FAILURE_FUEL = 10000 };
 
 nimber_status nb_meter_cut_off(nimber_call *call) {
@@ -17,11 +18,25 @@ static void leave_coroutine(lua_State *L, lua_State *main) {
     lua_sethook(L, hook == count_hook ? NULL : hook, lua_gethookmask(main), lua_gethookcount(main));
 }
 
+/* One instruction can call the library for any amount of work, which mostly shows in the length of
+   the string that comes back. */
+static int64_t fuel_of_return(lua_State *L, lua_Debug *event) {
+    lua_getinfo(L, "r", event);
+    if (event->ntransfer == 0 || !lua_getlocal(L, event, event->ftransfer)) return RETURN_FUEL;
+    size_t bytes = lua_type(L, -1) == LUA_TSTRING ? lua_rawlen(L, -1) : 0;
+    lua_pop(L, 1);
+    return RETURN_FUEL + (int64_t)(bytes / BYTES_PER_FUEL);
+}
+
 static void count_hook(lua_State *L, lua_Debug *event) {
     const nb_lua_host *host = nb_lua_host_of(L);
     nb_meter *meter = host->meter;
     if (!meter) {
         leave_coroutine(L, host->main);
+        return;
+    }
+    if (event->event == LUA_HOOKRET) {
+        meter->fuel -= fuel_of_return(L, event);
         return;
     }
     if (host->is_sandboxed && meter->hook) meter->hook(L, event);
@@ -44,7 +59,7 @@ static void set_hook(nb_meter *meter) {
     meter->mask = lua_gethookmask(L);
     meter->count = lua_gethookcount(L);
     host->meter = meter;
-    lua_sethook(L, count_hook, LUA_MASKCOUNT | (host->is_sandboxed ? meter->mask : 0),
+    lua_sethook(L, count_hook, LUA_MASKCOUNT | LUA_MASKRET | (host->is_sandboxed ? meter->mask : 0),
                 INSTRUCTIONS_PER_COUNT);
 }
 
@@ -119,6 +134,7 @@ nimber_status nb_meter_enter(nb_meter *meter, nimber_call *call) {
         if (meter->fuel <= 0) return nb_meter_cut_off(call);
         if (!meter->has_mark) NB_TRY(nimber_pass_failure(call, protect(meter, call, mark)));
         meter->floor = meter->fuel - NB_LONGEST_CALL_FUEL;
+        meter->examined = nimber_positions_examined(meter->host->context);
         set_hook(meter);
     }
     meter->depth++;
@@ -130,6 +146,9 @@ nimber_status nb_meter_leave(nb_meter *meter, nimber_call *call, nimber_status s
     meter->fuel -= (int64_t)nimber_call_count(call) * NB_OPTION_FUEL;
     if (--meter->depth > 0) return status;
     restore_hook(meter);
+    /* The rule may have queried other games. */
+    uint64_t examined = nimber_positions_examined(meter->host->context) - meter->examined;
+    meter->fuel -= (int64_t)examined * NB_OPTION_FUEL;
     if (nimber_call_status(call) == NIMBER_OK) return status;
     protect(meter, call, undo);
     return nimber_call_status(call);

@@ -21,6 +21,7 @@ typedef struct nb_meter {
     int64_t fuel;    /* no call starts without any */
     int64_t floor;   /* at which the running call is cut off */
     int64_t entries; /* that the rules can reach */
+    uint64_t examined; /* by all queries, when the running call began */
     unsigned depth;
     bool is_on, has_mark;
     bool has_undone; /* so states that the rules made up may have lost their meaning */
