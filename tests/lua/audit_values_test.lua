@@ -173,6 +173,17 @@ function TestReductions.test_a_mistake_far_from_both_ends_is_found_by_the_sample
   end
 end
 
+function TestReductions.test_rules_that_reach_a_huge_table_are_checked_too()
+  local classes = {}
+  for heap = 0, 400000 do
+    classes[heap] = heap % 4
+  end
+  local function class_of(heap)
+    return classes[heap]
+  end
+  refuses("it turns 4", nimber.game { moves = one_or_two, normalize = class_of }(50), "wins")
+end
+
 function TestReductions.test_a_game_that_counts_up_to_a_huge_target()
   local game = nimber.game {
     moves = function(total, move)
@@ -319,6 +330,19 @@ function TestHarmless.test_what_only_the_checks_meet_fails_no_query()
       same(game(7):grundy(), 1)
     end
   end
+end
+
+function TestHarmless.test_work_inside_the_library_counts_too()
+  local calls = 0
+  local game = nimber.game {
+    grundy = modulo(3),
+    moves = function(n, move)
+      calls = calls + 1
+      one_or_two(#("x"):rep(n), move)
+    end,
+  }
+  same(game(1000000):grundy(), 1)
+  assert(calls < 30, calls)
 end
 
 function TestHarmless.test_a_rule_cannot_outlast_a_check_by_catching_errors()

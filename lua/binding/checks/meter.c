@@ -3,6 +3,9 @@
 #include "binding/callback.h"
 #include "binding/watch/watch.h"
 
+/* Rules that reach a huge table must still get their checks. */
+enum { MOST_CHARGED_ENTRIES = 20000 };
+
 enum { RETURN_FUEL = 15, BYTES_PER_FUEL = 2 };
 enum { INSTRUCTIONS_PER_COUNT = 100, HURRIED_FUEL = 20000, ENTRY_FUEL = 10, FAILURE_FUEL = 10000 };
 
@@ -79,8 +82,9 @@ static nb_meter *meter_of(lua_State *L) {
 
 static int mark(lua_State *L) {
     nb_meter *meter = meter_of(L);
-    meter->entries = (int64_t)nb_lua_remember_reach(L, meter->game);
-    meter->fuel -= meter->entries * ENTRY_FUEL;
+    size_t entries = nb_lua_remember_reach(L, meter->game);
+    meter->mark_fuel =
+        (int64_t)(entries < MOST_CHARGED_ENTRIES ? entries : MOST_CHARGED_ENTRIES) * ENTRY_FUEL;
     meter->has_mark = true;
     return 0;
 }
@@ -88,7 +92,7 @@ static int mark(lua_State *L) {
 static int undo(lua_State *L) {
     nb_meter *meter = meter_of(L);
     meter->has_undone |= nb_lua_undo_writes(L, meter->game);
-    meter->fuel -= FAILURE_FUEL + meter->entries * ENTRY_FUEL;
+    meter->fuel -= FAILURE_FUEL + meter->mark_fuel;
     return 0;
 }
 
@@ -115,7 +119,7 @@ void nb_meter_start(nb_meter *meter, int64_t fuel) {
 
 int64_t nb_meter_stop(nb_meter *meter) {
     meter->is_on = false;
-    return meter->fuel;
+    return meter->fuel - meter->mark_fuel;
 }
 
 nimber_status nb_stop_among(const nimber_context *context, nimber_status status) {

@@ -18,9 +18,9 @@ enum {
 typedef struct nb_meter {
     nb_lua_host *host;
     const nimber_game *game;
-    int64_t fuel;    /* no call starts without any */
-    int64_t floor;   /* at which the running call is cut off */
-    int64_t entries; /* that the rules can reach */
+    int64_t fuel;      /* no call starts without any */
+    int64_t floor;     /* at which the running call is cut off */
+    int64_t mark_fuel; /* to go through all that the rules reach */
     uint64_t examined; /* by all queries, when the running call began */
     unsigned depth;
     bool is_on, has_mark;

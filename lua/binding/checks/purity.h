@@ -52,7 +52,8 @@ nimber_status nb_repeat(const nb_ask *asked, nimber_call *call, const nb_answer 
 nimber_status nb_compare_runs(const nb_ask *asked, nimber_call *call, unsigned times,
                               size_t most_options, nimber_bytes *witness);
 
-/* Whether the rule has given this very answer before, so that it has just been repeated for free. */
+/* Whether the rule has given this very answer before, so that it has just been repeated for free.
+ */
 bool nb_has_repeated(const nb_probes *probes, const nb_ask *asked, const nb_answer *answer);
 
 /* Asks about one earlier state of the rule, and may keep this answer for a later time. */
