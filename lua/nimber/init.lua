@@ -23,8 +23,6 @@ local function batched(action)
   end
 end
 
-core.on_renewal(require("nimber.renewal").renew)
-
 ---@class nimber
 local nimber = {
   version = core.version,

@@ -14,10 +14,12 @@ function renewal.on_change(game, action)
 end
 
 ---@param game nimber.Game
-function renewal.renew(game)
+local function renew(game)
   if actions[game] then actions[game](game) end
   -- A game without an id can have no book.
   if core.definition(game).id ~= nil then require("nimber.book.rules").renew(game) end
 end
+
+core.on_renewal(renew)
 
 return renewal

@@ -71,6 +71,11 @@ local WAYS = {
     "most()",
     "k = m",
   },
+  {
+    "MAX = 3 local most = load(string.dump(function() return MAX end, true), '', 'b', _ENV)",
+    "most()",
+    "MAX = m",
+  },
   { "MAX = 3", "_G['M' .. 'AX']", "MAX = m" },
   { "MAX = 3", "_ENV.MAX", "_ENV = { math = math, MAX = m }" },
   { ("%s = 3"):format(("LONG"):rep(20)), ("LONG"):rep(20), ("LONG"):rep(20) .. " = m" },
