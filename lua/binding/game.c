@@ -91,7 +91,12 @@ void nb_lua_finish_game(lua_State *L, nimber_status status, int definition) {
     if (definition == 0) return;
     if (nb_lua_optional_field(L, definition, "name", LUA_TSTRING))
         nb_lua_check(L, nimber_game_set_name(game, lua_tostring(L, -1)));
-    if (nb_lua_field(L, definition, "bounds") != LUA_TNIL) set_bounds(L, game);
+    bool has_bounds = nb_lua_field(L, definition, "bounds") != LUA_TNIL;
+    if (has_bounds) set_bounds(L, game);
+    /* A C host may give a script's game bounds at any time. */
+    nb_lua_game *data = lua_touserdata(L, self);
+    data->are_states_keys =
+        !has_bounds && !nimber_game_rules(game, NULL)->key_of_state && !nb_lua_host_of(L)->is_guest;
     if (nb_lua_field(L, definition, "start") != LUA_TNIL)
         nb_lua_check(L, nimber_game_set_start(game, nb_lua_push_encoded(L, -1, "start")));
     nb_lua_field(L, definition, "limits");
@@ -105,7 +110,7 @@ void nb_lua_finish_game(lua_State *L, nimber_status status, int definition) {
     }
     lua_pop(L, 1);
     lua_setiuservalue(L, self, NB_GAME_DEFINITION);
-    ((nb_lua_game *)lua_touserdata(L, self))->is_fixed = nb_lua_flag(L, definition, "fixed");
+    data->is_fixed = nb_lua_flag(L, definition, "fixed");
     nb_lua_watch_game(L, self);
     lua_settop(L, self);
 }
@@ -131,13 +136,16 @@ static void push_position_of(lua_State *L, nb_lua_host *host, nimber_game *game,
 /* game([state]) */
 static int game_call(lua_State *L) {
     nb_lua_host *host = nb_lua_own_host(L);
-    nimber_game *const *held = lua_touserdata(L, 1);
+    const nb_lua_game *held = lua_touserdata(L, 1);
     /* A position that holds only its key notices by itself if its game is collected. */
     if (lua_gettop(L) == 2 && lua_isinteger(L, 2) && nb_lua_type_of(L, 1) == host->game_type &&
-        *held) {
-        uint8_t state[NIMBER_INTEGER_BYTES];
-        push_position_of(L, host, *held,
-                         (nimber_bytes){state, nimber_encode_integer(state, lua_tointeger(L, 2))});
+        held->game) {
+        uint8_t room[NIMBER_INTEGER_BYTES];
+        nimber_bytes state = {room, nimber_encode_integer(room, lua_tointeger(L, 2))};
+        if (held->are_states_keys)
+            nb_lua_push_keyed_position(L, host, 1, state);
+        else
+            push_position_of(L, host, held->game, state);
         return 1;
     }
     nimber_game *game = nb_lua_check_game(L, 1);

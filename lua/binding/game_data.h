@@ -33,6 +33,7 @@ typedef struct nb_lua_game {
     nimber_game *game;          /* null once it has been finalized */
     struct nb_lua_watch *watch; /* null unless it has rules in Lua */
     bool is_fixed;
+    bool are_states_keys; /* and need no check, so that a position is made without the core */
 } nb_lua_game;
 
 nimber_game *nb_lua_check_game(lua_State *L, int index);
