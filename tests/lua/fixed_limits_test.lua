@@ -172,6 +172,9 @@ end
 for _, case in ipairs(COMMAND) do
   local name, status, message, words = table.unpack(case)
   TestFixedLimits["test_" .. name] = function()
+    if name:find "^graph_[lv]" or name:find "^dimacs" or name:find "^case" then
+      require("support.reading").skip_without_lpeg()
+    end
     local result = capped(support.command, table.unpack(words))
     support.assert_contains(result.stderr, message)
     support.assert_same(result.status, status)

@@ -1,5 +1,7 @@
 -- Graph files as people and programs write them. A graph is written here as its edges in order,
 -- and then its isolated vertices.
+-- sanitizers: off
+
 local nimber = require "nimber"
 local reading = require "support.reading"
 local support = require "support"
@@ -80,6 +82,7 @@ function TestGraphFile.test_edges_of_numbers()
     "[[1 2] /  [2 3] /  [3 4]]",
     "{1, 2}, / {2, 3}, / {3, 4},",
     "1:2 / 2:3 / 3:4",
+    "4 / 3 / 1 2 / 2 3 / 3 4",
     "# comment / % another / // a third / 1 -- 2; / 2-3 / (3, 4)  # the last",
     "1 2 # first / #1 3 / 2 3 / 3 4",
     "# Nodes: 4 Edges: 3 / # FromNodeId\tToNodeId / 1\t2 / 2\t3 / 3\t4",
@@ -360,6 +363,7 @@ function TestGraphFile.test_doubtful_cells()
       ["--comments all"] = "ann~bob bob~cy", ["--comments spaced"] = "ann~bob bob~cy #chess~cy" },
     { "a,b / b,c #last", "may begin a comment", ["--comments all"] = "a~b b~c",
       ["--comments spaced"] = "a~b b~c #last" },
+    { "1 2 #first / 2 3", "may begin a comment", ["--comments all"] = "1~2 2~3" },
     { "a b / b #chess", "may begin a comment", ["--comments all"] = "a~b",
       ["--comments spaced"] = "a~b b~#chess" },
     { "from,to,weight / a,b,1 / b,c,2 / Total,,3", "a total", ["--omit 4"] = "a~b b~c",

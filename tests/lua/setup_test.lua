@@ -37,8 +37,8 @@ end
 
 function TestSetup.test_a_missing_module_names_its_goal()
   for name, goal in pairs { ["nimber.sqlite"] = "sqlite", ["nimber.mpi"] = "mpi" } do
-    local source = "package.cpath = '' require 'nimber.optional'(%q, 'this', 'that')"
-    local result = support.nimber({ "run", "-" }, { input = source:format(name) })
+    local source = "package.preload[%q] = error require 'nimber.optional'(%q, 'this', 'that')"
+    local result = support.nimber({ "run", "-" }, { input = source:format(name, name) })
     support.assert_contains(result.stderr, "`make setup " .. goal .. "`")
   end
 end

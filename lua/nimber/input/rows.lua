@@ -219,7 +219,8 @@ function Rows:choose()
       best = break_tie(best, trial)
     end
   end
-  for _, row in ipairs(best) do
+  for index = 1, #best do
+    local row = best[index]
     if self:disagrees(row) and row.text:find "^%A" and is_numeric(self.sample) then return end
   end
   if best[1] then

@@ -29,9 +29,7 @@ function text.decoder(encoding)
     rest = rest or ""
     if not encoding then return bytes or "" end
     convert = convert or core.iconv and core.iconv(encoding)
-    if not convert then
-      return errors.raise("argument", "there is no encoding %s here", encoding)
-    end
+    if not convert then error(core.error("argument", "there is no encoding " .. encoding)) end
     local converted, left, is_valid = convert(rest .. (bytes or ""))
     if not is_valid or not bytes and left ~= "" then
       errors.raise("argument", "the text is not valid %s", encoding)

@@ -49,11 +49,14 @@ end
 --- Whether the first cell of a row could be the number of the other rows' vertices.
 ---@param list nimber.EdgeList
 ---@param row nimber.Row
----@param lone integer the rows at the top that have one cell
 ---@return boolean
-local function may_count_vertices(list, row, lone)
+local function may_count_vertices(list, row)
   local graph, new = list.sketch.graph, strays(list, row)
-  local n, others = cell.integer(row[list.ends[1]] or "") or 0, graph.vertices - #new - lone
+  local n, others = cell.integer(row[list.ends[1]] or "") or 0, graph.vertices - #new
+  for index = list.rows.top + 1, list.rows.top + 2 do
+    local lone = list.rows.sample[index]
+    others = others - (lone and lone ~= row and lone.width == 1 and #strays(list, lone) or 0)
+  end
   if n < math.max(others, 1) or row.text:find "[-\xE2]" then return false end
   for _, name in ipairs(n > others and n ~= new[1] and graph.names or {}) do
     if type(name) == "number" and name > n and name ~= new[#new] then return false end
@@ -75,7 +78,7 @@ function doubts.check_counts(list, also)
   local contest = "--format contest if it gives the number of vertices, and perhaps of edges"
   local edge = below_titles(list, "--no-heading" .. also .. " if it is part of the graph")
   local n, m = cell.integer(pair[list.ends[1]] or ""), cell.integer(pair[list.ends[2]] or "")
-  if n and m and may_count_vertices(list, pair, lone) then
+  if n and m and may_count_vertices(list, pair) then
     -- In the format of METIS a line follows for each vertex.
     local is_metis = n > 2 and n == #sample - top - lone - 1 and listed <= n
     if is_metis or m == listed - 1 or m < listed and m == list.sketch:count_distinct(2) then
@@ -92,7 +95,7 @@ function doubts.check_counts(list, also)
       if is_new then advice.refuse(row, "this may be a title or a vertex", skip, edge) end
     elseif
       count > list.sketch.graph.vertices
-      or is_new and (count == listed or may_count_vertices(list, row, lone))
+      or is_new and (count == listed or may_count_vertices(list, row))
     then
       advice.refuse(row, "this may be a vertex or a count", contest, skip, edge)
     end

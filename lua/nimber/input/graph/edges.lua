@@ -81,6 +81,9 @@ local function add_rows(list)
     end
   end
   if not too_wide then return end
+  if too_wide[list.width + 1]:find "^#" and not list.rows.reading.comments then
+    advice.refuse(too_wide, "the # may begin a comment", "--comments all if it does")
+  end
   if not header and #list.first <= 2 then doubts.check_counts(list, " --columns 1,2") end
   local cause = "no heading says what its %d cells are, and they are no row of a square matrix"
   advice.refuse(

@@ -121,7 +121,8 @@ end
 function dot.render(source)
   local alternative = 'ask for DOT (--dot, or format = "dot")'
   local svg, log = require "nimber.graphviz"("dot", "-Tsvg", source, alternative)
-  return svg or errors.raise("unsupported", "the program dot has failed\n%s", log)
+  if not svg then errors.raise("unsupported", "the program dot has failed\n%s", log) end
+  return svg --[[@as string]]
 end
 
 return dot
