@@ -7,6 +7,7 @@
 
 typedef struct nb_stack {
     nimber_call call; /* of the rule that is running */
+    nimber_words state; /* what `call` is about */
     nb_query *query;
     size_t batch; /* how many keys that rule may write before they are received */
     nimber_buffer words, bytes;
@@ -42,7 +43,8 @@ nimber_status nb_stack_unpack(nb_stack *stack, const nimber_words *words, nimber
 static inline nimber_status nb_stack_open_call(nb_stack *stack, const nimber_game *game,
                                                const nimber_words *state, nimber_bytes *key) {
     nb_call_reset(&stack->call, game, stack->query);
-    stack->call.batch.state = state;
+    nb_copy_key(&stack->state, state);
+    stack->call.batch.state = &stack->state;
     *key = (nimber_bytes){0};
     if (game->rules.flags & NIMBER_READS_WORDS && nb_is_numeric(state->shape)) return NIMBER_OK;
     return nb_stack_unpack(stack, state, key);
