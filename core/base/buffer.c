@@ -14,7 +14,7 @@ bool nimber_buffer_grow(nimber_buffer *buffer, size_t more) {
     size_t left = nb_memory_left(buffer->context);
     size_t capacity = buffer->capacity + (extra <= left ? extra : left / 2);
     if (capacity < needed) capacity = needed;
-    uint8_t *data = nb_resize(buffer->context, buffer->data, buffer->capacity, capacity);
+    uint8_t *data = nimber_resize(buffer->context, buffer->data, buffer->capacity, capacity);
     if (!data) {
         buffer->status = NIMBER_LIMIT;
         return false;
@@ -26,7 +26,7 @@ bool nimber_buffer_grow(nimber_buffer *buffer, size_t more) {
 
 void nimber_buffer_append(nimber_buffer *buffer, const void *data, size_t size) {
     if (buffer && !data && size > 0) buffer->status = NIMBER_ARGUMENT;
-    uint8_t *end = nimber_buffer_extend(buffer, size);
+    uint8_t *end = nb_buffer_extend(buffer, size);
     if (end && data) memcpy(end, data, size);
 }
 
@@ -35,7 +35,7 @@ void nimber_buffer_print(nimber_buffer *buffer, const char *format, ...) {
     va_start(arguments, format);
     int size = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
-    char *end = nimber_buffer_extend(buffer, size < 0 ? SIZE_MAX : (size_t)size);
+    char *end = nb_buffer_extend(buffer, size < 0 ? SIZE_MAX : (size_t)size);
     if (!end) return;
     va_start(arguments, format);
     vsnprintf(end, (size_t)size + 1, format, arguments);
@@ -47,7 +47,7 @@ nimber_bytes nimber_buffer_bytes(const nimber_buffer *buffer) {
 }
 
 const char *nimber_buffer_text(nimber_buffer *buffer) {
-    char *end = nimber_buffer_extend(buffer, 0);
+    char *end = nb_buffer_extend(buffer, 0);
     if (!end) return "...";
     *end = '\0';
     return (const char *)buffer->data;
@@ -55,6 +55,6 @@ const char *nimber_buffer_text(nimber_buffer *buffer) {
 
 void nimber_buffer_free(nimber_buffer *buffer) {
     if (!buffer) return;
-    nb_free(buffer->context, buffer->data, buffer->capacity);
+    nimber_free(buffer->context, buffer->data, buffer->capacity);
     *buffer = (nimber_buffer){.context = buffer->context};
 }

@@ -1,13 +1,15 @@
 #include "base/codec.h"
 
+#include "base/digest.h"
+
 static void write_tag(nimber_buffer *out, unsigned tag) {
-    uint8_t *end = nimber_buffer_extend(out, 1);
+    uint8_t *end = nb_buffer_extend(out, 1);
     if (end) *end = (uint8_t)tag;
 }
 
 void nimber_write_integer(nimber_buffer *out, int64_t value) {
-    uint8_t *end = nimber_buffer_extend(out, NIMBER_INTEGER_BYTES);
-    if (end) out->size -= NIMBER_INTEGER_BYTES - nimber_encode_integer(end, value);
+    uint8_t *end = nb_buffer_extend(out, NB_INTEGER_BYTES);
+    if (end) out->size -= NB_INTEGER_BYTES - nb_encode_integer(end, value);
 }
 
 void nimber_write_boolean(nimber_buffer *out, bool value) {
@@ -25,8 +27,8 @@ void nimber_write_string(nimber_buffer *out, const char *text, size_t size) {
 }
 
 void nimber_write_array(nimber_buffer *out, size_t count) {
-    uint8_t head[1 + NIMBER_INTEGER_BYTES];
-    nimber_buffer_append(out, head, nimber_encode_array_head(head, count));
+    uint8_t head[1 + NB_INTEGER_BYTES];
+    nimber_buffer_append(out, head, nb_encode_array_head(head, count));
 }
 
 void nimber_write_map(nimber_buffer *out, size_t count) {
@@ -36,7 +38,7 @@ void nimber_write_map(nimber_buffer *out, size_t count) {
 /* Whatever is counted takes at least a byte, so a reader may size its table by the count. */
 static bool read_count(nimber_bytes *rest, nimber_token *token, nimber_type type, int64_t least) {
     token->type = type;
-    return nimber_read_integer(rest, &token->number) && token->number >= least &&
+    return nb_read_integer(rest, &token->number) && token->number >= least &&
            (uint64_t)token->number <= rest->size;
 }
 
@@ -44,7 +46,7 @@ bool nimber_read(nimber_bytes *rest, nimber_token *token) {
     *token = (nimber_token){.type = NIMBER_INTEGER};
     if (rest->size == 0) return false;
     uint8_t tag = rest->data[0];
-    if (tag < NB_TAG_FALSE) return nimber_read_integer(rest, &token->number);
+    if (tag < NB_TAG_FALSE) return nb_read_integer(rest, &token->number);
     rest->data++;
     rest->size--;
     switch (tag) {
@@ -107,4 +109,8 @@ static bool skip_value(nimber_bytes *rest, int nesting) {
 bool nimber_state_is_valid(nimber_bytes state) {
     return state.data && state.size <= NIMBER_MAX_STATE_BYTES && skip_value(&state, 0) &&
            state.size == 0;
+}
+
+uint64_t nimber_digest(nimber_bytes bytes) {
+    return nb_digest_bytes(NB_DIGEST_START, bytes);
 }

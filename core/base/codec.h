@@ -7,7 +7,7 @@
 
 /* Whether the whole state is one integer. */
 static inline bool nb_state_integer(nimber_bytes state, int64_t *value) {
-    return nimber_read_integer(&state, value) && state.size == 0;
+    return nb_read_integer(&state, value) && state.size == 0;
 }
 
 #endif

@@ -172,7 +172,7 @@ nimber_status nb_fail_memory(nimber_context *context, const char *reason) {
                          in_units((double)context->budget).text, reason);
 }
 
-void *nb_try_resize(nimber_context *context, void *block, size_t old_size, size_t new_size) {
+void *nimber_try_resize(nimber_context *context, void *block, size_t old_size, size_t new_size) {
     /* The allocator reads a size of 0 as "free". */
     if (new_size == 0) new_size = 1;
     if (block && old_size == 0) old_size = 1;
@@ -187,8 +187,8 @@ void *nb_try_resize(nimber_context *context, void *block, size_t old_size, size_
     return resized;
 }
 
-void *nb_resize(nimber_context *context, void *block, size_t old_size, size_t new_size) {
-    void *resized = nb_try_resize(context, block, old_size, new_size);
+void *nimber_resize(nimber_context *context, void *block, size_t old_size, size_t new_size) {
+    void *resized = nimber_try_resize(context, block, old_size, new_size);
     if (resized) return resized;
     if (new_size > old_size && new_size - old_size > nb_memory_left(context))
         nb_fail_limit(context, NIMBER_LIMIT_MEMORY,
@@ -203,7 +203,7 @@ void *nb_resize(nimber_context *context, void *block, size_t old_size, size_t ne
 }
 
 void *nb_allocate(nimber_context *context, size_t size) {
-    return nb_resize(context, NULL, 0, size);
+    return nimber_resize(context, NULL, 0, size);
 }
 
 void *nb_allocate_zeroed(nimber_context *context, size_t count, size_t size) {
@@ -212,7 +212,7 @@ void *nb_allocate_zeroed(nimber_context *context, size_t count, size_t size) {
     return block ? memset(block, 0, total) : NULL;
 }
 
-void nb_free(nimber_context *context, void *block, size_t size) {
+void nimber_free(nimber_context *context, void *block, size_t size) {
     if (!block) return;
     if (size == 0) size = 1;
     nb_lock(&context->lock);
@@ -227,4 +227,8 @@ void nb_free(nimber_context *context, void *block, size_t size) {
     context->bytes -= size;
     nb_unlock(&context->lock);
     destroy_if_unused(context);
+}
+
+nimber_status nimber_latest_failure(const nimber_context *context) {
+    return context->status;
 }

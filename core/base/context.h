@@ -6,8 +6,9 @@
 
 #include "base/assert.h"
 #include "base/bits.h"
+#include "base/integers.h"
 #include "base/platform.h"
-#include "nimber/host.h"
+#include "base/shorthand.h"
 
 enum { NB_MOST_METHODS = 16 };
 
@@ -48,14 +49,9 @@ struct nimber_context {
 /* Fills the zero fields of `limits` from `fallback`. */
 void nb_limits_inherit(nimber_limits *limits, const nimber_limits *fallback);
 
-/* These return null after recording a NIMBER_LIMIT failure. A failed resize keeps the block. */
+/* These return null after recording a NIMBER_LIMIT failure. */
 void *nb_allocate(nimber_context *context, size_t size);
 void *nb_allocate_zeroed(nimber_context *context, size_t count, size_t size);
-void *nb_resize(nimber_context *context, void *block, size_t old_size, size_t new_size);
-void nb_free(nimber_context *context, void *block, size_t size);
-
-/* As nb_resize, for a caller that may recover: it records no failure. */
-void *nb_try_resize(nimber_context *context, void *block, size_t old_size, size_t new_size);
 
 /* How many more bytes the budget allows. */
 size_t nb_memory_left(const nimber_context *context);

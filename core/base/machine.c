@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "nimber/context.h"
+#include "nimber/host.h"
 
 enum { PATH_SIZE = 1024 };
 
@@ -108,7 +108,7 @@ uint64_t nb_cgroup_processors(const char *root) {
     return cgroup_limit(root, "cpu", group_processors);
 }
 
-size_t nb_machine_memory(void) {
+size_t nimber_machine_memory(void) {
     uint64_t limit = least(SIZE_MAX, nb_cgroup_memory(""));
     long pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
     if (pages > 0 && page_size > 0) limit = least(limit, (uint64_t)pages * (uint64_t)page_size);

@@ -10,7 +10,4 @@
 uint64_t nb_cgroup_memory(const char *root);
 uint64_t nb_cgroup_processors(const char *root);
 
-/* The least of physical memory, the address-space limit and the limits of enclosing cgroups. */
-size_t nb_machine_memory(void);
-
 #endif

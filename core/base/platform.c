@@ -11,7 +11,7 @@
 #include <signal.h>
 #endif
 
-double nb_now(void) {
+double nimber_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
@@ -81,7 +81,7 @@ static stack thread_stack(void) {
     return (stack){(uintptr_t)lowest, size};
 }
 
-size_t nb_stack_extent(uintptr_t *base) {
+size_t nimber_stack_extent(uintptr_t *base) {
     stack own = first_stack();
     if ((uintptr_t)__builtin_frame_address(0) - own.base >= own.size) own = thread_stack();
     *base = own.base;

@@ -10,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "nimber/host.h"
+
 #ifdef NIMBER_SINGLE_THREADED
 typedef char nb_mutex, nb_condition, nb_thread;
 #define NB_UNLOCKED 0
@@ -49,15 +51,9 @@ static inline void nb_spin_unlock(atomic_bool *lock) {
     atomic_store_explicit(lock, false, memory_order_release);
 }
 
-/* Seconds on a monotonic clock. */
-double nb_now(void);
-
 enum { NB_LARGE_PAGE = 1 << 21 };
 
 /* For a block that is read at random, where small pages would make most reads miss the TLB. */
 void nb_prefer_large_pages(void *block, size_t size);
-
-/* The size of the calling thread's stack and its lowest address, or 0 where that is unknown. */
-size_t nb_stack_extent(uintptr_t *base);
 
 #endif

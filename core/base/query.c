@@ -10,7 +10,7 @@
 enum { LONGEST_STRIDE = 1024 };
 
 nimber_limits nb_fill_limits(nimber_context *context, const nimber_limits *limits) {
-    if (!context->default_memory) context->default_memory = nb_machine_memory() / 2;
+    if (!context->default_memory) context->default_memory = nimber_machine_memory() / 2;
     nimber_limits filled = limits ? *limits : (nimber_limits){0};
     nb_limits_inherit(&filled, &context->limits);
     nb_limits_inherit(&filled, &(nimber_limits){.seconds = INFINITY,
@@ -25,7 +25,7 @@ nimber_limits nb_fill_limits(nimber_context *context, const nimber_limits *limit
 }
 
 void nb_query_begin(nb_query *query, nimber_context *context, const nimber_limits *limits) {
-    double now = nb_now();
+    double now = nimber_now();
     *query = (nb_query){.context = context,
                         .limits = nb_fill_limits(context, limits),
                         .outer = context->query,
@@ -71,7 +71,7 @@ static bool progress_cancels(nb_query *query, double now) {
 
 nimber_status nb_check(nb_query *query) {
     nimber_context *context = query->context;
-    double now = nb_now();
+    double now = nimber_now();
     rewind_countdown(query, now);
     if (now >= query->pause_at) query->pause_due = query->is_step_over = true;
 
@@ -91,4 +91,35 @@ nimber_status nb_check(nb_query *query) {
     if (progress_cancels(query, now))
         return nb_fail(context, NIMBER_CANCELLED, "cancelled by the progress function");
     return NIMBER_OK;
+}
+
+nimber_limits nimber_context_limits(const nimber_context *context) {
+    return context->limits;
+}
+
+void nimber_context_set_fallbacks(nimber_context *context, const nimber_limits *limits) {
+    context->fallbacks = *limits;
+    nb_limits_inherit(&context->limits, limits);
+}
+
+unsigned nimber_running_queries(const nimber_context *context, double *seconds) {
+    unsigned count = 0;
+    for (const nb_query *query = context->query; query; query = query->outer) count++;
+    if (seconds) *seconds = count > 0 ? context->query->limits.seconds : INFINITY;
+    return count;
+}
+
+nimber_status nimber_check_wait(nimber_context *context, double waited) {
+    nb_query wait;
+    nb_query_begin(&wait, context, NULL);
+    wait.started -= waited;
+    wait.limits.progress = NULL;
+    if (wait.outer) wait.limits.seconds = INFINITY;
+    nimber_status status = nb_check(&wait);
+    nb_query_end(&wait);
+    return status;
+}
+
+uint64_t nimber_positions_examined(const nimber_context *context) {
+    return context->examined;
 }

@@ -112,7 +112,7 @@ static nimber_status run_pool(nb_query *query, nb_thread_pool *pool, thread *thr
 
 nimber_status nb_run_workers(nb_query *query, unsigned threads, nb_job job, void *data) {
     size_t size = threads > 1 ? (threads - 1) * sizeof(thread) : 0;
-    thread *others = size > 0 ? nb_try_resize(query->context, NULL, 0, size) : NULL;
+    thread *others = size > 0 ? nimber_try_resize(query->context, NULL, 0, size) : NULL;
     nb_thread_pool pool = {.job = job, .data = data, .positions = query->positions};
     bool has_lock = others && nb_mutex_init(&pool.lock);
     bool is_ready = has_lock && nb_condition_init(&pool.finished);
@@ -120,6 +120,6 @@ nimber_status nb_run_workers(nb_query *query, unsigned threads, nb_job job, void
                                     : job(data, &(nb_worker){.query = query});
     if (is_ready) nb_condition_destroy(&pool.finished);
     if (has_lock) nb_mutex_destroy(&pool.lock);
-    nb_free(query->context, others, size);
+    nimber_free(query->context, others, size);
     return status;
 }

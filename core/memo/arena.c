@@ -44,8 +44,8 @@ static bool add_block(nb_arena *arena, size_t least, size_t held) {
         spared = NB_LARGE_PAGE + sizeof(block);
         size += -size % NB_LARGE_PAGE;
     }
-    block *fresh =
-        (arena->is_forgetful ? nb_try_resize : nb_resize)(arena->context, NULL, 0, size + spared);
+    block *fresh = (arena->is_forgetful ? nimber_try_resize : nimber_resize)(arena->context, NULL,
+                                                                             0, size + spared);
     if (!fresh) return false;
     *fresh = (block){arena->blocks, size + spared};
     arena->blocks = fresh;
@@ -72,7 +72,7 @@ void nb_arena_clear(nb_arena *arena) {
     while (arena->blocks) {
         block *first = arena->blocks;
         arena->blocks = first->next;
-        nb_free(arena->context, first, first->size);
+        nimber_free(arena->context, first, first->size);
     }
     arena->bytes = arena->left = arena->spared = 0;
 }

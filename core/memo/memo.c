@@ -40,7 +40,7 @@ void nb_memo_clear(nb_memo *memo) {
 void nb_memo_free(nb_memo *memo) {
     if (!memo) return;
     nb_arena_clear(&memo->arena);
-    nb_free(memo->arena.context, memo, sizeof *memo);
+    nimber_free(memo->arena.context, memo, sizeof *memo);
 }
 
 void nb_memo_share(nb_memo *memo, bool is_shared) {

@@ -39,7 +39,7 @@ static uint32_t hash_of(nimber_bytes list, size_t skipped) {
 /* Without the game's id, on which repeatable play must not depend. */
 static uint32_t hash_of_list(nimber_bytes list) {
     nimber_bytes rest = list;
-    nimber_read_integer(&rest, &(int64_t){0});
+    nb_read_integer(&rest, &(int64_t){0});
     return hash_of(list, list.size - rest.size);
 }
 

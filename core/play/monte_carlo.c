@@ -143,7 +143,7 @@ static nimber_status expand(monte_carlo *self, size_t leaf) {
 
 /* A pause leaves the counts as they were, so the next descent comes the same way. */
 static nimber_status descend(monte_carlo *self) {
-    nimber_buffer_reset(&self->list);
+    nb_buffer_reset(&self->list);
     nimber_buffer_append(&self->list, self->root.data, self->root.size);
     NB_TRY(self->list.status);
     self->length = 0;

@@ -14,13 +14,13 @@ typedef struct sampler {
 static bool sample(nimber_call *call, const nimber_option *option) {
     sampler *self = (sampler *)call;
     if (nb_random_below(self->walker, ++self->seen) == 0) {
-        nimber_buffer_reset(self->list);
+        nb_buffer_reset(self->list);
         for (size_t i = 0; i < option->count; i++)
             nb_parts_append(self->list, call->game, option->parts[i]);
         bool is_own_label = option->label.size == 0 && option->count == 1;
         self->name = nb_name_of_move(is_own_label ? option->parts[0] : option->label);
         self->points = option->points;
-        self->again = call->is_again;
+        self->again = option->again;
     }
     return nb_call_failed(call, self->list->status) || self->seen == NB_MOST_PLIES;
 }
@@ -39,7 +39,7 @@ nimber_status nb_playout_start(nb_playout *playout, nimber_bytes list) {
     playout->length = 0;
     playout->others_turn = false;
     playout->value = 0;
-    nimber_buffer_reset(&playout->list);
+    nb_buffer_reset(&playout->list);
     nimber_buffer_append(&playout->list, list.data, list.size);
     return playout->list.status;
 }
@@ -63,7 +63,7 @@ static nimber_status move_at_random(nb_playout *playout, nb_walker *walker) {
     sampler move = {nb_call_of(part.game, walker->query), walker, &playout->picked};
     move.call.receive = sample;
     move.call.wants_labels = true;
-    nimber_buffer_reset(&playout->picked);
+    nb_buffer_reset(&playout->picked);
     if (part.key.size > 0) NB_TRY(nb_ask_moves(&move.call, part.key));
     NB_TRY(nb_list_after(nb_buffer_bytes(&playout->list),
                          (nb_option){nb_buffer_bytes(&playout->picked), .part = index},

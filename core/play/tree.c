@@ -33,7 +33,7 @@ void nb_tree_release(nb_tree *tree) {
     if (!tree || --tree->references > 0) return;
     nimber_buffer_free(&tree->nodes);
     nimber_buffer_free(&tree->bytes);
-    nb_free(tree->nodes.context, tree, sizeof *tree);
+    nimber_free(tree->nodes.context, tree, sizeof *tree);
 }
 
 /* `bytes` has those of the node's ply. */

@@ -31,15 +31,15 @@ void nb_shuffle(nb_walker *walker, nb_options *plies) {
 /* It needs no games, so it serves for a list that an earlier query left. */
 static nimber_bytes without_first_part(nimber_bytes list) {
     int64_t id, size = 0;
-    nimber_read_integer(&list, &id);
-    nimber_read_integer(&list, &size);
+    nb_read_integer(&list, &id);
+    nb_read_integer(&list, &size);
     return (nimber_bytes){list.data + size, list.size - (size_t)size};
 }
 
 nimber_status nb_list_after(nimber_bytes list, nb_option ply, nimber_buffer *after) {
     nimber_bytes rest = list;
     while (ply.part-- > 0) rest = without_first_part(rest);
-    nimber_buffer_reset(after);
+    nb_buffer_reset(after);
     nimber_buffer_append(after, list.data, list.size - rest.size);
     nimber_buffer_append(after, ply.list.data, ply.list.size);
     rest = without_first_part(rest);

@@ -20,7 +20,7 @@ static nimber_status add_by_search(nb_solver *solver, nimber_moves *moves) {
     return nb_fail(solver->context, NIMBER_RULE,
                    "no move of %s is worth what the position is: a rule is not pure, or normalize "
                    "or split changes the game",
-                   nb_game_title(solver->game));
+                   nimber_game_title(solver->game));
 }
 
 nimber_status nb_add_best_move(nb_solver *solver, void *moves) {
@@ -40,7 +40,7 @@ nimber_status nimber_best_move(const nimber_position *position, const nimber_lim
 
 /* Positions with one representative count as the same, or a line might never repeat. */
 static nimber_status note_visit(nb_solver *solver, nb_memo *visited, bool *repeats) {
-    nimber_buffer_reset(&solver->keys);
+    nb_buffer_reset(&solver->keys);
     nb_stack stack = nb_stack_new(&solver->query);
     nimber_status status = NIMBER_OK;
     for (size_t i = 0; i < nb_solver_count(solver) && status == NIMBER_OK; i++) {

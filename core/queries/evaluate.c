@@ -29,7 +29,7 @@ nimber_status nimber_wins(const nimber_position *position, const nimber_limits *
 }
 
 static nimber_status grundy_job(nb_solver *solver, void *value) {
-    NB_TRY(nb_require_values(solver->game, "grundy"));
+    NB_TRY(nimber_require_values(solver->game, "grundy"));
     NB_TRY(nb_audit(solver, NIMBER_BY_GRUNDY));
     return nb_find_value(solver, whole(solver), value);
 }
@@ -71,7 +71,7 @@ static nimber_status score_job(nb_solver *solver, void *score) {
     if (!nb_solver_is(solver, NIMBER_SCORING))
         return nb_fail(solver->context, NIMBER_UNSUPPORTED,
                        "%s has no score, because it does not set scoring",
-                       nb_game_title(solver->game));
+                       nimber_game_title(solver->game));
     NB_TRY(nb_audit(solver, NIMBER_BY_SCORE));
     return nb_find_score(solver, whole(solver), score);
 }

@@ -79,7 +79,7 @@ static nimber_status solve_part(nb_inquiry *self, nb_part part, int64_t question
     const nb_kind *kind = self->goal.kind;
     if (!self->is_solving) {
         if (kind->answers(kind, *fact = recall(kind, part), question)) return NIMBER_OK;
-        nimber_buffer_reset(&self->part_list);
+        nb_buffer_reset(&self->part_list);
         nb_parts_append(&self->part_list, part.game, part.key);
         NB_TRY(self->part_list.status);
         pose(self, nb_buffer_bytes(&self->part_list), part, 1, question);
@@ -137,7 +137,7 @@ static void put_costliest_last(nb_part *parts, size_t count) {
 
 static nimber_status take_up(nb_inquiry *self, const nb_goal *goal) {
     const nb_kind *kind = goal->kind;
-    nimber_buffer_reset(&self->list);
+    nb_buffer_reset(&self->list);
     nimber_buffer_append(&self->list, goal->list.data, goal->list.size);
     NB_TRY(self->list.status);
     self->goal = (nb_goal){kind, nb_buffer_bytes(&self->list), goal->question};
@@ -165,7 +165,7 @@ static nimber_status pursue(nb_inquiry *self, uint64_t *fact) {
         if (self->known != 0)
             return nb_fail(self->list.context, NIMBER_RULE,
                            "%s gives two answers: a rule is not pure",
-                           nb_game_title(NB_ITEMS(nb_part, self->parts)->game));
+                           nimber_game_title(NB_ITEMS(nb_part, self->parts)->game));
         self->known = *fact;
         ask(self, question);
     }
@@ -207,5 +207,5 @@ void nb_inquiry_free(nb_inquiry *inquiry) {
     nimber_buffer_free(&inquiry->list);
     nimber_buffer_free(&inquiry->parts);
     nimber_buffer_free(&inquiry->part_list);
-    nb_free(inquiry->list.context, inquiry, sizeof *inquiry);
+    nimber_free(inquiry->list.context, inquiry, sizeof *inquiry);
 }

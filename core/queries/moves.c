@@ -1,28 +1,23 @@
 #include "queries/moves.h"
 
-/* A move's layout is fixed, so the byte after its label says whether the player moves again. */
-bool nimber_move_is_again(const nimber_move *move) {
-    return move && move->label.data[move->label.size];
-}
-
 void nb_moves_drop_last(nimber_moves *moves) {
     nimber_move *move = &moves->items[--moves->count];
-    nb_free(moves->context, (void *)move->label.data, move->label.size + 1);
+    nimber_free(moves->context, (void *)move->label.data, move->label.size);
     nimber_position_release(move->to);
 }
 
 void nimber_moves_free(nimber_moves *moves) {
     if (!moves) return;
     while (moves->count > 0) nb_moves_drop_last(moves);
-    nb_free(moves->context, moves->items, moves->capacity * sizeof *moves->items);
+    nimber_free(moves->context, moves->items, moves->capacity * sizeof *moves->items);
     *moves = (nimber_moves){.context = moves->context};
 }
 
 static nimber_status make_room(nimber_moves *moves) {
     if (moves->count < moves->capacity) return NIMBER_OK;
     size_t capacity = 2 * moves->capacity + 1;
-    nimber_move *items = nb_resize(moves->context, moves->items, moves->capacity * sizeof *items,
-                                   capacity * sizeof *items);
+    nimber_move *items = nimber_resize(moves->context, moves->items,
+                                       moves->capacity * sizeof *items, capacity * sizeof *items);
     if (!items) return NIMBER_LIMIT;
     moves->items = items;
     moves->capacity = capacity;
@@ -32,14 +27,14 @@ static nimber_status make_room(nimber_moves *moves) {
 nimber_status nb_moves_add(nimber_moves *moves, nb_solver *solver, size_t index, nb_option option) {
     NB_TRY(nb_poll(&solver->query));
     NB_TRY(make_room(moves));
-    uint8_t *label = nb_allocate(moves->context, option.label.size + 1);
+    uint8_t *label = nb_allocate(moves->context, option.label.size);
     if (!label) return NIMBER_LIMIT;
-    label[option.label.size] = option.again;
     nimber_move *move = &moves->items[moves->count++];
     *move = (nimber_move){
         .label = {memcpy(label, option.label.data, option.label.size), option.label.size},
         .part = nb_solver_count(solver) > 1 ? index : NIMBER_ANY_PART,
-        .points = option.points};
+        .points = option.points,
+        .again = option.again};
     return nb_position_replace(solver->position, index, &solver->members, option.list, &move->to);
 }
 

@@ -27,8 +27,7 @@ static bool is_new_and_chosen(const play *state) {
     if (state->choice->to)
         return last == first && nimber_position_equal(last->to, state->choice->to);
     return last == first || last->part != first->part || last->points != first->points ||
-           nimber_move_is_again(last) != nimber_move_is_again(first) ||
-           !nimber_position_equal(last->to, first->to);
+           last->again != first->again || !nimber_position_equal(last->to, first->to);
 }
 
 static nimber_status find_moves(nb_solver *solver, play *state, size_t index) {

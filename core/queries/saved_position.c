@@ -58,7 +58,7 @@ static nimber_status number_game(game_list *list, nimber_game *game, size_t *ind
     size_t count = NB_COUNT(nimber_game *, list->games);
     if (2 * count >= NB_COUNT(size_t, list->slots)) {
         list->slots.size = 0;
-        if (!nimber_buffer_extend(&list->slots, (4 * count + 3) * sizeof(size_t)))
+        if (!nb_buffer_extend(&list->slots, (4 * count + 3) * sizeof(size_t)))
             return list->slots.status;
         memset(list->slots.data, 0, list->slots.size);
         for (size_t i = 0; i < count; i++)
@@ -97,7 +97,7 @@ static nimber_status write_parts(writer *out, const nimber_position *position) {
         size_t index = 0;
         NB_TRY(nb_poll(&out->query));
         NB_TRY(number_game(&out->used, part.game, &index));
-        nimber_buffer_reset(&out->state);
+        nb_buffer_reset(&out->state);
         nb_state_of_key(part.game, part.key, &out->state);
         NB_TRY(out->state.status);
         nimber_write_integer(&out->parts, (int64_t)index);
@@ -127,7 +127,7 @@ static nimber_status write_body(writer *out, const nimber_position *position,
 
 static nimber_status write_text(nimber_bytes body, nimber_buffer *text) {
     nimber_buffer_print(text, HEADING "%d ", FORMAT);
-    char *digits = nimber_buffer_extend(text, 2 * body.size);
+    char *digits = nb_buffer_extend(text, 2 * body.size);
     for (size_t i = 0; digits && i < 2 * body.size; i++)
         digits[i] = "0123456789abcdef"[body.data[i / 2] >> (i % 2 ? 0 : 4) & 15];
     nimber_buffer_print(text, " %016" PRIx64, nimber_digest(body));

@@ -22,7 +22,7 @@ void nb_scheduler_init(nb_scheduler *scheduler, nb_query *query, const nb_member
 static void drop(nb_scheduler *scheduler, size_t i) {
     nb_contender *contender = &scheduler->contenders[i];
     if (contender->state) nb_methods[i]->free(contender->state);
-    nb_free(scheduler->problem.query->context, contender->state, nb_methods[i]->size);
+    nimber_free(scheduler->problem.query->context, contender->state, nb_methods[i]->size);
     *contender = (nb_contender){0};
 }
 

@@ -33,7 +33,7 @@ static nimber_status gather_members(nb_solver *solver) {
 
 nimber_status nb_solver_focus(nb_solver *solver, const nimber_position *position) {
     solver->position = position;
-    nimber_buffer_reset(&solver->list);
+    nb_buffer_reset(&solver->list);
     for (size_t i = 0; i < nimber_position_count(position); i++) {
         nb_part part = nb_position_at(position, i);
         nb_parts_append(&solver->list, part.game, part.key);
@@ -201,7 +201,7 @@ nimber_status nb_solver_after(nb_solver *solver, size_t index, nb_option option,
     nimber_bytes moved = nb_solver_part_list(solver, index);
     size_t before = (size_t)(moved.data - solver->list.data);
     nimber_buffer *out = &solver->scratch;
-    nimber_buffer_reset(out);
+    nb_buffer_reset(out);
     nimber_buffer_append(out, solver->list.data, before);
     nimber_buffer_append(out, option.list.data, option.list.size);
     nimber_buffer_append(out, moved.data + moved.size, solver->list.size - before - moved.size);
@@ -219,4 +219,32 @@ nimber_status nb_solver_question(nb_solver *solver, nimber_question *question) {
                                   .misere = solver->misere,
                                   .task = &solver->task};
     return question->count == nb_solver_count(solver) ? NIMBER_OK : NIMBER_DECLINED;
+}
+
+static nimber_status copy_limits(nb_solver *solver, void *filled) {
+    *(nimber_limits *)filled = solver->query.limits;
+    return NIMBER_OK;
+}
+
+nimber_status nimber_limits_in_force(const nimber_position *position, const nimber_limits *limits,
+                                     nimber_limits *filled) {
+    return nb_solve(position, limits, copy_limits, filled);
+}
+
+typedef struct verdict {
+    bool *ended;
+    nimber_outcome *outcome;
+} verdict;
+
+static nimber_status ask_result(nb_solver *solver, void *data) {
+    const verdict *out = data;
+    nb_part first = nb_solver_part(solver, 0);
+    *out->ended = false;
+    if (first.key.size == 0) return NIMBER_OK;
+    return nb_ask_result(&solver->query, first.game, first.key, out->ended, out->outcome);
+}
+
+nimber_status nimber_result_of(const nimber_position *position, const nimber_limits *limits,
+                               bool *ended, nimber_outcome *outcome) {
+    return nb_solve(position, limits, ask_result, &(verdict){ended, outcome});
 }

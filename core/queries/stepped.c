@@ -21,7 +21,7 @@ void nb_stepper_close(nb_stepper *stepper, void *holder, size_t size) {
     nimber_position *position = stepper->position;
     nb_solver_close(&stepper->solver);
     nb_end_steps(nb_position_context(position));
-    nb_free(nb_position_context(position), holder, size);
+    nimber_free(nb_position_context(position), holder, size);
     nimber_position_release(position);
 }
 
@@ -55,7 +55,7 @@ nimber_status nb_step(nb_stepper *stepper, const nimber_limits *limits, double s
     query->depth = earlier.depth;
     query->report_at = earlier.report_at;
     nimber_status status = nb_solver_leave(solver, job(solver, data));
-    stepper->seconds = nb_now() - query->started;
+    stepper->seconds = nimber_now() - query->started;
     stepper->is_stepping = false;
     return status;
 }

@@ -84,7 +84,7 @@ static unsigned new_workers(shared_search *shared, unsigned wanted) {
     for (unsigned made = 0; made < wanted; made++)
         for (size_t i = 0; i < shared->problem.members->count; i++) {
             const nimber_game *game = shared->problem.members->games[i];
-            nb_worker_self *added = nimber_buffer_extend(&shared->selves, sizeof *added);
+            nb_worker_self *added = nb_buffer_extend(&shared->selves, sizeof *added);
             if (!added) return made;
             *added = (nb_worker_self){game, game->self};
             if (game->rules.new_worker && !(added->self = game->rules.new_worker(game->self)))
@@ -138,7 +138,7 @@ static nimber_status conclude(shared_search *shared) {
 nimber_status nb_solve_on_threads(nb_scheduler *scheduler) {
     nb_problem *problem = &scheduler->problem;
     nb_query *query = problem->query;
-    shared_search *shared = nb_try_resize(query->context, NULL, 0, sizeof *shared);
+    shared_search *shared = nimber_try_resize(query->context, NULL, 0, sizeof *shared);
     if (!shared) return NIMBER_PAUSED;
     nb_order_start_learning(&problem->order);
     problem->order.is_shared = problem->order.history != NULL;
@@ -153,6 +153,6 @@ nimber_status nb_solve_on_threads(nb_scheduler *scheduler) {
     share_memos(shared, false);
     free_workers(shared);
     if (status == NIMBER_OK) status = conclude(shared);
-    nb_free(query->context, shared, sizeof *shared);
+    nimber_free(query->context, shared, sizeof *shared);
     return status;
 }

@@ -21,7 +21,7 @@ static inline nimber_status finish(nimber_call *call, nimber_status returned) {
     return call->status;
 }
 
-nimber_status nb_key_of_state(const nimber_game *game, nimber_bytes state, nimber_buffer *key) {
+nimber_status nimber_game_key(const nimber_game *game, nimber_bytes state, nimber_buffer *key) {
     if (!nimber_state_is_valid(state))
         return nb_fail(game->context, NIMBER_STATE, "the bytes are not a valid encoded state");
     NB_TRY(nb_check_bounds(game, state));

@@ -8,9 +8,6 @@
 /* The `self` with which the call's thread runs the game's rules. */
 void *nb_self_for(const nimber_call *call);
 
-/* Checks a state, and appends its key. */
-nimber_status nb_key_of_state(const nimber_game *game, nimber_bytes state, nimber_buffer *key);
-
 /* Runs `moves`, `normalize` or `split` into a call that has its receiver. */
 typedef nimber_status (*nb_keys_rule)(void *self, nimber_bytes key, nimber_call *call);
 nimber_status nb_ask_keys(nimber_call *call, nb_keys_rule rule, nimber_bytes key);

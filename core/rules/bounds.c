@@ -44,7 +44,7 @@ nimber_status nb_bounds_new(nimber_context *context, const nimber_range *ranges,
 }
 
 void nb_bounds_free(nimber_context *context, nb_bounds *bounds) {
-    if (bounds) nb_free(context, bounds, size_for(bounds->count));
+    if (bounds) nimber_free(context, bounds, size_for(bounds->count));
 }
 
 bool nb_bounds_hold(const nb_bounds *bounds, nimber_bytes state) {
@@ -54,7 +54,7 @@ bool nb_bounds_hold(const nb_bounds *bounds, nimber_bytes state) {
         return false;
     for (size_t i = 0; i < bounds->count; i++) {
         int64_t value;
-        if (!nimber_read_integer(&state, &value) ||
+        if (!nb_read_integer(&state, &value) ||
             (uint64_t)value - bounds->ranges[i].low > bounds->ranges[i].span)
             return false;
     }

@@ -10,7 +10,7 @@ nimber_status nb_call_finish(nimber_call *call, nimber_status returned) {
     nb_unlock(&call->context->lock);
     if (has_message) return returned;
     return nb_fail(call->context, NIMBER_RULE, "a rule of %s returned \"%s\" without a message",
-                   nb_game_title(call->game), nimber_status_name(returned));
+                   nimber_game_title(call->game), nimber_status_name(returned));
 }
 
 nimber_status nimber_fail(nimber_call *call, nimber_status status, const char *format, ...) {
@@ -47,7 +47,7 @@ bool nimber_wants_labels(const nimber_call *call) {
 
 nimber_status nb_too_many_moves(nimber_call *call) {
     return nimber_fail(call, NIMBER_LIMIT, "a position of %s has more than the limit of %d moves",
-                       nb_game_title(call->game), NIMBER_MAX_MOVES);
+                       nimber_game_title(call->game), NIMBER_MAX_MOVES);
 }
 
 /* Options are counted and polled even once they are ignored, or an endless rule would hang. */
@@ -61,18 +61,19 @@ static inline bool may_go_on(nimber_call *call) {
 static bool check_move(nimber_call *call, int64_t points, bool again) {
     if (points != 0 && !(call->game->rules.flags & NIMBER_SCORING))
         nimber_fail(call, NIMBER_RULE, "a move has points, but %s does not set scoring",
-                    nb_game_title(call->game));
+                    nimber_game_title(call->game));
     if (again && !nb_allows_again(call->game))
         nimber_fail(call, NIMBER_UNSUPPORTED,
                     "a player moves again, which needs a game that is scoring or partisan or has "
                     "result, and %s is none of these",
-                    nb_game_title(call->game));
+                    nimber_game_title(call->game));
     return call->status == NIMBER_OK;
 }
 
 static bool check_option(nimber_call *call, const nimber_option *option) {
-    if (!check_move(call, option->points, call->is_again)) return false;
-    if (option->count > 1) nb_call_failed(call, nb_require_values(call->game, "a move to a sum"));
+    if (!check_move(call, option->points, option->again)) return false;
+    if (option->count > 1)
+        nb_call_failed(call, nimber_require_values(call->game, "a move to a sum"));
     for (size_t i = 0; i < option->count && call->status == NIMBER_OK; i++) {
         if (option->parts[i].size > NIMBER_MAX_STATE_BYTES)
             nimber_fail(call, NIMBER_LIMIT, "a key is longer than the limit of %d bytes",
@@ -83,12 +84,11 @@ static bool check_option(nimber_call *call, const nimber_option *option) {
     return call->status == NIMBER_OK;
 }
 
-static bool emit_singly(nimber_call *call, const nimber_option *option, bool again) {
+static bool emit_singly(nimber_call *call, const nimber_option *option) {
     if (!call->receive) return nimber_fail(call, NIMBER_RULE, "this rule may not emit options");
     nb_call_hand_over(call);
     call->emitted++;
     call->ignored += call->stopped;
-    call->is_again = again;
     if (may_go_on(call)) call->stopped = !check_option(call, option) || call->receive(call, option);
     if (call->stopped) call->batch.next = call->batch.end = call->batch_start = NULL;
     return call->stopped;
@@ -112,7 +112,8 @@ __attribute__((noinline)) static bool emit_unpacked(nimber_call *call, const nim
     if (option->shape != NIMBER_SHAPE_OVER && !nb_is_numeric(option->shape))
         return nimber_fail(call, NIMBER_RULE, "%d is no shape of a state", option->shape);
     nimber_bytes part = call->stopped ? (nimber_bytes){0} : nb_unpack(option, NULL, room);
-    return emit_singly(call, &(nimber_option){&part, 1, .points = option->points}, option->again);
+    return emit_singly(
+        call, &(nimber_option){&part, 1, .points = option->points, .again = option->again});
 }
 
 bool nimber_emit_words(nimber_call *call, const nimber_words *option) {
@@ -133,24 +134,53 @@ bool nimber_emit_integer(nimber_call *call, int64_t state) {
     return add_to_batch(call);
 }
 
-static bool emit(nimber_call *call, const nimber_option *option, bool again) {
-    nimber_words words = {.points = option->points, .again = again};
+bool nimber_emit_option(nimber_call *call, const nimber_option *option) {
+    nimber_words words = {.points = option->points, .again = option->again};
     bool is_words = is_batching(call) && option->count <= 1 &&
                     (option->count == 0 || nb_pack_short(option->parts[0], &words));
-    if (!is_words) return emit_singly(call, option, again);
-    if ((option->points || again) && !check_move(call, option->points, again)) return true;
+    if (!is_words) return emit_singly(call, option);
+    if ((words.points || words.again) && !check_move(call, words.points, words.again)) return true;
     *call->batch.next = words;
     return add_to_batch(call);
 }
 
-bool nimber_emit_option(nimber_call *call, const nimber_option *option) {
-    return emit(call, option, false);
-}
-
-bool nimber_emit_again(nimber_call *call, const nimber_option *option) {
-    return emit(call, option, true);
-}
-
 bool nimber_emit(nimber_call *call, const void *key, size_t size) {
-    return emit(call, &(nimber_option){&(nimber_bytes){key, size}, 1}, false);
+    return nimber_emit_option(call, &(nimber_option){&(nimber_bytes){key, size}, 1});
+}
+
+nimber_game *nimber_call_game(const nimber_call *call) {
+    return (nimber_game *)call->game;
+}
+
+size_t nimber_call_count(const nimber_call *call) {
+    return call->emitted + (call->batch_start ? (size_t)(call->batch.next - call->batch_start) : 0);
+}
+
+bool nimber_call_is_in_query(const nimber_call *call) {
+    return call->query != NULL;
+}
+
+double nimber_call_seconds(const nimber_call *call) {
+    return call->query ? call->query->checked_at - call->query->started : 0;
+}
+
+void nimber_call_excuse(nimber_call *call, double seconds) {
+    if (call->query) call->query->started += seconds;
+}
+
+nimber_status nimber_check(nimber_call *call) {
+    if (call->query) call->query->countdown = 0;
+    return nimber_poll(call);
+}
+
+nimber_status nimber_pass_failure(nimber_call *call, nimber_status status) {
+    if (call->status == NIMBER_OK) call->status = status;
+    call->stopped |= call->status != NIMBER_OK;
+    return call->status;
+}
+
+void nimber_write_words(nimber_buffer *out, const nimber_words *state) {
+    uint8_t room[NB_UNPACKED_BYTES];
+    nimber_bytes bytes = nb_unpack(state, NULL, room);
+    nimber_buffer_append(out, bytes.data, bytes.size);
 }

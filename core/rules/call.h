@@ -21,7 +21,6 @@ struct nimber_call {
     nimber_status status;
     bool wants_labels;
     bool stopped;
-    bool is_again; /* the option that is being received */
 };
 
 /* Field by field: compilers clear a whole structure with an instruction that is slow to start. */
@@ -35,7 +34,7 @@ static inline void nb_call_reset(nimber_call *call, const nimber_game *game, nb_
     call->receive_batch = NULL;
     call->emitted = call->ignored = 0;
     call->status = NIMBER_OK;
-    call->wants_labels = call->stopped = call->is_again = false;
+    call->wants_labels = call->stopped = false;
 }
 
 /* A call without a receiver yet. `query` may be null. */

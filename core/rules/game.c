@@ -82,7 +82,7 @@ void nb_game_drop_caches(nimber_game *game, const nb_cache_type *type) {
         }
         *link = cache->next;
         cache->type->free(cache);
-        nb_free(game->context, cache, cache->type->size);
+        nimber_free(game->context, cache, cache->type->size);
     }
 }
 
@@ -94,7 +94,7 @@ void nimber_game_release(nimber_game *game) {
     nb_bounds_free(game->context, game->bounds);
     nimber_buffer_free(&game->name);
     nimber_buffer_free(&game->start_key);
-    nb_free(game->context, game, sizeof *game);
+    nimber_free(game->context, game, sizeof *game);
 }
 
 nimber_status nimber_game_clear(nimber_game *game) {
@@ -119,7 +119,7 @@ nimber_status nb_check_bounds(const nimber_game *game, nimber_bytes key) {
     if (!game->bounds || key.size == 0 || nb_bounds_hold(game->bounds, key)) return NIMBER_OK;
     nimber_buffer text = {.context = game->context};
     nimber_state_print(&text, key, STATE_BYTES);
-    nimber_buffer_print(&text, " is outside the bounds of %s, ", nb_game_title(game));
+    nimber_buffer_print(&text, " is outside the bounds of %s, ", nimber_game_title(game));
     nb_bounds_print(game->bounds, &text);
     nb_fail(game->context, NIMBER_STATE, "the state %s", nimber_buffer_text(&text));
     nimber_buffer_free(&text);
@@ -131,7 +131,7 @@ nimber_status nimber_game_set_bounds(nimber_game *game, const nimber_range *rang
     NB_REQUIRE(nimber_game_context(game), ranges);
     if (game->rules.key_of_state)
         return nb_fail(game->context, NIMBER_UNSUPPORTED,
-                       "%s has keys of its own, so it cannot have bounds", nb_game_title(game));
+                       "%s has keys of its own, so it cannot have bounds", nimber_game_title(game));
     NB_TRY(nimber_game_clear(game));
     nb_bounds *old = game->bounds;
     NB_TRY(nb_bounds_new(game->context, ranges, count, is_array, &game->bounds));
@@ -151,7 +151,7 @@ const char *nimber_game_name(const nimber_game *game) {
     return game ? (const char *)game->name.data : NULL;
 }
 
-const char *nb_game_title(const nimber_game *game) {
+const char *nimber_game_title(const nimber_game *game) {
     return game->name.data ? nimber_game_name(game) : "this game";
 }
 
@@ -172,25 +172,25 @@ nimber_stats nimber_game_stats(const nimber_game *game) {
     return stats;
 }
 
-nimber_status nb_require_values(const nimber_game *game, const char *what) {
+nimber_status nimber_require_values(const nimber_game *game, const char *what) {
     const char *reason = reason_without_values(&game->rules);
     if (!reason) return NIMBER_OK;
     return nb_fail(game->context, NIMBER_UNSUPPORTED,
                    "%s needs Grundy values, and %s has none because it %s", what,
-                   nb_game_title(game), reason);
+                   nimber_game_title(game), reason);
 }
 
 nimber_status nb_require_addable(const nimber_game *game, const char *what) {
     nimber_game acyclic = *game;
     acyclic.rules.flags &= ~(unsigned)NIMBER_LOOPY;
-    return nb_require_values(&acyclic, what);
+    return nimber_require_values(&acyclic, what);
 }
 
 nimber_status nb_require_idle(const nimber_game *game, const char *action) {
     if (!game->busy) return NIMBER_OK;
     return nb_fail(game->context, NIMBER_RULE,
                    "%s cannot be %s from inside its own rules or while it is being searched",
-                   nb_game_title(game), action);
+                   nimber_game_title(game), action);
 }
 
 void nb_state_of_key(const nimber_game *game, nimber_bytes key, nimber_buffer *state) {
@@ -210,4 +210,13 @@ void nb_print_key(const nimber_game *game, nimber_bytes key, size_t most, nimber
     else
         nimber_state_print(text, nb_buffer_bytes(&state), most);
     nimber_buffer_free(&state);
+}
+
+const nimber_rules *nimber_game_rules(const nimber_game *game, void **self) {
+    if (self) *self = game->self;
+    return &game->rules;
+}
+
+const nimber_store *nimber_game_store(const nimber_game *game) {
+    return &game->store;
 }

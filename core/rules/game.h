@@ -66,12 +66,6 @@ static inline nimber_status nb_game_refresh(nimber_game *game) {
     return game->refresh && !game->busy ? game->refresh(game->refresh_data, game) : NIMBER_OK;
 }
 
-/* For messages. */
-const char *nb_game_title(const nimber_game *game);
-
-/* Fails with NIMBER_UNSUPPORTED, saying why `what` has no meaning, unless the game has values. */
-nimber_status nb_require_values(const nimber_game *game, const char *what);
-
 /* The same, but a loopy game passes if that is all that stands in the way. */
 nimber_status nb_require_addable(const nimber_game *game, const char *what);
 

@@ -7,7 +7,7 @@ static bool pack_as_array(nimber_bytes key, nimber_words *packed) {
     int64_t values[NIMBER_MOST_PACKED];
     nimber_bytes rest = {key.data + 1, key.size - 1};
     for (size_t i = 0; i < count; i++)
-        if (!nimber_read_integer(&rest, &values[i])) return false;
+        if (!nb_read_integer(&rest, &values[i])) return false;
     return rest.size == 0 && nimber_pack_array(values, count, packed);
 }
 
@@ -48,8 +48,8 @@ nimber_words nb_pack_long(nimber_bytes key, size_t offset) {
 static size_t write_array(const nimber_words *key, size_t count, uint8_t *room) {
     int64_t values[NIMBER_MOST_PACKED];
     nimber_unpack_array(key, count, values);
-    size_t size = nimber_encode_array_head(room, count);
-    for (size_t i = 0; i < count; i++) size += nimber_encode_integer(room + size, values[i]);
+    size_t size = nb_encode_array_head(room, count);
+    for (size_t i = 0; i < count; i++) size += nb_encode_integer(room + size, values[i]);
     return size;
 }
 
@@ -59,7 +59,7 @@ nimber_bytes nb_unpack(const nimber_words *key, const uint8_t *buffer,
     if (shape == NB_SHAPE_LONG) return nb_long_key(key, buffer);
     if (shape == NIMBER_SHAPE_OVER) return (nimber_bytes){room, 0};
     if (shape == NIMBER_SHAPE_INTEGER)
-        return (nimber_bytes){room, nimber_encode_integer(room, (int64_t)key->word[0])};
+        return (nimber_bytes){room, nb_encode_integer(room, (int64_t)key->word[0])};
     int count = nimber_array_length(shape);
     if (count >= 0) return (nimber_bytes){room, write_array(key, (size_t)count, room)};
     size_t size = shape >= NB_SHAPE_MORE_BYTES ? shape - NB_SHAPE_MORE_BYTES + WORD + 1

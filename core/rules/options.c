@@ -10,8 +10,8 @@ void nb_options_free(nb_options *options) {
 }
 
 void nb_options_reset(nb_options *options) {
-    nimber_buffer_reset(&options->entries);
-    nimber_buffer_reset(&options->bytes);
+    nb_buffer_reset(&options->entries);
+    nb_buffer_reset(&options->bytes);
     options->cut = false;
 }
 
@@ -47,7 +47,7 @@ static void write_label(nimber_call *call, const nimber_option *option, nimber_b
     }
     size_t left = 0;
     for (size_t i = 0; i < option->count; i++) left += option->parts[i].size > 0;
-    if (left == 0) write_ending(option->points, call->is_again, out);
+    if (left == 0) write_ending(option->points, option->again, out);
     if (left > 0 && option->count > 1) nimber_write_array(out, left);
     for (size_t i = 0; i < option->count; i++) nb_state_of_key(call->game, option->parts[i], out);
 }
@@ -72,7 +72,7 @@ static bool receive(nimber_call *call, const nimber_option *option) {
                         (uint32_t)(bytes->size - label_at),
                         option->points,
                         (uint32_t)options->part,
-                        call->is_again};
+                        option->again};
     nimber_bytes label = nb_option_in(bytes, &listed).label;
     if (options->labelled && !nimber_state_is_valid(label))
         return nimber_fail(call, NIMBER_RULE, "the label of move %zu is not an encoded state",

@@ -20,7 +20,7 @@ static nimber_game *member(const nb_members *members, uint64_t id) {
 
 bool nb_parts_next(const nb_members *members, nimber_bytes *rest, nb_part *part) {
     int64_t id, size;
-    if (!nimber_read_integer(rest, &id) || !nimber_read_integer(rest, &size)) return false;
+    if (!nb_read_integer(rest, &id) || !nb_read_integer(rest, &size)) return false;
     *part = (nb_part){member(members, (uint64_t)id), {rest->data, (size_t)size}};
     rest->data += size;
     rest->size -= (size_t)size;
@@ -32,7 +32,7 @@ bool nb_parts_only(const nb_members *members, nimber_bytes list, nb_part *part) 
 }
 
 nimber_status nb_parts_unpack(const nb_members *members, nimber_bytes list, nimber_buffer *parts) {
-    nimber_buffer_reset(parts);
+    nb_buffer_reset(parts);
     for (nb_part part; nb_parts_next(members, &list, &part);)
         nimber_buffer_append(parts, &part, sizeof part);
     return parts->status;
@@ -41,7 +41,7 @@ nimber_status nb_parts_unpack(const nb_members *members, nimber_bytes list, nimb
 nimber_game *nb_parts_of_one_game(const nb_members *members, nimber_bytes list,
                                   nimber_buffer *keys) {
     nimber_game *game = NULL;
-    nimber_buffer_reset(keys);
+    nb_buffer_reset(keys);
     for (nb_part part; nb_parts_next(members, &list, &part);) {
         if (part.key.size == 0) continue;
         if (game && part.game != game) return NULL;

@@ -31,7 +31,7 @@ static tree *retain(tree *node) {
 static void release(tree *node) {
     if (!node || --node->references > 0) return;
     tree dead = *node;
-    nb_free(dead.game->context, node, sizeof *node + dead.key_size);
+    nimber_free(dead.game->context, node, sizeof *node + dead.key_size);
     if (dead.height == 0) nimber_game_release(dead.game);
     release(dead.child[0]);
     release(dead.child[1]);
@@ -134,7 +134,7 @@ nimber_status nimber_position_new(nimber_game *game, nimber_bytes state,
                                   nimber_position **position) {
     NB_REQUIRE(nimber_game_context(game), position);
     nimber_buffer key = {.context = game->context};
-    nimber_status status = nb_key_of_state(game, state, &key);
+    nimber_status status = nimber_game_key(game, state, &key);
     if (status == NIMBER_OK) status = nimber_position_of_key(game, nb_buffer_bytes(&key), position);
     nimber_buffer_free(&key);
     return status;
@@ -142,22 +142,22 @@ nimber_status nimber_position_new(nimber_game *game, nimber_bytes state,
 
 nimber_status nimber_position_of_integer(nimber_game *game, int64_t state,
                                          nimber_position **position) {
-    uint8_t bytes[NIMBER_INTEGER_BYTES];
-    return nimber_position_new(game, (nimber_bytes){bytes, nimber_encode_integer(bytes, state)},
+    uint8_t bytes[NB_INTEGER_BYTES];
+    return nimber_position_new(game, (nimber_bytes){bytes, nb_encode_integer(bytes, state)},
                                position);
 }
 
 nimber_status nimber_game_set_start(nimber_game *game, nimber_bytes state) {
     if (!game) return NIMBER_ARGUMENT;
     nimber_buffer key = {.context = game->context};
-    return nb_buffer_replace(&game->start_key, &key, nb_key_of_state(game, state, &key));
+    return nb_buffer_replace(&game->start_key, &key, nimber_game_key(game, state, &key));
 }
 
 nimber_status nimber_position_start(nimber_game *game, nimber_position **position) {
     NB_REQUIRE(nimber_game_context(game), position);
     if (game->start_key.size == 0)
         return nb_fail(game->context, NIMBER_ARGUMENT, "%s has no start, so it needs a state",
-                       nb_game_title(game));
+                       nimber_game_title(game));
     return nimber_position_of_key(game, nb_buffer_bytes(&game->start_key), position);
 }
 
@@ -230,7 +230,7 @@ nimber_position *nimber_position_retain(nimber_position *position) {
 void nimber_position_release(nimber_position *position) {
     if (!position || --position->references > 0) return;
     tree *parts = position->parts;
-    nb_free(parts->game->context, position, sizeof *position);
+    nimber_free(parts->game->context, position, sizeof *position);
     release(parts);
 }
 
@@ -272,4 +272,8 @@ nimber_status nimber_position_state(const nimber_position *position, nimber_buff
     nb_part part = nb_position_at(position, 0);
     nb_state_of_key(part.game, part.key, state);
     return state->status;
+}
+
+nimber_game *nimber_position_game_at(const nimber_position *position, size_t index) {
+    return nb_position_at(position, index).game;
 }

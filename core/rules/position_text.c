@@ -54,7 +54,7 @@ nimber_status nb_position_print_briefly(const nimber_position *position, size_t 
     nimber_buffer part = {.context = nb_position_context(position)};
     nimber_status status = NIMBER_OK;
     for (size_t i = 0; i < printed && status == NIMBER_OK; i++) {
-        nimber_buffer_reset(&part);
+        nb_buffer_reset(&part);
         status = print_part(nb_position_at(position, i), most, &part);
         if (status == NIMBER_OK) status = part.status;
         if (status == NIMBER_OK && most == SIZE_MAX && part.context->query)
@@ -87,7 +87,7 @@ nimber_status nb_position_print_pictures(const nimber_position *position, const 
     nimber_buffer picture = {.context = nb_position_context(position)};
     nimber_status status = NIMBER_OK;
     for (size_t i = 0; i < count && i < BRIEF_PARTS && status == NIMBER_OK; i++) {
-        nimber_buffer_reset(&picture);
+        nb_buffer_reset(&picture);
         status = show(nb_position_at(position, i), &picture);
         if (status != NIMBER_OK || !has_lines(&picture) || picture.size > PICTURE_BYTES) continue;
         if (count > 1) nimber_buffer_print(text, "%spart %zu:\n", indent, i + 1);

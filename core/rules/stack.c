@@ -23,7 +23,7 @@ nimber_status nb_stack_hold(nb_stack *stack, nimber_bytes key, nimber_words *wor
 }
 
 nimber_status nb_stack_push(nb_stack *stack, nimber_bytes key) {
-    nimber_words *added = nimber_buffer_extend(&stack->words, sizeof *added);
+    nimber_words *added = nb_buffer_extend(&stack->words, sizeof *added);
     if (!added) return NIMBER_LIMIT;
     *added = (nimber_words){0};
     return nb_stack_hold(stack, key, added);
@@ -32,7 +32,7 @@ nimber_status nb_stack_push(nb_stack *stack, nimber_bytes key) {
 nimber_status nb_stack_unpack(nb_stack *stack, const nimber_words *words, nimber_bytes *key) {
     *key = nb_unpack(words, stack->bytes.data, stack->short_key);
     if (words->shape != NB_SHAPE_LONG) return NIMBER_OK;
-    nimber_buffer_reset(&stack->long_key);
+    nb_buffer_reset(&stack->long_key);
     nimber_buffer_append(&stack->long_key, key->data, key->size);
     key->data = stack->long_key.data;
     return stack->long_key.status;
@@ -107,8 +107,8 @@ nimber_status nb_split(nb_stack *stack, const nimber_game *game, nimber_words wh
 /* --- Keys as bytes ---------------------------------------------------------------------------- */
 
 static nimber_status start_with(nb_stack *stack, nimber_bytes key) {
-    nimber_buffer_reset(&stack->words);
-    nimber_buffer_reset(&stack->bytes);
+    nb_buffer_reset(&stack->words);
+    nb_buffer_reset(&stack->bytes);
     return nb_stack_push(stack, key);
 }
 

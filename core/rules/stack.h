@@ -6,7 +6,7 @@
 #include "rules/ask.h"
 
 typedef struct nb_stack {
-    nimber_call call; /* of the rule that is running */
+    nimber_call call;   /* of the rule that is running */
     nimber_words state; /* what `call` is about */
     nb_query *query;
     size_t batch; /* how many keys that rule may write before they are received */
@@ -53,7 +53,7 @@ static inline nimber_status nb_stack_open_call(nb_stack *stack, const nimber_gam
 /* Lets the rule write its next batch just above the stack. False after a failure. */
 static inline bool nb_stack_open_batch(nb_stack *stack) {
     size_t bytes = stack->batch * sizeof(nimber_words);
-    nimber_words *first = nimber_buffer_extend(&stack->words, bytes);
+    nimber_words *first = nb_buffer_extend(&stack->words, bytes);
     if (!first) return !nb_call_failed(&stack->call, NIMBER_LIMIT);
     stack->words.size -= bytes;
     nb_call_open_batch(&stack->call, first, stack->batch);

@@ -188,7 +188,7 @@ static void start_at_root(nb_array_run *run) {
     nb_array_search *search = &run->search;
     nb_array_cursor *at = &search->cursor;
     run->depth = run->checked_depth = 0;
-    nimber_buffer_reset(&run->folding.scratch);
+    nb_buffer_reset(&run->folding.scratch);
     show_far(run);
     at->frame = at->top = bottom_of(run);
     *at->top++ = (nb_array_entry){0};

@@ -54,7 +54,7 @@ static inline uint64_t recall(const nb_depth_first *search, const nb_memo *memo)
 
 /* Adds a frame for the top frame's next option. */
 static inline nimber_status push(nb_depth_first *search, nimber_game *game, nb_memo *memo) {
-    nb_frame *frame = nimber_buffer_extend(&search->frames, sizeof *frame);
+    nb_frame *frame = nb_buffer_extend(&search->frames, sizeof *frame);
     if (!frame) return NIMBER_LIMIT;
     const nb_frame *parent = frame - 1;
     int64_t question =
@@ -261,12 +261,12 @@ nimber_status nb_depth_first_start(nb_depth_first *search, const nb_problem *pro
     static const nb_recurrence by_answer = {take_answer, ask_about_root};
     nimber_buffer *stacks[] = {&search->frames, &search->options.words, &search->options.bytes,
                                &search->folding.scratch};
-    for (size_t i = 0; i < sizeof stacks / sizeof *stacks; i++) nimber_buffer_reset(stacks[i]);
+    for (size_t i = 0; i < sizeof stacks / sizeof *stacks; i++) nb_buffer_reset(stacks[i]);
     search->folding.kind = problem->kind;
     search->folding.status = NIMBER_OK;
     nb_part root = problem->part;
     nb_memo *memo = nb_memo_of(root.game, problem->kind, NB_OF_KEYS);
-    search->top = nimber_buffer_extend(&search->frames, sizeof *search->top);
+    search->top = nb_buffer_extend(&search->frames, sizeof *search->top);
     if (!memo || !search->top) return NIMBER_LIMIT;
     *search->top = (nb_frame){{&by_answer, problem->question, question}, root.game, memo, .end = 1};
     if (problem->parts > 1) NB_TRY(nb_sum_canonical(&search->sums, problem->list, &root.key));

@@ -75,7 +75,7 @@ static uint64_t find(const nb_depth_first *search, const nb_memo *memo, nimber_b
 static bool receive_option(nimber_call *call, const nimber_option *option) {
     nb_depth_first *search = (nb_depth_first *)call;
     const nb_memo *memo = search->top->memo;
-    nimber_words words = {.points = option->points, .again = call->is_again};
+    nimber_words words = {.points = option->points, .again = option->again};
     if (option->count == 1)
         return receive_bytes(search, words, option->parts[0], find(search, memo, option->parts[0]));
 
@@ -85,7 +85,7 @@ static bool receive_option(nimber_call *call, const nimber_option *option) {
         uint64_t part = find(search, memo, option->parts[i]);
         if (nb_call_failed(call, addition->add(search->query, part, &fact))) return true;
     }
-    nimber_buffer_reset(&search->list);
+    nb_buffer_reset(&search->list);
     for (size_t i = 0; i < option->count && fact == 0; i++)
         nb_parts_append(&search->list, call->game, option->parts[i]);
     words.form = NB_FORM_LIST;
@@ -397,7 +397,7 @@ nimber_status nb_unpack_parts(nb_depth_first *search) {
 nimber_status nb_join_parts(nb_depth_first *search) {
     const nb_frame *frame = search->top;
     uint8_t room[NB_UNPACKED_BYTES];
-    nimber_buffer_reset(&search->list);
+    nb_buffer_reset(&search->list);
     for (size_t i = frame->end; i < nb_stack_count(&search->options); i++)
         nb_parts_append(&search->list, frame->game,
                         nb_unpack(nb_option_at(search, i), nb_long_keys(search), room));

@@ -35,7 +35,7 @@ static inline int weight_at(const nb_history *history, uint32_t place) {
 }
 
 void nb_order_free(nb_order *order) {
-    if (!order->is_borrowed) nb_free(order->context, order->history, sizeof *order->history);
+    if (!order->is_borrowed) nimber_free(order->context, order->history, sizeof *order->history);
     order->history = NULL;
     order->is_borrowed = false;
 }
@@ -54,7 +54,7 @@ void nb_order_stop_borrowing(nb_order *order) {
 void nb_order_start_learning(nb_order *order) {
     bool has_room = nb_memory_left(order->context) >= 8 * sizeof(nb_history);
     if (order->history || order->keeps_rule_order || !has_room) return;
-    order->history = nb_try_resize(order->context, NULL, 0, sizeof *order->history);
+    order->history = nimber_try_resize(order->context, NULL, 0, sizeof *order->history);
     if (order->history) memset(order->history, 0, sizeof *order->history);
 }
 

@@ -37,7 +37,7 @@ static nimber_status add_if_alive(nb_sums *sums, nb_part part) {
 }
 
 static nimber_status add_pieces_of(nb_sums *sums, nb_part part) {
-    nimber_buffer_reset(&sums->split);
+    nb_buffer_reset(&sums->split);
     NB_TRY(nb_representative(&sums->stack, part.game, &part.key));
     NB_TRY(nb_append_parts(&sums->stack, part, &sums->split));
     nimber_bytes rest = nb_buffer_bytes(&sums->split);
@@ -54,7 +54,7 @@ static int compare_parts(const void *left, const void *right) {
 
 /* Sets sums->sorted to the parts that the list comes to. */
 static nimber_status sort_pieces(nb_sums *sums, nimber_bytes list) {
-    nimber_buffer_reset(&sums->pieces);
+    nb_buffer_reset(&sums->pieces);
     for (nb_part part; nb_parts_next(sums->members, &list, &part);)
         NB_TRY(add_pieces_of(sums, part));
     NB_TRY(sums->pieces.status);
@@ -71,7 +71,7 @@ static nimber_status merge(nb_sums *sums, nimber_bytes sum, const uint8_t *left_
     const nb_part *pieces = NB_ITEMS(nb_part, sums->sorted);
     size_t count = NB_COUNT(nb_part, sums->sorted), next = 0;
     nimber_buffer *out = &sums->canonical;
-    nimber_buffer_reset(out);
+    nb_buffer_reset(out);
     for (nb_part part; nb_parts_next(sums->members, &sum, &part);) {
         for (; next < count && compare_parts(&pieces[next], &part) < 0; next++)
             nb_parts_append(out, pieces[next].game, pieces[next].key);

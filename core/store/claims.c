@@ -7,7 +7,7 @@ void nb_make_claim(nb_claims *claims, const char *topic, int64_t number) {
     if (claims->status == NIMBER_OK)
         claims->status =
             claims->take(claims, &(nb_claim){topic, number, nb_buffer_bytes(&claims->value)});
-    nimber_buffer_reset(&claims->value);
+    nb_buffer_reset(&claims->value);
 }
 
 void nb_write_outcome(nimber_buffer *out, nimber_outcome outcome) {
@@ -30,7 +30,7 @@ bool nb_read_outcome(nimber_bytes *rest, nimber_outcome *outcome) {
 }
 
 bool nb_read_natural(nimber_bytes *rest, int64_t *number) {
-    return nimber_read_integer(rest, number) && *number >= 0;
+    return nb_read_integer(rest, number) && *number >= 0;
 }
 
 int64_t nb_read_array(nimber_bytes *rest) {

@@ -21,7 +21,7 @@ static nimber_status take(void *taker, const nimber_record *record) {
     if (!nimber_state_is_valid(record->key) || !nimber_state_is_valid(record->value))
         return l->status =
                    nb_fail(l->game->context, NIMBER_STORAGE, "a stored \"%s\" of %s is malformed",
-                           record->topic, nb_game_title(l->game));
+                           record->topic, nimber_game_title(l->game));
     return l->status = l->use(l, record);
 }
 

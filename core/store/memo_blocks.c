@@ -29,8 +29,8 @@ static bool can_afford(nb_store_state *state, double now, size_t bytes) {
 static nimber_status save_block(const nimber_game *game, nb_store_state *state,
                                 nb_open_block *open) {
     nimber_bytes block = nb_buffer_bytes(&open->bytes);
-    nimber_buffer_reset(&open->bytes);
-    if (block.size == 0 || !can_afford(state, nb_now(), block.size)) return NIMBER_OK;
+    nb_buffer_reset(&open->bytes);
+    if (block.size == 0 || !can_afford(state, nimber_now(), block.size)) return NIMBER_OK;
     nimber_buffer key = {game->context}, value = {game->context};
     nimber_write_array(&key, 2);
     char name[NAME_BYTES];
@@ -49,12 +49,12 @@ static nimber_status write_fact(nimber_buffer *out, const nb_finding *finding) {
     uint64_t numbers[2];
     size_t count = nb_numbers_of_fact(kind, finding->fact, numbers);
     if (count == 0) return NIMBER_OK;
-    uint8_t *end = nimber_buffer_extend(out, key.size + 3 * (size_t)NIMBER_INTEGER_BYTES);
+    uint8_t *end = nb_buffer_extend(out, key.size + 3 * (size_t)NB_INTEGER_BYTES);
     if (!end) return NIMBER_LIMIT;
-    end += nimber_encode_integer(end, (int64_t)key.size);
+    end += nb_encode_integer(end, (int64_t)key.size);
     memcpy(end, key.data, key.size);
     end += key.size;
-    for (size_t i = 0; i < count; i++) end += nimber_encode_integer(end, (int64_t)numbers[i]);
+    for (size_t i = 0; i < count; i++) end += nb_encode_integer(end, (int64_t)numbers[i]);
     out->size = (size_t)(end - out->data);
     return NIMBER_OK;
 }
@@ -110,18 +110,18 @@ static const nb_kind *read_kind(nimber_bytes key, bool *has_bounds) {
 static bool take_fact(nimber_bytes *rest, const nb_kind *kind, bool has_bounds, nimber_bytes *key,
                       uint64_t *fact) {
     int64_t size, first, second;
-    if (!nimber_read_integer(rest, &size) || size < 1 || (uint64_t)size > rest->size) return false;
+    if (!nb_read_integer(rest, &size) || size < 1 || (uint64_t)size > rest->size) return false;
     *key = (nimber_bytes){rest->data, (size_t)size};
     *rest = (nimber_bytes){rest->data + size, rest->size - (size_t)size};
-    if (!nimber_read_integer(rest, &first)) return false;
+    if (!nb_read_integer(rest, &first)) return false;
     if (!has_bounds) return nb_stored_kind_of(kind)->read_number(kind, (uint64_t)first, fact);
-    return nimber_read_integer(rest, &second) &&
+    return nb_read_integer(rest, &second) &&
            nb_read_bounds(kind, (uint64_t[]){(uint64_t)first, (uint64_t)second}, fact);
 }
 
 static nimber_status refuse(const nimber_game *game, const char *fault) {
     return nb_fail(game->context, NIMBER_STORAGE, "a stored block of facts about %s %s",
-                   nb_game_title(game), fault);
+                   nimber_game_title(game), fault);
 }
 
 static nimber_status restore_fact(nimber_game *game, const nb_kind *kind, nimber_bytes key,

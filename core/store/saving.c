@@ -43,7 +43,7 @@ static nimber_status save_run(const nimber_game *game, nb_run *run) {
     nimber_status status = is_long(run) && run->count > 0 ? nb_save_run(game, run) : NIMBER_OK;
     run->first = (int64_t)((uint64_t)run->first + run->count);
     run->count = 0;
-    nimber_buffer_reset(&run->values);
+    nb_buffer_reset(&run->values);
     return status;
 }
 

@@ -23,7 +23,7 @@ typedef struct playout {
 } playout;
 
 static uint64_t digest_key(playout *p, uint64_t digest, nimber_bytes key) {
-    nimber_buffer_reset(&p->state);
+    nb_buffer_reset(&p->state);
     nb_state_of_key(p->game, key, &p->state);
     nb_call_failed(&p->call, p->state.status);
     return nb_digest_field(digest, nb_buffer_bytes(&p->state));
@@ -46,14 +46,14 @@ static bool receive(nimber_call *call, const nimber_option *option) {
         consider(p, option->parts[i], digest);
         parts += digest;
     }
-    parts += call->is_again;
+    parts += option->again;
     p->total += nb_digest_number(nb_digest_number(p->digest, parts), (uint64_t)option->points);
     return ++p->options > MOST_OPTIONS_AT_ONCE || call->status != NIMBER_OK;
 }
 
 static nimber_status digest_split(playout *p, nimber_bytes key) {
     if (!p->game->rules.split) return NIMBER_OK;
-    nimber_buffer_reset(&p->list);
+    nb_buffer_reset(&p->list);
     NB_TRY(nb_append_parts(&p->stack, (nb_part){p->game, key}, &p->list));
     nb_members members = {&p->game, 1};
     nimber_bytes rest = nb_buffer_bytes(&p->list);
@@ -131,7 +131,7 @@ static nimber_status report_change(const nimber_game *game, nimber_bytes state) 
     nb_fail(game->context, NIMBER_STORAGE,
             "the rules of %s are not those that its stored facts came from: play from %s goes "
             "differently now. Give the game a new version",
-            nb_game_title(game), nimber_buffer_text(&text));
+            nimber_game_title(game), nimber_buffer_text(&text));
     nimber_buffer_free(&text);
     return NIMBER_STORAGE;
 }
@@ -139,7 +139,7 @@ static nimber_status report_change(const nimber_game *game, nimber_bytes state) 
 nimber_status nb_make_spot_check(nb_query *query, nimber_game *game, const nimber_record *record) {
     nimber_buffer key = {query->context};
     int64_t live = -1, stored;
-    nimber_status status = nb_key_of_state(game, record->key, &key);
+    nimber_status status = nimber_game_key(game, record->key, &key);
     if (status == NIMBER_OK)
         status = play_out(query, (nb_part){game, nb_buffer_bytes(&key)}, &live);
     nimber_buffer_free(&key);

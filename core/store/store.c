@@ -11,7 +11,7 @@ static nimber_status begin(nb_query *query, nimber_game *game) {
     if (state->is_loaded) return NIMBER_OK;
     NB_TRY(nb_load_facts(query, game));
     state->is_loaded = true;
-    state->loaded_at = nb_now();
+    state->loaded_at = nimber_now();
     return NIMBER_OK;
 }
 

@@ -46,7 +46,7 @@ bool nb_storable_state(const nimber_game *game, nimber_bytes key, nimber_buffer 
     nimber_bytes written = {state->data + start, state->size - start};
     if (!game->rules.key_of_state) return nimber_state_is_valid(written);
     nimber_buffer again = {.context = game->context};
-    bool returns = nb_key_of_state(game, written, &again) == NIMBER_OK &&
+    bool returns = nimber_game_key(game, written, &again) == NIMBER_OK &&
                    nb_bytes_equal(nb_buffer_bytes(&again), key);
     nimber_buffer_free(&again);
     return returns;
@@ -158,7 +158,7 @@ static nimber_status refuse(const reading *r, const char *fault) {
     nimber_buffer key = {r->game->context};
     nimber_state_print(&key, r->record->key, SHOWN_BYTES);
     nb_fail(key.context, NIMBER_STORAGE, "the stored \"%s\" of %s in %s %s", r->record->topic,
-            nimber_buffer_text(&key), nb_game_title(r->game), fault);
+            nimber_buffer_text(&key), nimber_game_title(r->game), fault);
     nimber_buffer_free(&key);
     return NIMBER_STORAGE;
 }
@@ -177,8 +177,8 @@ static nimber_bytes take_value(nimber_bytes *rest) {
 }
 
 static nimber_status read_key(reading *r, nimber_bytes state) {
-    nimber_buffer_reset(&r->key);
-    nimber_status status = nb_key_of_state(r->game, state, &r->key);
+    nb_buffer_reset(&r->key);
+    nimber_status status = nimber_game_key(r->game, state, &r->key);
     bool is_wrong = status == NIMBER_OK ? r->key.size == 0 : status == NIMBER_STATE;
     return is_wrong ? malformed(r) : status;
 }
@@ -221,8 +221,8 @@ static nimber_status learn_run(reading *r, nimber_bytes ends, nimber_bytes value
         !nb_read_natural(&ends, &last) || last - first != count - 1)
         return malformed(r);
     for (int64_t i = 0; i < count; i++) {
-        uint8_t state[NIMBER_INTEGER_BYTES];
-        NB_TRY(learn(r, (nimber_bytes){state, nimber_encode_integer(state, first + i)},
+        uint8_t state[NB_INTEGER_BYTES];
+        NB_TRY(learn(r, (nimber_bytes){state, nb_encode_integer(state, first + i)},
                      &(nb_claim){"grundy", 0, take_value(&values)}));
     }
     return NIMBER_OK;

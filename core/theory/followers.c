@@ -57,7 +57,7 @@ static nimber_status refuse_cycle(nb_part part) {
     nimber_buffer text = {.context = part.game->context};
     nb_print_key(part.game, part.key, STATE_BYTES, &text);
     nb_fail(text.context, NIMBER_CYCLE, "play in %s can go round in a cycle through %s",
-            nb_game_title(part.game), nimber_buffer_text(&text));
+            nimber_game_title(part.game), nimber_buffer_text(&text));
     nimber_buffer_free(&text);
     return NIMBER_CYCLE;
 }
@@ -109,7 +109,7 @@ static nimber_status open_component(nb_exploration *e, nimber_bytes given) {
 
 static nimber_status append_options(nb_exploration *e, nimber_bytes rest) {
     nimber_buffer *options = &e->followers->options;
-    for (int64_t size; nimber_read_integer(&rest, &size); rest.data += size, rest.size -= size) {
+    for (int64_t size; nb_read_integer(&rest, &size); rest.data += size, rest.size -= size) {
         size_t count_at = NB_COUNT(uint32_t, *options);
         NB_TRY(nb_push32(options, 0));
         bool has_all;
@@ -158,7 +158,7 @@ static nimber_status advance(nb_exploration *e) {
     nimber_bytes rest = {e->text.data + top->next, top->end - top->next};
     if (top->next == top->option_end) {
         int64_t option_size = 0;
-        nimber_read_integer(&rest, &option_size);
+        nb_read_integer(&rest, &option_size);
         top->next = top->end - rest.size;
         top->option_end = top->next + (size_t)option_size;
         return NIMBER_OK;

@@ -286,7 +286,7 @@ void nimber_forms_free(nimber_forms *forms) {
     nimber_buffer_free(&forms->numbers);
     nimber_buffer_free(&forms->stack);
     nimber_buffer_free(&forms->marks);
-    nb_free(forms->context, forms, sizeof *forms);
+    nimber_free(forms->context, forms, sizeof *forms);
 }
 
 nimber_status nimber_forms_new(nimber_context *context, nimber_forms **forms) {

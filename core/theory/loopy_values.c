@@ -83,8 +83,8 @@ static nimber_status begin_round(analysis *self) {
 
 static nimber_status begin_first_round(analysis *self) {
     size_t count = nb_vertex_count(&self->graph);
-    tally *tallies = nimber_buffer_extend(&self->tallies, count * sizeof *tallies);
-    uint32_t *candidates = nimber_buffer_extend(&self->candidates, count * sizeof *candidates);
+    tally *tallies = nb_buffer_extend(&self->tallies, count * sizeof *tallies);
+    uint32_t *candidates = nb_buffer_extend(&self->candidates, count * sizeof *candidates);
     if (!tallies || !candidates) return NIMBER_LIMIT;
     memset(tallies, 0, self->tallies.size);
     for (uint32_t vertex = 0; vertex < count; vertex++) candidates[vertex] = vertex;
@@ -113,8 +113,8 @@ static nimber_status start(void *state, nb_problem *problem) {
     analysis *self = state;
     self->round = 0;
     self->tallies.context = self->candidates.context = problem->query->context;
-    nimber_buffer_reset(&self->tallies);
-    nimber_buffer_reset(&self->candidates);
+    nb_buffer_reset(&self->tallies);
+    nb_buffer_reset(&self->candidates);
     return nb_graph_start(&self->graph, problem, moment_of, true);
 }
 

@@ -70,7 +70,7 @@ void nb_monoid_write(const nb_monoid *monoid, nimber_buffer *state) {
 
 static nimber_status read_below(nimber_bytes *state, size_t bound, size_t *number) {
     int64_t read;
-    if (!nimber_read_integer(state, &read) || (uint64_t)read >= bound) return NIMBER_STORAGE;
+    if (!nb_read_integer(state, &read) || (uint64_t)read >= bound) return NIMBER_STORAGE;
     *number = (size_t)read;
     return NIMBER_OK;
 }

@@ -54,3 +54,7 @@ nimber_period nb_find_pattern(nb_terms terms) {
     size_t half = terms.count / 2;
     return nb_find_repetition(terms, terms.count - half < SHORTEST_EVIDENCE ? 0 : half, 0);
 }
+
+nimber_period nimber_find_pattern(const int64_t *values, size_t count) {
+    return nb_find_pattern((nb_terms){(const uint8_t *)values, count, sizeof *values});
+}

@@ -2,7 +2,7 @@
 #ifndef NB_REPETITION_H
 #define NB_REPETITION_H
 
-#include "nimber/rules.h"
+#include "nimber/host.h"
 
 /* The values of the heaps 0..count-1, each `width` bytes. */
 typedef struct nb_terms {

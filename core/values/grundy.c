@@ -40,7 +40,7 @@ void nb_mex_see_far(nb_folding *folding, size_t scratch_at, uint64_t value) {
     if (value > NIMBER_MAX_MOVES) return; /* the mex of n options is at most n */
     size_t words, needed = (size_t)value / 64;
     more_seen(folding, scratch_at, &words);
-    void *fresh = nimber_buffer_extend(&folding->scratch, (needed - words) * sizeof(uint64_t));
+    void *fresh = nb_buffer_extend(&folding->scratch, (needed - words) * sizeof(uint64_t));
     if (!fresh) {
         folding->status = NIMBER_LIMIT;
         return;

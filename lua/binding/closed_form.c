@@ -113,8 +113,8 @@ typedef struct value_search {
 
 static nimber_status list_to_value(void *data, nimber_call *call) {
     value_search *search = data;
-    uint8_t value[NIMBER_INTEGER_BYTES];
-    size_t size = nimber_encode_integer(value, (int64_t)search->question->value);
+    uint8_t value[NB_INTEGER_BYTES];
+    size_t size = nb_encode_integer(value, (int64_t)search->question->value);
     nimber_status status =
         ask_options(search->self, NB_RULE_MOVES_TO_VALUE, search->question->parts[0],
                     (nimber_bytes){value, size}, call);
@@ -123,10 +123,9 @@ static nimber_status list_to_value(void *data, nimber_call *call) {
 }
 
 /* The engine would say "enough" only at a second option, which may be far harder to find. */
-static bool pass_on_first(void *data, const nimber_option *option, bool again) {
+static bool pass_on_first(void *data, const nimber_option *option) {
     nimber_call *call = ((value_search *)data)->call;
-    if (nimber_call_count(call) == 0)
-        (again ? nimber_emit_again : nimber_emit_option)(call, option);
+    if (nimber_call_count(call) == 0) nimber_emit_option(call, option);
     return true;
 }
 
@@ -137,8 +136,8 @@ static nimber_status audit_moves_to_value(void *self, const nimber_question *que
     if (!question->first_only) tests |= NB_ALL_SUCH_MOVES;
     if (question->value == 0)
         return audit(self, tests, question->parts[0], (nimber_bytes){0}, call);
-    uint8_t value[NIMBER_INTEGER_BYTES];
-    size_t size = nimber_encode_integer(value, (int64_t)question->value);
+    uint8_t value[NB_INTEGER_BYTES];
+    size_t size = nb_encode_integer(value, (int64_t)question->value);
     return audit(self, tests | NB_MOVES_TO_OTHERS | NB_CLAIMED_GRUNDY, question->parts[0],
                  (nimber_bytes){value, size}, call);
 }

@@ -122,7 +122,7 @@ static void push_position_of(lua_State *L, nb_lua_host *host, nimber_game *game,
         nb_lua_check(L, nimber_position_over(game, nb_lua_push_empty_position(L, 1)));
         return;
     }
-    nimber_buffer_reset(&host->scratch);
+    nb_buffer_reset(&host->scratch);
     nb_lua_check(L, nimber_game_key(game, state, &host->scratch));
     uint8_t key[SHORT_KEY_BYTES];
     size_t size = host->scratch.size;
@@ -140,8 +140,8 @@ static int game_call(lua_State *L) {
     /* A position that holds only its key notices by itself if its game is collected. */
     if (lua_gettop(L) == 2 && lua_isinteger(L, 2) && nb_lua_type_of(L, 1) == host->game_type &&
         held->game) {
-        uint8_t room[NIMBER_INTEGER_BYTES];
-        nimber_bytes state = {room, nimber_encode_integer(room, lua_tointeger(L, 2))};
+        uint8_t room[NB_INTEGER_BYTES];
+        nimber_bytes state = {room, nb_encode_integer(room, lua_tointeger(L, 2))};
         if (held->are_states_keys)
             nb_lua_push_keyed_position(L, host, 1, state);
         else
@@ -179,7 +179,7 @@ typedef struct values_request {
 
 static nimber_status values_job(void *data, const nimber_limits *limits) {
     const values_request *request = data;
-    nimber_buffer_reset(request->values);
+    nb_buffer_reset(request->values);
     return nimber_values(request->game, request->first, request->last, limits, request->values);
 }
 

@@ -4,8 +4,9 @@
 
 #include <lauxlib.h>
 
+#include "base/integers.h"
+#include "base/shorthand.h"
 #include "nimber.h"
-#include "nimber/host.h"
 
 /* What the watches of all games share; see binding/watch. */
 typedef struct nb_lua_watcher {

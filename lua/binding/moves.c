@@ -25,7 +25,7 @@ void nb_lua_push_move(lua_State *L, const nimber_move *move) {
         lua_pushinteger(L, move->points);
         lua_setfield(L, -2, "points");
     }
-    if (nimber_move_is_again(move)) {
+    if (move->again) {
         lua_pushboolean(L, true);
         lua_setfield(L, -2, "again");
     }

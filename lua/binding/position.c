@@ -122,7 +122,7 @@ typedef struct text_request {
 
 static nimber_status text_job(void *data, const nimber_limits *limits) {
     const text_request *request = data;
-    nimber_buffer_reset(request->text);
+    nb_buffer_reset(request->text);
     nb_stopwatch watch = {0};
     for (size_t i = 0; i < nimber_position_count(request->position); i++) {
         NB_TRY(nb_stopwatch_count(&watch, request->text->context, STEPS_PER_PART));
@@ -153,7 +153,7 @@ static int position_tostring(lua_State *L) {
 
 static void push_state(lua_State *L, const nimber_position *position) {
     nimber_buffer *scratch = &nb_lua_host_of(L)->scratch;
-    nimber_buffer_reset(scratch);
+    nb_buffer_reset(scratch);
     nb_lua_check(L, nimber_position_state(position, scratch));
     size_t size = scratch->size;
     const char *state = lua_pushlstring(L, (const char *)scratch->data, size);

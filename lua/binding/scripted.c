@@ -52,7 +52,7 @@ static bool emit_any(lua_State *L, scripted *self, nimber_call *call) {
     const nb_lua_sum *again = nb_lua_to_again(L, 1), *sum = again ? again : sum_of(L, self);
     int64_t points = points_of(L);
     nimber_buffer *encoded = &self->encoded;
-    nimber_buffer_reset(encoded);
+    nb_buffer_reset(encoded);
     if (!sum) nb_lua_encode(L, 1, "the next state", encoded);
     nimber_bytes state = nb_buffer_bytes(encoded), label = {0};
     if (nimber_wants_labels(call) && !lua_isnil(L, 2)) {
@@ -62,8 +62,9 @@ static bool emit_any(lua_State *L, scripted *self, nimber_call *call) {
     }
     self->unfinished_moves--;
     self->emitting = true;
-    return (again ? nimber_emit_again : nimber_emit_option)(
-        call, &(nimber_option){sum ? sum->parts : &state, sum ? sum->count : 1, label, points});
+    return nimber_emit_option(call,
+                              &(nimber_option){sum ? sum->parts : &state, sum ? sum->count : 1,
+                                               label, points, again != NULL});
 }
 
 /* Nearly every move of a search is an integer, an array of them or `over`, and needs no label. */
@@ -160,7 +161,7 @@ static void emit_top(lua_State *L, nb_lua_callback *callback, const char *what) 
         nimber_emit_words(callback->call, &packed);
         return;
     }
-    nimber_buffer_reset(&self->encoded);
+    nb_buffer_reset(&self->encoded);
     if (lua_touserdata(L, -1) != self->host->over) nb_lua_encode(L, -1, what, &self->encoded);
     nimber_emit(callback->call, self->encoded.data, self->encoded.size);
 }

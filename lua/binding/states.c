@@ -46,17 +46,17 @@ static bool encode_integer_array(lua_State *L, int index, int top, nimber_buffer
     enum { PUSHED_AT_ONCE = ENCODE_SLOTS - 2 };
     lua_Integer length = 0;
     for (lua_pushnil(L); lua_next(L, index); lua_settop(L, top + 1)) length++;
-    if (length > NIMBER_MAX_STATE_BYTES / NIMBER_INTEGER_BYTES - 2) return false;
+    if (length > NIMBER_MAX_STATE_BYTES / NB_INTEGER_BYTES - 2) return false;
     size_t start = out->size;
-    uint8_t *end = nimber_buffer_extend(out, ((size_t)length + 2) * NIMBER_INTEGER_BYTES);
+    uint8_t *end = nb_buffer_extend(out, ((size_t)length + 2) * NB_INTEGER_BYTES);
     if (!end) return false;
-    end += nimber_encode_array_head(end, (size_t)length);
+    end += nb_encode_array_head(end, (size_t)length);
     lua_Integer i = 1;
     for (; i <= length && lua_rawgeti(L, index, i) == LUA_TNUMBER; i++) {
         int is_whole;
         lua_Integer value = lua_tointegerx(L, -1, &is_whole);
         if (!is_whole || !(nb_lua_is_exact_as_float(value) || lua_isinteger(L, -1))) break;
-        end += nimber_encode_integer(end, value);
+        end += nb_encode_integer(end, value);
         if (i % PUSHED_AT_ONCE == 0) lua_settop(L, top);
     }
     lua_settop(L, top);
@@ -98,7 +98,7 @@ static void write_sorted(nimber_buffer *out, size_t start, entry *entries, size_
             nimber_write_string(out, pair->key.text, (size_t)pair->key.number);
         else if (!is_array)
             nimber_write_integer(out, pair->key.number);
-        uint8_t *end = nimber_buffer_extend(out, pair->size);
+        uint8_t *end = nb_buffer_extend(out, pair->size);
         if (!end) return;
         memcpy(end, out->data + pair->at, pair->size);
     }
@@ -244,21 +244,21 @@ static nimber_bytes push_scratch(lua_State *L, const nimber_buffer *scratch) {
 
 nimber_bytes nb_lua_push_encoded(lua_State *L, int index, const char *what) {
     nimber_buffer *scratch = &nb_lua_host_of(L)->scratch;
-    nimber_buffer_reset(scratch);
+    nb_buffer_reset(scratch);
     nb_lua_encode(L, index, what, scratch);
     return push_scratch(L, scratch);
 }
 
 const char *nb_lua_push_literal(lua_State *L, nimber_bytes state, size_t most) {
     nimber_buffer *scratch = &nb_lua_host_of(L)->scratch;
-    nimber_buffer_reset(scratch);
+    nb_buffer_reset(scratch);
     nimber_state_print(scratch, state, most);
     return (const char *)push_scratch(L, scratch).data;
 }
 
 static void push_value(lua_State *L, nimber_bytes *rest) {
     nimber_token token;
-    if (nimber_read_integer(rest, &token.number)) {
+    if (nb_read_integer(rest, &token.number)) {
         lua_pushinteger(L, token.number);
         return;
     }

@@ -5,7 +5,7 @@
 #include <lauxlib.h>
 
 #include "nimber/store.h"
-#include "nimber/waiting.h"
+#include "store/waiting.h"
 
 #define NB_STORE_TYPE "nimber.store"
 #define NB_BOOK_HOST_TYPE "nimber.book_host" /* a userdata that holds an nb_book_host */

@@ -48,7 +48,7 @@ static nb_lua_sum *push_sum(lua_State *L, const char *type, size_t count, size_t
 static int new_sum(lua_State *L) {
     nimber_buffer *scratch = &nb_lua_host_of(L)->scratch;
     size_t count = 0;
-    nimber_buffer_reset(scratch);
+    nb_buffer_reset(scratch);
     for (int i = 1, last = lua_gettop(L); i <= last; i++) {
         if (i % 16 == 0) nb_lua_check_sandbox_time(L);
         count += stage_argument(L, i, scratch);

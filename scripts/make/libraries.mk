@@ -1,7 +1,7 @@
 # libnimber is the core. libnimber-lua is the core, the Lua module and nimber_script_open.
 
-# The C interface only grows, so the name that programs were linked against stays.
-ABI_VERSION := 0.1
+# Raise it with any change to the installed headers that a compiled program would notice.
+ABI_VERSION := 0.2
 
 ifeq ($(SYSTEM),Darwin)
 shared_link = $1.dylib

@@ -25,12 +25,12 @@ static double sweep_seconds(const nb_kernel *kernel, int repeats) {
         nimber_game *game;
         nimber_position *start;
         nimber_outcome outcome;
-        double started = nb_now();
+        double started = nimber_now();
         if (nb_pool_new(context, &(nimber_pool_spec){.count = MAX, .target = TARGET}, kernel,
                         &game) ||
             nimber_position_start(game, &start) || nimber_outcome_of(start, NULL, &outcome))
             exit(1);
-        double seconds = nb_now() - started;
+        double seconds = nimber_now() - started;
         nimber_position_release(start);
         nimber_game_release(game);
         if (seconds < best) best = seconds;
@@ -46,9 +46,9 @@ static double read_seconds(void) {
     memset(buffer, 1, BUFFER_BYTES);
     double best = 1e9;
     for (int i = 0; i < 2 * REPEATS; i++) {
-        double started = nb_now();
+        double started = nimber_now();
         if (memchr(buffer, 0, BUFFER_BYTES)) exit(1);
-        double seconds = nb_now() - started;
+        double seconds = nimber_now() - started;
         if (seconds < best) best = seconds;
     }
     free(buffer);

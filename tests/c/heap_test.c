@@ -63,7 +63,7 @@ static void a_sequence_resumes_from_its_blocks(void) {
     CHECK_EQUAL(value_with_store(&kept, heap, 2 * BLOCK_HEAPS + 100, &again), NIMBER_OK);
     CHECK_EQUAL(again, first);
 
-    nimber_buffer_reset(&kept.values[0]);
+    nb_buffer_reset(&kept.values[0]);
     nimber_write_string(&kept.values[0], "short", 5);
     CHECK_EQUAL(value_with_store(&kept, heap, 0, &again), NIMBER_STORAGE);
     for (size_t i = 0; i < kept.count; i++) {

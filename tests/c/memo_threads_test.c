@@ -16,7 +16,7 @@ static void make_key(made_key *made, uint32_t n) {
     size_t size;
     memset(made->bytes, 0, sizeof made->bytes);
     if (n % 4 < 2) {
-        size = nimber_encode_integer(made->bytes, n % 4 ? (int64_t)n * 1000003 : n / 4);
+        size = nb_encode_integer(made->bytes, n % 4 ? (int64_t)n * 1000003 : n / 4);
     } else if (n % 4 == 2) {
         memcpy(made->bytes, (uint8_t[]){NB_TAG_POSITIVE + 2, 0, n >> 10 & 0xFF, n >> 2 & 0xFF}, 4);
         size = 4;

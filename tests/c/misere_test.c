@@ -57,7 +57,7 @@ static nimber_status find_quotients(objects *o) {
 static nimber_status find_loopy_value(objects *o) {
     int64_t value;
     nimber_outcome outcome;
-    nimber_buffer_reset(&o->exits);
+    nb_buffer_reset(&o->exits);
     NB_TRY(nimber_loopy_grundy(o->sum, NULL, &value, &o->exits));
     CHECK_EQUAL(value, NIMBER_INFINITE_VALUE);
     CHECK_EQUAL(NB_COUNT(int64_t, o->exits), 2);

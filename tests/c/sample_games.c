@@ -8,11 +8,11 @@ enum { START = -1 };
 static nimber_status position_in(nimber_status made, nimber_game *const *game, int64_t state,
                                  nimber_position **position) {
     NB_TRY(made);
-    uint8_t bytes[NIMBER_INTEGER_BYTES];
+    uint8_t bytes[NB_INTEGER_BYTES];
     nimber_status status =
         state == START
             ? nimber_position_start(*game, position)
-            : nimber_position_new(*game, (nimber_bytes){bytes, nimber_encode_integer(bytes, state)},
+            : nimber_position_new(*game, (nimber_bytes){bytes, nb_encode_integer(bytes, state)},
                                   position);
     nimber_game_release(*game);
     return status;

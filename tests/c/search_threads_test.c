@@ -27,8 +27,8 @@ static nimber_status moves(void *self, nimber_bytes key, nimber_call *call) {
         uint64_t dice = nb_mix(g->seed + 8 * (uint64_t)node + i) >> 20;
         int64_t next =
             node - 1 - (i == 0 ? 0 : (int64_t)(dice % (uint64_t)(node < 300 ? node : 300)));
-        uint8_t bytes[NIMBER_INTEGER_BYTES], one = 1;
-        nimber_bytes parts[] = {{bytes, nimber_encode_integer(bytes, next)}, {&one, 1}};
+        uint8_t bytes[NB_INTEGER_BYTES], one = 1;
+        nimber_bytes parts[] = {{bytes, nb_encode_integer(bytes, next)}, {&one, 1}};
         nimber_option option = {.parts = parts,
                                 .count = g->splits && i == 5 && node % 5000 == 0 ? 2 : 1,
                                 .points = g->scoring ? (int64_t)(dice >> 20) % 9 : 0};
@@ -79,10 +79,9 @@ static result ask(graph g, unsigned flags, query question, nimber_limits limits)
     nimber_context *context = nimber_context_new(NULL, NULL);
     nimber_game *game = NULL;
     nimber_position *position = NULL;
-    uint8_t state[NIMBER_INTEGER_BYTES];
+    uint8_t state[NB_INTEGER_BYTES];
     CHECK_EQUAL(nimber_game_new(context, &rules, &g, &game), NIMBER_OK);
-    nimber_position_new(game, (nimber_bytes){state, nimber_encode_integer(state, NODES)},
-                        &position);
+    nimber_position_new(game, (nimber_bytes){state, nb_encode_integer(state, NODES)}, &position);
     result found = {0};
     found.status = question(position, &limits, &found.answer);
     snprintf(found.message, sizeof found.message, "%s", nimber_message(context));

@@ -11,7 +11,7 @@ bool nb_bar_read(nimber_bytes *rest, nb_bar *bar) {
         return false;
     bar->rows = 0;
     for (int64_t row = 0, longest = NIMBER_CHOMP_MAX_SIDE, length; row < array.number; row++) {
-        if (!nimber_read_integer(rest, &length) || length < 0 || length > longest) return false;
+        if (!nb_read_integer(rest, &length) || length < 0 || length > longest) return false;
         if (length > 0) bar->length[bar->rows++] = (uint16_t)length;
         longest = length;
     }
@@ -29,13 +29,13 @@ void nb_bar_transpose(const nb_bar *bar, nb_bar *turned) {
 
 void nb_bar_write(const nb_bar *bar, nb_bite bite, nimber_buffer *key) {
     size_t rows = bite.col == 0 ? bite.row : bar->rows;
-    /* No length takes more than 3 bytes, but encoding one writes NIMBER_INTEGER_BYTES. */
-    uint8_t *at = nimber_buffer_extend(key, 1 + 2 * NIMBER_INTEGER_BYTES + 3 * rows);
+    /* No length takes more than 3 bytes, but encoding one writes NB_INTEGER_BYTES. */
+    uint8_t *at = nb_buffer_extend(key, 1 + 2 * NB_INTEGER_BYTES + 3 * rows);
     if (!at) return;
-    at += nimber_encode_array_head(at, rows);
+    at += nb_encode_array_head(at, rows);
     for (size_t row = 0; row < rows; row++) {
         bool is_cut = row >= bite.row && bar->length[row] > bite.col;
-        at += nimber_encode_integer(at, is_cut ? bite.col : bar->length[row]);
+        at += nb_encode_integer(at, is_cut ? bite.col : bar->length[row]);
     }
     key->size = (size_t)(at - key->data);
 }

@@ -37,7 +37,7 @@ static bool read_bites(const nb_bar *bar, nimber_bytes value, nimber_buffer *bit
     nimber_token array;
     if (!nimber_read(&value, &array) || array.type != NIMBER_ARRAY) return false;
     for (int64_t row, col; value.size > 0;) {
-        if (!nimber_read_integer(&value, &row) || !nimber_read_integer(&value, &col) || row < 1 ||
+        if (!nb_read_integer(&value, &row) || !nb_read_integer(&value, &col) || row < 1 ||
             (size_t)row > bar->rows || col < 1 + (row == 1) || col > bar->length[row - 1])
             return false;
         nimber_buffer_append(bites, &(nb_bite){(uint16_t)(row - 1), (uint16_t)(col - 1)},

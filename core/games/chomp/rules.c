@@ -80,8 +80,8 @@ static int compare_bites(const void *a, const void *b) {
 
 static nimber_status keep_answer(chomp *game, const nimber_question *question,
                                  const nb_chomp_sweep *sweep) {
-    nimber_buffer_reset(&game->key);
-    nimber_buffer_reset(&game->bites);
+    nb_buffer_reset(&game->key);
+    nb_buffer_reset(&game->bites);
     game->wanted = question->value;
     game->value = nb_chomp_sweep_result(sweep, &game->bites);
     NB_TRY(game->bites.status);
@@ -174,7 +174,7 @@ static void clear(void *self) {
 static void release(void *self) {
     chomp *game = self;
     clear(game);
-    nb_free(game->context, game, sizeof *game);
+    nimber_free(game->context, game, sizeof *game);
 }
 
 static const nimber_rules rules = {.size = sizeof rules,

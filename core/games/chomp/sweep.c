@@ -47,8 +47,8 @@ static nimber_status count_shapes(nb_chomp_sweep *sweep) {
     const nb_bar *bar = &sweep->bar;
     size_t counts = 0;
     for (size_t row = 1; row < bar->rows; row++) counts += bar->length[row] + 2U;
-    size_t *shorter = nimber_buffer_extend(&sweep->counts, counts * sizeof *shorter);
-    if (!shorter || !nimber_buffer_extend(&sweep->levels, bar->rows * sizeof(level)))
+    size_t *shorter = nb_buffer_extend(&sweep->counts, counts * sizeof *shorter);
+    if (!shorter || !nb_buffer_extend(&sweep->levels, bar->rows * sizeof(level)))
         return NIMBER_LIMIT;
     for (size_t row = bar->rows; --row > 0; shorter += bar->length[row] + 2U) {
         *level_of(sweep, row) = (level){.shorter = shorter};
@@ -127,8 +127,8 @@ void nb_chomp_sweep_free(void *self) {
     nimber_buffer_free(&sweep->levels);
     nimber_buffer_free(&sweep->counts);
     nimber_buffer_free(&sweep->bites);
-    nb_free(sweep->context, sweep->sets, sweep->set_bytes);
-    nb_free(sweep->context, sweep, sizeof *sweep);
+    nimber_free(sweep->context, sweep->sets, sweep->set_bytes);
+    nimber_free(sweep->context, sweep, sizeof *sweep);
 }
 
 /* The row has just reached `length`, and now the rows below may be as long. The shortest bite cuts

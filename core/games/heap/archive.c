@@ -30,16 +30,16 @@ static nimber_status save_block(const nb_column *values, size_t number, nimber_c
     size_t first = number * NB_BLOCK_HEAPS;
     uint32_t bits = 0;
     for (size_t i = 0; i < NB_BLOCK_HEAPS; i++) bits |= nb_column_at(values, first + i);
-    uint8_t key[NIMBER_INTEGER_BYTES];
-    uint8_t text[1 + NIMBER_INTEGER_BYTES + NB_BLOCK_HEAPS * sizeof(uint32_t)] = {NB_TAG_STRING};
+    uint8_t key[NB_INTEGER_BYTES];
+    uint8_t text[1 + NB_INTEGER_BYTES + NB_BLOCK_HEAPS * sizeof(uint32_t)] = {NB_TAG_STRING};
     size_t width = nb_width_for(bits);
-    size_t size = 1 + nimber_encode_integer(text + 1, (int64_t)(NB_BLOCK_HEAPS * width));
+    size_t size = 1 + nb_encode_integer(text + 1, (int64_t)(NB_BLOCK_HEAPS * width));
     for (size_t i = 0; i < NB_BLOCK_HEAPS; i++)
         for (size_t byte = 0; byte < width; byte++)
             text[size++] = (uint8_t)(nb_column_at(values, first + i) >> 8 * byte);
     return nimber_save(
         call,
-        &(nimber_record){topic, {key, nimber_encode_integer(key, (int64_t)number)}, {text, size}});
+        &(nimber_record){topic, {key, nb_encode_integer(key, (int64_t)number)}, {text, size}});
 }
 
 nimber_status nb_archive_save_blocks(nb_archive *archive, const nb_column *values,

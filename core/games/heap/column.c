@@ -5,7 +5,7 @@ enum { GRAIN = 256 };
 
 static nimber_status resize(nb_column *column, size_t bytes) {
     size_t capacity = (bytes + GRAIN - 1) / GRAIN * GRAIN;
-    void *data = nb_resize(column->context, column->data, column->capacity, capacity);
+    void *data = nimber_resize(column->context, column->data, column->capacity, capacity);
     if (!data) return NIMBER_LIMIT;
     column->data = data;
     column->capacity = capacity;
@@ -35,6 +35,6 @@ void nb_column_cut(nb_column *column, size_t count) {
 }
 
 void nb_column_clear(nb_column *column) {
-    nb_free(column->context, column->data, column->capacity);
+    nimber_free(column->context, column->data, column->capacity);
     *column = nb_column_new(column->context);
 }

@@ -26,13 +26,12 @@ bool nb_emit_cut(nimber_call *call, nb_cut cut) {
     bool labelled = nimber_wants_labels(call);
     if (cut.smaller == 0 && !labelled) return nimber_emit_integer(call, cut.larger);
     /* The keys of the parts are the label's last two numbers. */
-    uint8_t label[1 + 3 * NIMBER_INTEGER_BYTES];
-    size_t size = nimber_encode_array_head(label, 3);
-    size += nimber_encode_integer(label + size, cut.taken);
-    nimber_bytes smaller = {label + size, nimber_encode_integer(label + size, cut.smaller)};
+    uint8_t label[1 + 3 * NB_INTEGER_BYTES];
+    size_t size = nb_encode_array_head(label, 3);
+    size += nb_encode_integer(label + size, cut.taken);
+    nimber_bytes smaller = {label + size, nb_encode_integer(label + size, cut.smaller)};
     size += smaller.size;
-    nimber_bytes parts[] = {smaller,
-                            {label + size, nimber_encode_integer(label + size, cut.larger)}};
+    nimber_bytes parts[] = {smaller, {label + size, nb_encode_integer(label + size, cut.larger)}};
     size += parts[1].size;
     size_t count = cut.smaller > 0 ? 2 : 1;
     return nimber_emit_option(
@@ -41,29 +40,29 @@ bool nb_emit_cut(nimber_call *call, nb_cut cut) {
 
 bool nb_emit_take(nimber_call *call, int64_t size, int64_t taken) {
     if (!nimber_wants_labels(call)) return nimber_emit_integer(call, size - taken);
-    uint8_t key[NIMBER_INTEGER_BYTES], label[NIMBER_INTEGER_BYTES];
-    nimber_bytes part = {key, nimber_encode_integer(key, size - taken)};
+    uint8_t key[NB_INTEGER_BYTES], label[NB_INTEGER_BYTES];
+    nimber_bytes part = {key, nb_encode_integer(key, size - taken)};
     return nimber_emit_option(
-        call, &(nimber_option){&part, 1, {label, nimber_encode_integer(label, taken)}, 0});
+        call, &(nimber_option){&part, 1, {label, nb_encode_integer(label, taken)}, 0});
 }
 
 bool nb_read_cut(nimber_bytes label, int64_t size, nb_cut *cut) {
     nimber_token head;
     return nimber_read(&label, &head) && head.type == NIMBER_ARRAY && head.number == 3 &&
-           nimber_read_integer(&label, &cut->taken) && nimber_read_integer(&label, &cut->smaller) &&
-           nimber_read_integer(&label, &cut->larger) && cut->taken >= 0 && cut->taken <= size &&
+           nb_read_integer(&label, &cut->taken) && nb_read_integer(&label, &cut->smaller) &&
+           nb_read_integer(&label, &cut->larger) && cut->taken >= 0 && cut->taken <= size &&
            cut->smaller >= 0 && cut->smaller <= cut->larger &&
            cut->larger == size - cut->taken - cut->smaller;
 }
 
 bool nb_emit_triple(nimber_call *call, int64_t smallest, nb_cut cut) {
-    uint8_t label[1 + 4 * NIMBER_INTEGER_BYTES];
-    size_t size = nimber_encode_array_head(label, 4);
-    size += nimber_encode_integer(label + size, cut.taken);
+    uint8_t label[1 + 4 * NB_INTEGER_BYTES];
+    size_t size = nb_encode_array_head(label, 4);
+    size += nb_encode_integer(label + size, cut.taken);
     const int64_t heaps[] = {smallest, cut.smaller, cut.larger};
     nimber_bytes parts[3];
     for (size_t i = 0; i < 3; size += parts[i++].size)
-        parts[i] = (nimber_bytes){label + size, nimber_encode_integer(label + size, heaps[i])};
+        parts[i] = (nimber_bytes){label + size, nb_encode_integer(label + size, heaps[i])};
     return nimber_emit_option(
         call, &(nimber_option){parts, 3, {label, nimber_wants_labels(call) ? size : 0}, 0});
 }
@@ -71,11 +70,10 @@ bool nb_emit_triple(nimber_call *call, int64_t smallest, nb_cut cut) {
 bool nb_read_triple(nimber_bytes label, int64_t size, int64_t *smallest, nb_cut *cut) {
     nimber_token head;
     return nimber_read(&label, &head) && head.type == NIMBER_ARRAY && head.number == 4 &&
-           nimber_read_integer(&label, &cut->taken) && nimber_read_integer(&label, smallest) &&
-           nimber_read_integer(&label, &cut->smaller) &&
-           nimber_read_integer(&label, &cut->larger) && cut->taken >= 0 && cut->taken <= size &&
-           *smallest >= 1 && *smallest <= cut->smaller && cut->smaller <= (size - cut->taken) / 2 &&
-           cut->smaller <= cut->larger &&
+           nb_read_integer(&label, &cut->taken) && nb_read_integer(&label, smallest) &&
+           nb_read_integer(&label, &cut->smaller) && nb_read_integer(&label, &cut->larger) &&
+           cut->taken >= 0 && cut->taken <= size && *smallest >= 1 && *smallest <= cut->smaller &&
+           cut->smaller <= (size - cut->taken) / 2 && cut->smaller <= cut->larger &&
            cut->larger == size - cut->taken - *smallest - cut->smaller;
 }
 

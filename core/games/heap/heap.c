@@ -86,7 +86,7 @@ static void release(void *self) {
     nimber_context *context = sequence->values.context;
     clear(self);
     nimber_buffer_free(&sequence->rule.takes);
-    nb_free(context, self, sizeof(nb_heap_game));
+    nimber_free(context, self, sizeof(nb_heap_game));
 }
 
 static nimber_rules rules_for(const nb_heap_rule *rule, bool misere) {

@@ -117,7 +117,7 @@ static nimber_status quotient_of_rule(nb_solver *solver, nb_quotients *own, int6
 
 static nimber_status quotient_job(nb_solver *solver, void *data) {
     quotient_request *r = data;
-    NB_TRY(nb_require_values(solver->game, "misere theory"));
+    NB_TRY(nimber_require_values(solver->game, "misere theory"));
     nb_heap_game *game = heap_game_of(solver);
     int64_t heaps = r->heaps;
     if (heaps == NIMBER_DEFAULT_HEAPS)

@@ -105,15 +105,14 @@ static nimber_status save(nb_quotients *quotients, nimber_call *call) {
     const nb_monoid *best = nb_quotients_best(quotients);
     size_t count = nb_monoid_count(best);
     if (!nimber_is_saving(call) || count <= quotients->saved) return NIMBER_OK;
-    uint8_t key[NIMBER_INTEGER_BYTES];
+    uint8_t key[NB_INTEGER_BYTES];
     nimber_buffer state = {.context = call->context};
     nb_monoid_write(best, &state);
     nimber_status status = state.status;
     if (status == NIMBER_OK && state.size <= NIMBER_MAX_STATE_BYTES)
-        status =
-            nimber_save(call, &(nimber_record){NB_QUOTIENT_TOPIC,
-                                               {key, nimber_encode_integer(key, (int64_t)count)},
-                                               nb_buffer_bytes(&state)});
+        status = nimber_save(call, &(nimber_record){NB_QUOTIENT_TOPIC,
+                                                    {key, nb_encode_integer(key, (int64_t)count)},
+                                                    nb_buffer_bytes(&state)});
     if (status == NIMBER_OK) quotients->saved = count;
     nimber_buffer_free(&state);
     return status;

@@ -148,7 +148,7 @@ static nimber_status give_up(const nb_sequence *sequence, int64_t size, nimber_l
         call->context, limit,
         "heap %" PRId64 " of %s is out of reach: %s, and computing every value up to it would %s; "
         "`period` with more `heaps` goes further",
-        size, nb_game_title(call->game), reason,
+        size, nimber_game_title(call->game), reason,
         limit == NIMBER_LIMIT_MEMORY ? "pass the memory limit" : "take an hour or more");
 }
 

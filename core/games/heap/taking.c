@@ -30,8 +30,8 @@ static size_t takes_below(const nb_heap_rule *rule, size_t index, size_t amount)
 static nimber_status start_run(nb_taking *taking, const nb_heap_rule *rule, const nb_column *values,
                                size_t first, uint64_t *work) {
     taking->row_size = nb_column_span(values) + 1;
-    nimber_buffer_reset(&taking->marks);
-    if (!nimber_buffer_extend(&taking->marks, RUN_HEAPS * taking->row_size)) return NIMBER_LIMIT;
+    nb_buffer_reset(&taking->marks);
+    if (!nb_buffer_extend(&taking->marks, RUN_HEAPS * taking->row_size)) return NIMBER_LIMIT;
     memset(taking->marks.data, 0, taking->marks.size);
     taking->first = first;
     taking->first_far = takes_below(rule, 0, RUN_HEAPS);

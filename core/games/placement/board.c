@@ -173,11 +173,11 @@ nimber_status nb_board_describe(nimber_context *context, const nimber_placement_
 
 void nb_board_free(nb_board *board) {
     nimber_context *context = board->context;
-    nb_free(context, board->moves, 2 * board->count * board->words * sizeof *board->moves);
-    nb_free(context, board->links, board->cells * board->words * sizeof *board->links);
-    nb_free(context, board->first, (board->cells + 1) * sizeof *board->first);
-    nb_free(context, board->sorted, board->count * sizeof *board->sorted);
-    nb_free(context, board->label_at, (board->count + 1) * sizeof *board->label_at);
+    nimber_free(context, board->moves, 2 * board->count * board->words * sizeof *board->moves);
+    nimber_free(context, board->links, board->cells * board->words * sizeof *board->links);
+    nimber_free(context, board->first, (board->cells + 1) * sizeof *board->first);
+    nimber_free(context, board->sorted, board->count * sizeof *board->sorted);
+    nimber_free(context, board->label_at, (board->count + 1) * sizeof *board->label_at);
     nimber_buffer_free(&board->labels);
     nimber_buffer_free(&board->names);
 }

@@ -19,7 +19,7 @@ bool nb_read_cells(const nb_board *board, nimber_bytes *rest, uint64_t *set) {
     nimber_token array;
     if (!nimber_read(rest, &array) || array.type != NIMBER_ARRAY) return false;
     for (int64_t i = 0, cell; i < array.number; i++) {
-        if (!nimber_read_integer(rest, &cell) || cell < 1 || (uint64_t)cell > board->cells ||
+        if (!nb_read_integer(rest, &cell) || cell < 1 || (uint64_t)cell > board->cells ||
             nb_has_cell(set, (size_t)cell - 1))
             return false;
         nb_add_cell(set, (size_t)cell - 1);

@@ -58,7 +58,7 @@ static nimber_status fit_recent(nb_prover *prover) {
         return NIMBER_OK;
     if (slots == 0) size = FEWEST_RECENT * sizeof(note);
     nimber_buffer_free(recent);
-    if (nimber_buffer_extend(recent, size)) memset(recent->data, 0, size);
+    if (nb_buffer_extend(recent, size)) memset(recent->data, 0, size);
     return recent->status;
 }
 
@@ -83,7 +83,7 @@ static inline nb_fact recent_fact(const search *s, cells region) {
 }
 
 static inline option *begin_option(search *s) {
-    option *added = nimber_buffer_extend(&s->prover->options, sizeof *added);
+    option *added = nb_buffer_extend(&s->prover->options, sizeof *added);
     if (added) *added = (option){.first = NB_COUNT(part, s->prover->parts)};
     return added;
 }
@@ -95,7 +95,7 @@ static ALWAYS_INLINE bool add_part(search *s, option *added, cells region) {
         added->value ^= nb_value_of(fact);
         return true;
     }
-    if (!nimber_buffer_extend(&s->prover->parts, sizeof(part))) return false;
+    if (!nb_buffer_extend(&s->prover->parts, sizeof(part))) return false;
     part *parts = NB_ITEMS(part, s->prover->parts) + added->first;
     size_t at = added->count++;
     for (; at > 0 && size_of(parts[at - 1].region) < size_of(region); at--)

@@ -9,15 +9,15 @@ static const uint8_t TRUE_STATE[] = {NB_TAG_TRUE};
 
 static nimber_status save_record(const nimber_call *call, const nb_board *board,
                                  const uint64_t *region, unsigned value, bool has_it) {
-    uint8_t number[NIMBER_INTEGER_BYTES];
+    uint8_t number[NB_INTEGER_BYTES];
     nimber_buffer key = {.context = board->context};
     if (!has_it) nimber_write_array(&key, 2);
     nb_write_cells(board, region, &key);
     if (!has_it) nimber_write_integer(&key, value);
     nimber_record record = {NOT_TOPIC, nb_buffer_bytes(&key), {TRUE_STATE, sizeof TRUE_STATE}};
     if (has_it)
-        record = (nimber_record){
-            VALUE_TOPIC, record.key, {number, nimber_encode_integer(number, value)}};
+        record =
+            (nimber_record){VALUE_TOPIC, record.key, {number, nb_encode_integer(number, value)}};
     nimber_status status = key.status == NIMBER_OK ? nimber_save(call, &record) : key.status;
     nimber_buffer_free(&key);
     return status;

@@ -99,7 +99,7 @@ static size_t next_block_size(const nb_regions *memo) {
 }
 
 static void drop_next_block(nb_regions *memo) {
-    nb_free(memo->context, memo->next_block, next_block_size(memo));
+    nimber_free(memo->context, memo->next_block, next_block_size(memo));
     memo->next_block = NULL;
     memo->copied = 0;
 }
@@ -107,7 +107,7 @@ static void drop_next_block(nb_regions *memo) {
 /* In place, so that the memo may take more than half of what there is. */
 static bool resize_block(nb_regions *memo, size_t buckets) {
     size_t size = bytes_of(memo, buckets) + LINE, old_offset = offset_of_heads(memo->block);
-    uint8_t *block = nb_resize(memo->context, memo->block, memo->block_size, size);
+    uint8_t *block = nimber_resize(memo->context, memo->block, memo->block_size, size);
     if (!block) return false;
     if (!memo->context->is_in_short_step) nb_prefer_large_pages(block, size);
     if (offset_of_heads(block) != old_offset)
@@ -164,7 +164,7 @@ nimber_status nb_regions_grow(nb_regions *memo, nb_query *query) {
     size_t size = next_block_size(memo), left = nb_memory_left(memo->context);
     if (!memo->next_block && memo->buckets > 0 && nb_regions_is_crowded(memo) &&
         size < MOST_COPIED && size < left - left / 8) {
-        memo->next_block = nb_try_resize(memo->context, NULL, 0, size);
+        memo->next_block = nimber_try_resize(memo->context, NULL, 0, size);
         if (memo->next_block && !memo->context->is_in_short_step)
             nb_prefer_large_pages(memo->next_block, size);
     }
@@ -173,7 +173,7 @@ nimber_status nb_regions_grow(nb_regions *memo, nb_query *query) {
         NB_TRY(nb_check(query));
         if (query->pause_due) return NIMBER_PAUSED;
     }
-    nb_free(memo->context, memo->block, memo->block_size);
+    nimber_free(memo->context, memo->block, memo->block_size);
     use_block(memo, memo->next_block, size);
     memo->next_block = NULL;
     memo->copied = 0;
@@ -204,7 +204,7 @@ bool nb_regions_halve(nb_regions *memo) {
 
 void nb_regions_clear(nb_regions *memo) {
     drop_next_block(memo);
-    nb_free(memo->context, memo->block, memo->block_size);
+    nimber_free(memo->context, memo->block, memo->block_size);
     memo->block = NULL;
     memo->heads = NULL;
     memo->entries = memo->buckets = memo->block_size = 0;

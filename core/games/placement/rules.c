@@ -143,7 +143,7 @@ static void clear(void *self) {
     nb_placement *game = self;
     nb_regions_clear(&game->memo);
     if (game->matcher)
-        nb_free(game->board.context, game->matcher, game->width->matcher_size(&game->board));
+        nimber_free(game->board.context, game->matcher, game->width->matcher_size(&game->board));
     game->matcher = NULL;
 }
 
@@ -152,7 +152,7 @@ static void release(void *self) {
     clear(game);
     nb_mutex_destroy(&game->lock);
     nb_board_free(&game->board);
-    nb_free(game->board.context, game, sizeof *game);
+    nimber_free(game->board.context, game, sizeof *game);
 }
 
 static const nimber_rules placement_rules = {.size = sizeof(nimber_rules),

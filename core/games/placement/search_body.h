@@ -113,7 +113,7 @@ static nimber_status decide(search *s, frame *top) {
 
 static nimber_status push(search *s, shape found, unsigned wanted, frame **top) {
     nb_prover *prover = s->prover;
-    *top = nimber_buffer_extend(&prover->frames, sizeof **top);
+    *top = nb_buffer_extend(&prover->frames, sizeof **top);
     if (!*top) return NIMBER_LIMIT;
     **top = (frame){.shape = found,
                     .first_option = NB_COUNT(option, prover->options),

@@ -24,21 +24,21 @@ typedef struct inquiry_run {
 static void free_provers(inquiry_run *run) {
     for (size_t i = 0; i < NB_COUNT(padded_prover, run->provers); i++) {
         nb_prover *prover = &NB_ITEMS(padded_prover, run->provers)[i].prover;
-        nb_free(run->context, prover->matcher, run->matcher_size);
+        nimber_free(run->context, prover->matcher, run->matcher_size);
         nimber_buffer_free(&prover->frames);
         nimber_buffer_free(&prover->options);
         nimber_buffer_free(&prover->parts);
         nimber_buffer_free(&prover->recent);
     }
     nimber_buffer_free(&run->provers);
-    nb_free(run->context, (void *)run->inquiry.busy, NB_BUSY_MARKS * sizeof *run->inquiry.busy);
+    nimber_free(run->context, (void *)run->inquiry.busy, NB_BUSY_MARKS * sizeof *run->inquiry.busy);
     run->inquiry.busy = NULL;
 }
 
 static void release_team(void *state) {
     inquiry_run *run = state;
     free_provers(run);
-    nb_free(run->context, run, sizeof *run);
+    nimber_free(run->context, run, sizeof *run);
 }
 
 static inquiry_run team_for(nb_placement *game) {
@@ -52,7 +52,7 @@ static inquiry_run team_for(nb_placement *game) {
 static nimber_status add_provers(inquiry_run *run, unsigned threads) {
     nimber_buffer empty = {.context = run->context};
     while (NB_COUNT(padded_prover, run->provers) < threads) {
-        padded_prover *added = nimber_buffer_extend(&run->provers, sizeof *added);
+        padded_prover *added = nb_buffer_extend(&run->provers, sizeof *added);
         if (!added) return NIMBER_LIMIT;
         void *matcher = nb_allocate_zeroed(run->context, 1, run->matcher_size);
         added->prover = (nb_prover){matcher, empty, empty, empty, empty, 0};

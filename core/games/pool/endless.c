@@ -20,7 +20,7 @@ static void free_sequence(nb_pool *pool, bool misere) {
     if (!sequence) return;
     nb_sequence_clear(sequence);
     nimber_buffer_free(&sequence->rule.takes);
-    nb_free(pool->context, sequence, sizeof *sequence);
+    nimber_free(pool->context, sequence, sizeof *sequence);
     pool->sequences[misere] = NULL;
 }
 

@@ -21,8 +21,8 @@ nimber_status nb_pool_may_pick(const nb_tally *tally, size_t kind, nimber_call *
 
 /* Returns true once no more are needed. */
 static bool emit_pick(nb_tally *tally, size_t kind, nimber_call *call) {
-    uint8_t label[NIMBER_INTEGER_BYTES];
-    size_t size = nimber_encode_integer(label, (int64_t)nb_pool_kind(tally->pool, kind).item);
+    uint8_t label[NB_INTEGER_BYTES];
+    size_t size = nb_encode_integer(label, (int64_t)nb_pool_kind(tally->pool, kind).item);
     nimber_bytes key = nb_tally_after(tally, kind);
     return nimber_emit_option(call, &(nimber_option){&key, 1, {label, size}, 0});
 }
@@ -70,7 +70,7 @@ nimber_status nb_pool_moves(void *self, nimber_bytes key, nimber_call *call) {
 nimber_status nb_pool_moves_with_label(void *self, nimber_bytes key, nimber_bytes label,
                                        nimber_call *call) {
     int64_t item;
-    if (!nimber_read_integer(&label, &item)) return NIMBER_OK;
+    if (!nb_read_integer(&label, &item)) return NIMBER_OK;
     nb_tally tally;
     NB_TRY(nb_tally_read(self, key, &tally));
     size_t kind = nb_pool_find(self, item);

@@ -75,7 +75,7 @@ static nimber_status order_kinds(nb_pool *pool, const nimber_pool_spec *spec) {
         if (!seen[kind]) pool->order[placed++] = (uint32_t)kind;
         seen[kind] = true;
     }
-    nb_free(pool->context, seen, pool->count * sizeof *seen);
+    nimber_free(pool->context, seen, pool->count * sizeof *seen);
     return NIMBER_OK;
 }
 

@@ -16,7 +16,7 @@ static nimber_status set_fact(nb_pool *pool, nb_memo **memo, nimber_bytes key, u
 
 typedef struct encoded {
     size_t size;
-    uint8_t data[(NB_MOST_PICKS + 4) * NIMBER_INTEGER_BYTES];
+    uint8_t data[(NB_MOST_PICKS + 4) * NB_INTEGER_BYTES];
 } encoded;
 
 /* Appends the array of all the items, or of those that win. Each copy is listed. */
@@ -26,19 +26,19 @@ static nimber_bytes append_items(encoded *out, const nb_pool_problem *packing, b
     for (size_t kind = 0; kind < packing->supply.count; kind++)
         if (all || packing->values[kind] == 0) count += kinds[kind].copies;
     NB_ASSERT(count <= NB_MOST_PICKS);
-    out->size += nimber_encode_array_head(out->data + out->size, count);
+    out->size += nb_encode_array_head(out->data + out->size, count);
     for (size_t kind = 0; kind < packing->supply.count; kind++) {
         if (!all && packing->values[kind] != 0) continue;
         for (uint64_t copy = 0; copy < kinds[kind].copies; copy++)
-            out->size += nimber_encode_integer(out->data + out->size, (int64_t)kinds[kind].item);
+            out->size += nb_encode_integer(out->data + out->size, (int64_t)kinds[kind].item);
     }
     return (nimber_bytes){out->data, out->size};
 }
 
 static nimber_bytes key_of(encoded *out, const nb_pool_problem *packing) {
-    out->size = nimber_encode_array_head(out->data, 3);
+    out->size = nb_encode_array_head(out->data, 3);
     out->data[out->size++] = packing->misere ? NB_TAG_TRUE : NB_TAG_FALSE;
-    out->size += nimber_encode_integer(out->data + out->size, (int64_t)packing->room);
+    out->size += nb_encode_integer(out->data + out->size, (int64_t)packing->room);
     return append_items(out, packing, true);
 }
 
@@ -63,9 +63,9 @@ static bool read_winners(nimber_bytes key, nimber_bytes winners, nimber_buffer *
     for (size_t i = 0; i < sizeof head / sizeof *head; i++)
         if (!nimber_read(&key, &token) || token.type != head[i]) return false;
     if (!nimber_read(&winners, &token) || token.type != NIMBER_ARRAY) return false;
-    for (int64_t item, winner; nimber_read_integer(&key, &item);) {
+    for (int64_t item, winner; nb_read_integer(&key, &item);) {
         nimber_bytes rest = winners;
-        bool is_winner = nimber_read_integer(&rest, &winner) && winner == item;
+        bool is_winner = nb_read_integer(&rest, &winner) && winner == item;
         if (is_winner) winners = rest;
         nimber_buffer_append(wins, &is_winner, sizeof is_winner);
     }
@@ -138,8 +138,8 @@ static nimber_status save(nb_pool *pool, bool misere, nimber_bytes key, uint64_t
         topic = VALUE_TOPIC;
         stored = (int64_t)value;
     }
-    uint8_t bytes[NIMBER_INTEGER_BYTES];
-    nimber_record record = {.topic = topic, .value = {bytes, nimber_encode_integer(bytes, stored)}};
+    uint8_t bytes[NB_INTEGER_BYTES];
+    nimber_record record = {.topic = topic, .value = {bytes, nb_encode_integer(bytes, stored)}};
     return save_under_state(pool, misere, key, record, call);
 }
 
@@ -153,7 +153,7 @@ static bool read_value(const nb_pool *pool, const nimber_record *record, uint64_
     static const uint64_t of_outcome[] = {0, NIMBER_DRAWN_VALUE, NIMBER_OTHER_VALUE};
     nimber_bytes rest = record->value;
     int64_t stored;
-    if (!nimber_read_integer(&rest, &stored) || stored < 0) return false;
+    if (!nb_read_integer(&rest, &stored) || stored < 0) return false;
     *value = (uint64_t)stored;
     if (strcmp(record->topic, VALUE_TOPIC) == 0) return stored > 0 && *value <= pool->count;
     if (stored > NIMBER_WIN || (stored == NIMBER_DRAW && !pool->spec.result)) return false;

@@ -92,9 +92,9 @@ static void release(void *self) {
     nb_pool *pool = self;
     clear(pool);
     nb_memo_free(pool->answers);
-    nb_free(pool->context, pool->kinds, pool->capacity * sizeof *pool->kinds);
-    nb_free(pool->context, pool->order, pool->capacity * sizeof *pool->order);
-    nb_free(pool->context, pool, sizeof *pool);
+    nimber_free(pool->context, pool->kinds, pool->capacity * sizeof *pool->kinds);
+    nimber_free(pool->context, pool->order, pool->capacity * sizeof *pool->order);
+    nimber_free(pool->context, pool, sizeof *pool);
 }
 
 static const nimber_rules pool_rules = {.size = sizeof(nimber_rules),

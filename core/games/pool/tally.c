@@ -79,7 +79,7 @@ static nimber_status begin_tally(const nb_pool *pool, size_t most_kinds, nb_tall
 }
 
 void nb_tally_free(nb_tally *tally) {
-    if (tally->heap_size) nb_free(tally->pool->context, tally->picks, tally->heap_size);
+    if (tally->heap_size) nimber_free(tally->pool->context, tally->picks, tally->heap_size);
 }
 
 nimber_status nb_tally_read(const nb_pool *pool, nimber_bytes key, nb_tally *tally) {

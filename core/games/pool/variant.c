@@ -38,9 +38,9 @@ static nimber_status ask(const nb_pool *pool, rule which, uint64_t total, uint64
     if (total > INT64_MAX)
         return nb_fail_limit(pool->context, NIMBER_LIMIT_SIZE,
                              "the total of a pool with rules must fit in a 64-bit integer");
-    uint8_t bytes[1 + 2 * NIMBER_INTEGER_BYTES] = {(uint8_t)which};
-    size_t size = 1 + nimber_encode_integer(bytes + 1, (int64_t)total);
-    size += nimber_encode_integer(bytes + size, (int64_t)picks);
+    uint8_t bytes[1 + 2 * NB_INTEGER_BYTES] = {(uint8_t)which};
+    size_t size = 1 + nb_encode_integer(bytes + 1, (int64_t)total);
+    size += nb_encode_integer(bytes + size, (int64_t)picks);
     uint64_t answer = nb_memo_find(pool->answers, (nimber_bytes){bytes, size});
     if (answer != 0) {
         *standing = (nb_standing)(answer - 1);

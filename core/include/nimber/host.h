@@ -3,28 +3,9 @@
 #ifndef NIMBER_HOST_H
 #define NIMBER_HOST_H
 
-#include <string.h>
-
 #include "position.h"
 #include "state.h"
 #include "store.h"
-#include "waiting.h"
-
-/* Returns from the calling function unless the status is NIMBER_OK. */
-#define NB_TRY(expression)                                                                         \
-    do {                                                                                           \
-        nimber_status tried_ = (expression);                                                       \
-        if (tried_ != NIMBER_OK) return tried_;                                                    \
-    } while (0)
-
-/* Opens a public function. Without a context there is nowhere to leave a message. */
-#define NB_REQUIRE(context, pointer)                                                               \
-    do {                                                                                           \
-        nimber_context *required_ = (context);                                                     \
-        if (required_ && !(pointer))                                                               \
-            nimber_report(required_, NIMBER_ARGUMENT, NIMBER_LIMIT_NONE, #pointer " is null");     \
-        if (!required_ || !(pointer)) return NIMBER_ARGUMENT;                                      \
-    } while (0)
 
 /* --- Memory and failures ---------------------------------------------------------------------- */
 
@@ -44,96 +25,13 @@ NIMBER_API nimber_status nimber_report(nimber_context *context, nimber_status st
     NIMBER_PRINTF(4, 5);
 NIMBER_API nimber_status nimber_latest_failure(const nimber_context *context);
 
-/* --- Buffers and encoded integers, inline ----------------------------------------------------- */
+/* --- Buffers ---------------------------------------------------------------------------------- */
 
 /* Makes room for so many more bytes. */
 NIMBER_API bool nimber_buffer_grow(nimber_buffer *buffer, size_t more);
 
 /* The buffer as a C string for a message, or "..." if it could not be written. */
 NIMBER_API const char *nimber_buffer_text(nimber_buffer *buffer);
-
-/* Makes the buffer `more` bytes longer and returns where those start, or null on failure. */
-static inline void *nimber_buffer_extend(nimber_buffer *buffer, size_t more) {
-    if (!buffer) return NULL;
-    bool fits = buffer->status == NIMBER_OK && more < buffer->capacity - buffer->size;
-    if (!fits && !nimber_buffer_grow(buffer, more)) return NULL;
-    buffer->size += more;
-    return buffer->data + buffer->size - more;
-}
-
-/* Empties the buffer and forgets a failure, but keeps its memory. */
-static inline void nimber_buffer_reset(nimber_buffer *buffer) {
-    buffer->size = 0;
-    buffer->status = NIMBER_OK;
-}
-
-static inline nimber_bytes nb_buffer_bytes(const nimber_buffer *buffer) {
-    return (nimber_bytes){buffer->data, buffer->size};
-}
-
-/* A buffer used as an array. */
-#define NB_ITEMS(type, buffer) ((type *)(void *)(buffer).data)
-#define NB_COUNT(type, buffer) ((buffer).size / sizeof(type))
-
-enum {
-    NB_TAG_POSITIVE = 0xC0,
-    NB_TAG_NEGATIVE = 0xC8,
-    NB_TAG_FALSE = 0xD0,
-    NB_TAG_TRUE = 0xD1,
-    NB_TAG_STRING = 0xD2,
-    NB_TAG_ARRAY = 0xD3,
-    NB_TAG_MAP = 0xD4,
-    NB_TAG_SHORT_ARRAY = 0xE0,
-    NB_SHORT_ARRAY_MOST = 31,
-    NIMBER_INTEGER_BYTES = 9 /* at most */
-};
-
-static inline unsigned nb_significant_bytes(uint64_t magnitude) {
-    return 8 - (unsigned)__builtin_clzll(magnitude | 1) / 8;
-}
-
-/* `out` must have room for NIMBER_INTEGER_BYTES. Returns how many it took. */
-static inline size_t nimber_encode_integer(uint8_t *out, int64_t value) {
-    if ((uint64_t)value < NB_TAG_POSITIVE) {
-        out[0] = (uint8_t)value;
-        return 1;
-    }
-    uint64_t magnitude = (uint64_t)(value < 0 ? ~value : value);
-    unsigned size = nb_significant_bytes(magnitude);
-    out[0] = (uint8_t)((value < 0 ? NB_TAG_NEGATIVE : NB_TAG_POSITIVE) + size - 1);
-    magnitude <<= 64 - 8 * size;
-#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    magnitude = __builtin_bswap64(magnitude);
-#endif
-    memcpy(out + 1, &magnitude, sizeof magnitude);
-    return size + 1;
-}
-
-/* `out` must have room for 1 + NIMBER_INTEGER_BYTES. */
-static inline size_t nimber_encode_array_head(uint8_t *out, size_t count) {
-    out[0] = count <= NB_SHORT_ARRAY_MOST ? (uint8_t)(NB_TAG_SHORT_ARRAY + count) : NB_TAG_ARRAY;
-    return count <= NB_SHORT_ARRAY_MOST ? 1 : 1 + nimber_encode_integer(out + 1, (int64_t)count);
-}
-
-/* Takes an integer in its canonical form off the front of `rest`. */
-static inline bool nimber_read_integer(nimber_bytes *rest, int64_t *value) {
-    if (rest->size == 0 || rest->data[0] >= NB_TAG_FALSE) return false;
-    uint8_t tag = rest->data[0];
-    uint64_t magnitude = tag;
-    size_t size = 0;
-    if (tag >= NB_TAG_POSITIVE) {
-        size = (tag & 7U) + 1;
-        if (rest->size <= size) return false;
-        magnitude = 0;
-        for (size_t i = 1; i <= size; i++) magnitude = magnitude << 8 | rest->data[i];
-        if (magnitude > INT64_MAX || nb_significant_bytes(magnitude) != size) return false;
-        if (tag < NB_TAG_NEGATIVE && magnitude < NB_TAG_POSITIVE) return false;
-    }
-    *value = tag >= NB_TAG_NEGATIVE ? ~(int64_t)magnitude : (int64_t)magnitude;
-    rest->data += size + 1;
-    rest->size -= size + 1;
-    return true;
-}
 
 /* 64-bit FNV-1a of the bytes. */
 NIMBER_API uint64_t nimber_digest(nimber_bytes bytes);
@@ -173,7 +71,7 @@ NIMBER_API nimber_status nimber_run_job(nimber_context *context, nimber_game *ga
 
 /* Runs a job with a call like `call`, whose options go to `receive` and not to the engine. That
    returns what the emitting function is to return. */
-typedef bool (*nimber_receiver)(void *data, const nimber_option *option, bool again);
+typedef bool (*nimber_receiver)(void *data, const nimber_option *option);
 NIMBER_API nimber_status nimber_run_aside(const nimber_call *call, nimber_job job,
                                           nimber_receiver receive, void *data);
 

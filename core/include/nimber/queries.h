@@ -28,6 +28,7 @@ typedef struct nimber_move {
     nimber_position *to;
     size_t part; /* which part was moved in, or NIMBER_ANY_PART if the position was no sum */
     int64_t points;
+    bool again; /* the same player moves again after it */
 } nimber_move;
 
 /* Owns its moves' labels and positions. The caller frees it after any query that succeeded. */
@@ -37,9 +38,6 @@ typedef struct nimber_moves {
     size_t capacity;
     nimber_context *context;
 } nimber_moves;
-
-/* Whether the same player moves again after it. The move must be one of a list from a query. */
-NIMBER_API bool nimber_move_is_again(const nimber_move *move);
 
 NIMBER_API void nimber_moves_free(nimber_moves *moves);
 

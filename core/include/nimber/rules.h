@@ -19,6 +19,8 @@ typedef struct nimber_option {
     size_t count;
     nimber_bytes label; /* an encoded state, or empty for the default label */
     int64_t points;
+    /* The same player moves again. The game must be scoring or partisan, or have `result`. */
+    bool again;
 } nimber_option;
 
 /* Each copies what it is given, and returns true once the engine needs no more. A rule may then
@@ -26,10 +28,6 @@ typedef struct nimber_option {
 NIMBER_API bool nimber_emit(nimber_call *call, const void *key, size_t size);
 NIMBER_API bool nimber_emit_integer(nimber_call *call, int64_t state);
 NIMBER_API bool nimber_emit_option(nimber_call *call, const nimber_option *option);
-
-/* An option after which the same player moves again. Only a game that is scoring or partisan, or
-   has `result`, may have one. */
-NIMBER_API bool nimber_emit_again(nimber_call *call, const nimber_option *option);
 
 /* An option without a label whose state is held as words, with its points and `again`. */
 NIMBER_API bool nimber_emit_words(nimber_call *call, const nimber_words *option);

@@ -167,14 +167,14 @@ static nimber_status try_ply(prover *self) {
 static nimber_status choose_move(prover *self, const nimber_move *move) {
     size_t part = move->part == NIMBER_ANY_PART ? 0 : move->part;
     size_t count = nimber_position_count(move->to) + 1 - nb_solver_count(self->solver);
-    nimber_buffer_reset(&self->after);
+    nb_buffer_reset(&self->after);
     for (size_t i = part; i < part + count; i++) {
         nb_part left = nb_position_at(move->to, i);
         nb_parts_append(&self->after, left.game, left.key);
     }
     NB_TRY(self->after.status);
     return choose(self, (nb_option){nb_buffer_bytes(&self->after), move->label, move->points, part,
-                                    nimber_move_is_again(move)});
+                                    move->again});
 }
 
 /* These ask as a user would, which reaches a family's shortcuts and the plies that were not listed.

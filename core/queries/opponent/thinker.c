@@ -28,7 +28,7 @@ struct nimber_thinker {
 
 /* One seed serves a whole game, so each position must draw other numbers from it. */
 static uint64_t seed_for(const nb_solver *solver, const nimber_opponent *opponent) {
-    uint64_t seed = opponent->has_seed ? opponent->seed : (uint64_t)(nb_now() * 1e9);
+    uint64_t seed = opponent->has_seed ? opponent->seed : (uint64_t)(nimber_now() * 1e9);
     seed = nb_digest_number(NB_DIGEST_START, seed);
     for (size_t i = 0; i < nb_solver_count(solver); i++)
         seed = nb_digest_field(seed, nb_solver_part(solver, i).key);
@@ -258,7 +258,7 @@ static nimber_status advise(nimber_thinker *self, nimber_decision *decision) {
     return nb_fail(self->stepper.solver.context, NIMBER_RULE,
                    "no move of %s keeps its outcome: a rule is not pure, or normalize or split "
                    "changes the game",
-                   nb_game_title(self->stepper.solver.game));
+                   nimber_game_title(self->stepper.solver.game));
 }
 
 nimber_status nimber_advise(const nimber_position *position, const nimber_limits *limits,

@@ -10,7 +10,7 @@ typedef struct request {
 static nimber_status form_job(nb_solver *solver, void *data) {
     const request *r = data;
     for (size_t i = 0; i < solver->members.count; i++)
-        NB_TRY(nb_require_values(solver->members.games[i], "misere theory"));
+        NB_TRY(nimber_require_values(solver->members.games[i], "misere theory"));
     NB_TRY(nb_audit(solver, NIMBER_BY_FORM));
     nb_followers followers = nb_followers_new(solver->context);
     nb_sums sums = nb_sums_new(&solver->query, &solver->members);

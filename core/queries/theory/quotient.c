@@ -30,7 +30,7 @@ void nimber_quotient_free(nimber_quotient *quotient) {
     nb_followers_free(&quotient->followers);
     nimber_buffer_free(&quotient->listed);
     nimber_game_release(quotient->heap_game);
-    nb_free(quotient->context, quotient, sizeof *quotient);
+    nimber_free(quotient->context, quotient, sizeof *quotient);
 }
 
 nimber_status nb_check_order(nimber_context *context, size_t *most_order) {
@@ -143,14 +143,14 @@ static nimber_status finish(construction *c, nimber_status status, nimber_quotie
 }
 
 static nimber_status cover_state(construction *c, nb_solver *solver, int64_t state) {
-    uint8_t bytes[NIMBER_INTEGER_BYTES];
-    nimber_buffer_reset(&solver->keys);
+    uint8_t bytes[NB_INTEGER_BYTES];
+    nb_buffer_reset(&solver->keys);
     NB_TRY(nb_poll(&solver->query));
-    NB_TRY(nb_key_of_state(solver->game, (nimber_bytes){bytes, nimber_encode_integer(bytes, state)},
+    NB_TRY(nimber_game_key(solver->game, (nimber_bytes){bytes, nb_encode_integer(bytes, state)},
                            &solver->keys));
     NB_TRY(nb_audit_part(solver, (nb_part){solver->game, nb_buffer_bytes(&solver->keys)},
                          NIMBER_BY_FORM));
-    nimber_buffer_reset(&c->list);
+    nb_buffer_reset(&c->list);
     nb_parts_append(&c->list, solver->game, nb_buffer_bytes(&solver->keys));
     return cover(c);
 }
@@ -177,12 +177,12 @@ typedef struct request {
 static nimber_status positions_job(nb_solver *solver, void *data) {
     const request *r = data;
     for (size_t i = 0; i < solver->members.count; i++)
-        NB_TRY(nb_require_values(solver->members.games[i], "misere theory"));
+        NB_TRY(nimber_require_values(solver->members.games[i], "misere theory"));
     NB_TRY(nb_audit(solver, NIMBER_BY_FORM));
     construction c = begin(solver, r->most_order);
     nimber_status status = c.made ? NIMBER_OK : NIMBER_LIMIT;
     for (size_t i = 0; i < r->count && status == NIMBER_OK; i++) {
-        nimber_buffer_reset(&c.list);
+        nb_buffer_reset(&c.list);
         for (size_t j = 0; j < nimber_position_count(r->positions[i]); j++) {
             nb_part part = nb_position_at(r->positions[i], j);
             nb_parts_append(&c.list, part.game, part.key);
@@ -197,7 +197,7 @@ static nimber_status add_all(const request *r, nimber_position **whole) {
     for (size_t i = 0; i < r->count; i++) {
         nimber_position *next, *before = *whole;
         NB_REQUIRE(nb_position_context(r->positions[0]), r->positions[i]);
-        NB_TRY(nb_require_values(nimber_position_game(r->positions[i]), "misere theory"));
+        NB_TRY(nimber_require_values(nimber_position_game(r->positions[i]), "misere theory"));
         NB_TRY(nimber_position_misere(r->positions[i], &next));
         nimber_status status = before ? nimber_position_add(before, next, whole) : NIMBER_OK;
         if (!before) *whole = nimber_position_retain(next);
@@ -285,7 +285,7 @@ static nimber_status element_job(nb_solver *solver, void *data) {
     *l->element = 0;
     if (l->quotient->heap_game) return multiply_heaps(solver, l);
     for (size_t i = 0; i < solver->members.count; i++)
-        NB_TRY(nb_require_values(solver->members.games[i], "misere theory"));
+        NB_TRY(nimber_require_values(solver->members.games[i], "misere theory"));
     nb_sums sums = nb_sums_new(&solver->query, &solver->members);
     bool is_covered = false;
     nimber_status status =

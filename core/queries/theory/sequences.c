@@ -19,13 +19,13 @@ nimber_status nb_solve_game(nimber_game *game, const nimber_limits *limits, nb_s
 }
 
 static nimber_status append_value(nb_solver *solver, int64_t state, nimber_buffer *values) {
-    uint8_t bytes[NIMBER_INTEGER_BYTES];
-    nimber_buffer_reset(&solver->keys);
-    NB_TRY(nb_key_of_state(solver->game, (nimber_bytes){bytes, nimber_encode_integer(bytes, state)},
+    uint8_t bytes[NB_INTEGER_BYTES];
+    nb_buffer_reset(&solver->keys);
+    NB_TRY(nimber_game_key(solver->game, (nimber_bytes){bytes, nb_encode_integer(bytes, state)},
                            &solver->keys));
     NB_TRY(nb_audit_part(solver, (nb_part){solver->game, nb_buffer_bytes(&solver->keys)},
                          NIMBER_BY_GRUNDY));
-    nimber_buffer_reset(&solver->scratch);
+    nb_buffer_reset(&solver->scratch);
     nb_parts_append(&solver->scratch, solver->game, nb_buffer_bytes(&solver->keys));
     NB_TRY(solver->scratch.status);
     uint64_t value;
@@ -44,7 +44,7 @@ static nimber_status values_by_shortcut(nb_solver *solver, const value_range *ra
     size_t size = range->values->size;
     if (!game->rules.values || solver->query.limits.no_shortcuts || size % sizeof(int64_t) != 0)
         return NIMBER_DECLINED;
-    int64_t *values = nimber_buffer_extend(range->values, count * sizeof *values);
+    int64_t *values = nb_buffer_extend(range->values, count * sizeof *values);
     if (!values) return range->values->status;
     nimber_call call = nb_call_of(game, &solver->query);
     nimber_status status =
@@ -55,7 +55,7 @@ static nimber_status values_by_shortcut(nb_solver *solver, const value_range *ra
 
 static nimber_status values_job(nb_solver *solver, void *data) {
     const value_range *range = data;
-    NB_TRY(nb_require_values(solver->game, "values"));
+    NB_TRY(nimber_require_values(solver->game, "values"));
     if (range->last < range->first) return NIMBER_OK;
     uint64_t span = (uint64_t)range->last - (uint64_t)range->first;
     NB_TRY(nb_require_memory(solver->context, ((double)span + 1) * sizeof(int64_t),
@@ -94,7 +94,7 @@ static nimber_status gather_values(nb_solver *solver, period_request *request) {
 static nimber_status period_job(nb_solver *solver, void *data) {
     period_request *request = data;
     const nimber_game *game = solver->game;
-    NB_TRY(nb_require_values(game, "period"));
+    NB_TRY(nimber_require_values(game, "period"));
     if (game->rules.period && !solver->query.limits.no_shortcuts) {
         nimber_call call = nb_call_of(game, &solver->query);
         nimber_status status = nb_call_finish(

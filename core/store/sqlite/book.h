@@ -10,7 +10,7 @@
 
 #include "base/buffer.h"
 #include "nimber/store.h"
-#include "nimber/waiting.h"
+#include "store/waiting.h"
 
 #define NB_BOOK_FORMAT 1
 

@@ -164,7 +164,7 @@ static size_t character_size(const uint8_t *text, size_t size) {
 
 /* A state's strings may hold any bytes, but SQL's text is UTF-8: the rest become Lua's escapes. */
 static nimber_bytes as_text(nimber_buffer *text, nimber_bytes state) {
-    nimber_buffer_reset(text);
+    nb_buffer_reset(text);
     nimber_state_print(text, state, TEXT_BYTES);
     size_t end = text->size, at = 0, size;
     while (at < end && (size = character_size(text->data + at, end - at)) > 0) at += size;

@@ -266,7 +266,7 @@ nb_book *nb_book_new(const char *path, nb_book_host host, double seconds) {
         nimber_context_release(context);
         return NULL;
     }
-    *book = (nb_book){.context = context, .references = 1, .path = copy, .opened_at = nb_now()};
+    *book = (nb_book){.context = context, .references = 1, .path = copy, .opened_at = nimber_now()};
     book->host = host;
     book->wait.seconds = seconds;
     book->saver_seconds = INFINITY;

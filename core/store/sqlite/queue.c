@@ -95,7 +95,7 @@ bool nb_book_last_flush(nb_book *book) {
 }
 
 bool nb_book_settle(nb_book *book) {
-    double now = nb_now();
+    double now = nimber_now();
     pthread_mutex_lock(&book->queue_lock);
     double allowed = FIRST_WAIT_SECONDS + WAITING_SHARE * (now - book->opened_at);
     bool flushes = book->failing || book->seconds_waited < allowed;
@@ -103,7 +103,7 @@ bool nb_book_settle(nb_book *book) {
     if (!flushes) return true;
     bool done = flush(book, true);
     pthread_mutex_lock(&book->queue_lock);
-    book->seconds_waited += nb_now() - now;
+    book->seconds_waited += nimber_now() - now;
     pthread_mutex_unlock(&book->queue_lock);
     return done;
 }

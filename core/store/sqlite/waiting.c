@@ -30,12 +30,12 @@ static bool goes_on(nb_book *book, double waited) {
 
 int nb_book_on_busy(void *data, int tries) {
     nb_book *book = data;
-    double now = nb_now();
+    double now = nimber_now();
     if (tries == 0) book->wait.since = now;
     if (!goes_on(book, now - book->wait.since)) return 0;
     long milliseconds = tries < NAP_MILLISECONDS ? tries + 1 : NAP_MILLISECONDS;
     nanosleep(&(struct timespec){0, milliseconds * 1000000}, NULL);
-    book->wait.brief_seconds += nb_now() - now;
+    book->wait.brief_seconds += nimber_now() - now;
     return 1;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
   bool no_shortcuts; void *progress, *progress_data;
 } nimber_limits;
 typedef struct {
-  nimber_bytes label; nimber_position *to; size_t part; int64_t points;
+  nimber_bytes label; nimber_position *to; size_t part; int64_t points; bool again;
 } nimber_move;
 typedef struct {
   nimber_move *items; size_t count, capacity; nimber_context *context;
@@ -49,7 +49,6 @@ int nimber_position_save(nimber_position *, nimber_buffer *);
 int nimber_position_load(nimber_context *, nimber_bytes, nimber_game **, size_t,
                          nimber_position **);
 int nimber_legal_moves(nimber_position *, const nimber_limits *, nimber_moves *);
-bool nimber_move_is_again(const nimber_move *);
 void nimber_moves_free(nimber_moves *);
 int nimber_outcome_of(nimber_position *, const nimber_limits *, int *);
 int nimber_thinker_new(nimber_position *, const nimber_opponent *, const nimber_limits *,
@@ -133,7 +132,7 @@ local function take_moves(script, list)
       to = setmetatable({ script = script, handle = to }, Position),
       part = move.part ~= ffi.cast("size_t", -1) and tonumber(move.part) + 1 or nil,
       points = tonumber(move.points),
-      again = C.nimber_move_is_again(move) or nil,
+      again = move.again or nil,
     }
   end
   C.nimber_moves_free(list)

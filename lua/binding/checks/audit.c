@@ -106,7 +106,7 @@ static nimber_status walk_after_leaps(nb_audit *audit, nb_walk *walk, nimber_byt
     nimber_status status = NIMBER_OK;
     bool goes_on = true;
     for (int64_t margin = LEAST_MARGIN; margin <= MOST_MARGIN && goes_on; margin *= GROWTH) {
-        nimber_buffer_reset(&near);
+        nb_buffer_reset(&near);
         nimber_buffer_append(&near, key.data, key.size);
         goes_on = false;
         if (near.status == NIMBER_OK) status = nb_leap(&audit->twin, &near, margin, &goes_on);

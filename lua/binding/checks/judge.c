@@ -32,7 +32,7 @@ static nimber_status true_value(trial *t, unsigned measure, int64_t *value) {
 static nimber_buffer *blame(trial *t, const char *culprit, unsigned tests) {
     t->judge->failed = tests;
     t->judge->culprit = culprit;
-    nimber_buffer_reset(&t->judge->counterexample);
+    nb_buffer_reset(&t->judge->counterexample);
     return &t->judge->counterexample;
 }
 
@@ -168,7 +168,7 @@ static void choose(nimber_buffer *selection, chosen move) {
 
 static bool is_same_move(chosen a, chosen b) {
     return nb_same_bytes(a->label, b->label) && nimber_position_equal(a->to, b->to) &&
-           a->points == b->points && nimber_move_is_again(a) == nimber_move_is_again(b);
+           a->points == b->points && a->again == b->again;
 }
 
 /* The search starts at the same place, where the move nearly always is. */
@@ -206,7 +206,7 @@ static void print_moves(nimber_buffer *text, const nimber_buffer *selection) {
         nimber_buffer_print(text, " -> ");
         nb_print_parts(text, move->to);
         if (move->points != 0) nimber_buffer_print(text, " for %" PRId64, move->points);
-        if (nimber_move_is_again(move)) nimber_buffer_print(text, " and again");
+        if (move->again) nimber_buffer_print(text, " and again");
     }
     if (count > MOST_SHOWN) nimber_buffer_print(text, " and %zu more", count - MOST_SHOWN);
 }
@@ -274,7 +274,7 @@ static nimber_status judge_values(trial *t, int64_t *values) {
     NB_TRY(true_value(t, NB_GRUNDY, &value));
     NB_TRY(judge_value(t, values, value));
     nimber_bytes asked = t->judge->argument;
-    if (nimber_read_integer(&asked, &value)) NB_TRY(judge_value(t, values, value));
+    if (nb_read_integer(&asked, &value)) NB_TRY(judge_value(t, values, value));
     for (size_t i = 0; i < count; i += count / MOST_TRIED + 1)
         NB_TRY(judge_value(t, values, values[i]));
     return NIMBER_OK;
@@ -284,7 +284,7 @@ static nimber_status judge_moves_to_value(trial *t) {
     NB_TRY(list_options(t));
     if (t->options.is_cut) return NIMBER_DECLINED;
     nimber_buffer values = {.context = t->judge->counterexample.context};
-    nimber_buffer_extend(&values, (t->options.moves.count + 1) * sizeof(int64_t));
+    nb_buffer_extend(&values, (t->options.moves.count + 1) * sizeof(int64_t));
     nimber_status status = values.status;
     if (status == NIMBER_OK) status = judge_values(t, NB_ITEMS(int64_t, values));
     nimber_buffer_free(&values);

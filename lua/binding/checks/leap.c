@@ -38,7 +38,7 @@ static int64_t length_of(nimber_bytes from, nimber_bytes to) {
 }
 
 static bool state_after(const line *l, int64_t moves, nimber_buffer *out) {
-    nimber_buffer_reset(out);
+    nb_buffer_reset(out);
     nimber_bytes from = l->from, to = l->to;
     for (nimber_token a, b; from.size > 0;) {
         const uint8_t *start = from.data;

@@ -59,7 +59,7 @@ typedef nimber_status (*fold)(const nb_oracle *oracle, const nb_listing *options
 static nimber_status outcome_after(const nb_oracle *oracle, const nimber_move *move,
                                    unsigned measure, int64_t *outcome) {
     NB_TRY(nb_measure(oracle, move->to, measure, outcome));
-    if (!nimber_move_is_again(move)) *outcome = NIMBER_WIN - *outcome;
+    if (!move->again) *outcome = NIMBER_WIN - *outcome;
     return NIMBER_OK;
 }
 
@@ -81,8 +81,8 @@ static nimber_status best_score(const nb_oracle *oracle, const nb_listing *optio
         const nimber_move *move = &options->moves.items[i];
         int64_t score;
         NB_TRY(nb_measure(oracle, move->to, measure, &score));
-        if (nimber_move_is_again(move) ? __builtin_add_overflow(move->points, score, &score)
-                                       : __builtin_sub_overflow(move->points, score, &score))
+        if (move->again ? __builtin_add_overflow(move->points, score, &score)
+                        : __builtin_sub_overflow(move->points, score, &score))
             return NIMBER_DECLINED;
         if (score > *value) *value = score;
     }

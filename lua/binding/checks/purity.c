@@ -35,20 +35,20 @@ static uint64_t mix(uint64_t word) {
     return nimber_digest((nimber_bytes){(const uint8_t *)&word, sizeof word});
 }
 
-static uint64_t digest_of(const nimber_option *option, bool again) {
-    uint64_t digest = mix((uint64_t)option->points) + again;
+static uint64_t digest_of(const nimber_option *option) {
+    uint64_t digest = mix((uint64_t)option->points) + option->again;
     for (size_t i = 0; i < option->count; i++)
         if (option->parts[i].size > 0) digest += mix(nimber_digest(option->parts[i]));
     return mix(digest);
 }
 
-static bool add_option(void *data, const nimber_option *option, bool again) {
+static bool add_option(void *data, const nimber_option *option) {
     run *self = data;
     nb_answer *answer = &self->answer;
-    if (++answer->count <= self->most_options) answer->digest += digest_of(option, again);
+    if (++answer->count <= self->most_options) answer->digest += digest_of(option);
     answer->has_sum |= option->count > 1;
     if (!self->engine) return answer->is_cut = answer->count >= self->most_options;
-    answer->is_cut = (again ? nimber_emit_again : nimber_emit_option)(self->engine, option);
+    answer->is_cut = nimber_emit_option(self->engine, option);
     nimber_pass_failure(self->aside, nimber_call_status(self->engine));
     return answer->is_cut;
 }
@@ -71,7 +71,7 @@ nimber_status nb_observe(const nb_ask *asked, nimber_call *call, nb_answer *answ
 }
 
 bool nb_is_same_state(const nb_ask *asked, const nb_answer *answer) {
-    return answer->digest == digest_of(&(nimber_option){&asked->key, 1}, false);
+    return answer->digest == digest_of(&(nimber_option){&asked->key, 1});
 }
 
 /* The engine has had its answer, so an error of the rule's is none of the query's. That gives
@@ -166,7 +166,7 @@ nimber_status nb_probe(nb_probes *probes, const nb_ask *asked, nimber_call *call
     if (answer->count > MOST_PROBED_OPTIONS || asked->key.size > MOST_PROBED_BYTES)
         return NIMBER_OK;
     probe->key.context = nimber_game_context(nimber_call_game(call));
-    nimber_buffer_reset(&probe->key);
+    nb_buffer_reset(&probe->key);
     nimber_buffer_append(&probe->key, asked->key.data, asked->key.size);
     probe->answer = *answer;
     return NIMBER_OK;

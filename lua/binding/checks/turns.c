@@ -42,7 +42,7 @@ static void add_fields(nimber_bytes *rest, field here, nimber_buffer *fields) {
 }
 
 static void list_fields(nimber_bytes state, nimber_buffer *fields) {
-    nimber_buffer_reset(fields);
+    nb_buffer_reset(fields);
     if (nb_has_fields(state)) add_fields(&state, (field){0}, fields);
 }
 
@@ -118,7 +118,7 @@ static void examine(inquiry *q, nimber_bytes state, nimber_buffer *flipped) {
     bool is_whole = digest_options(q, state, side, true, &own);
     if (q->is_cleared || !is_whole) return;
     cut_around(state, value, around);
-    nimber_buffer_reset(flipped);
+    nb_buffer_reset(flipped);
     nimber_buffer_append(flipped, around[0].data, around[0].size);
     nimber_buffer_append(flipped, q->values[!side].data, q->values[!side].size);
     nimber_buffer_append(flipped, around[1].data, around[1].size);
@@ -149,7 +149,7 @@ static bool is_turn(inquiry *q, nimber_bytes root) {
         size_t size = NB_ITEMS(size_t, q->sizes)[NB_COUNT(size_t, q->sizes) - 1];
         q->sizes.size -= sizeof size;
         q->waiting.size -= size;
-        nimber_buffer_reset(&state);
+        nb_buffer_reset(&state);
         nimber_buffer_append(&state, q->waiting.data + q->waiting.size, size);
         if (state.status == NIMBER_OK && is_new(q, nb_buffer_bytes(&state)))
             examine(q, nb_buffer_bytes(&state), &flipped);

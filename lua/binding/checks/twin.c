@@ -13,13 +13,13 @@ static void charge(const nb_twin *twin, size_t fuel) {
     if (twin->meter) twin->meter->fuel -= (int64_t)fuel;
 }
 
-static bool pass_on(void *data, const nimber_option *option, bool again) {
+static bool pass_on(void *data, const nimber_option *option) {
     const lister *self = data;
     nb_listing *listing = self->twin->listing;
     listing->is_cut = nimber_call_count(self->call) == listing->most;
     if (listing->is_cut && self->twin->meter) nb_meter_hurry(self->twin->meter);
     charge(self->twin, LISTED_FUEL + (option->count > 0 ? option->parts[0].size : 0));
-    return listing->is_cut || (again ? nimber_emit_again : nimber_emit_option)(self->call, option);
+    return listing->is_cut || nimber_emit_option(self->call, option);
 }
 
 static nimber_status ask_original(const lister *self, nimber_call *call) {
@@ -110,7 +110,7 @@ nimber_status nb_list(nb_twin *twin, nimber_bytes key, nb_listing *listing) {
 }
 
 nimber_status nb_key_of_part(const nimber_position *position, size_t index, nimber_buffer *key) {
-    nimber_buffer_reset(key);
+    nb_buffer_reset(key);
     if (nimber_position_count(position) == 1) return nimber_position_state(position, key);
     nimber_position *part;
     NB_TRY(nimber_position_part(position, index, &part));

@@ -32,7 +32,7 @@ static nimber_status make_room(nb_visits *visits) {
     size_t count = NB_COUNT(uint64_t, visits->slots);
     if (2 * visits->count < count) return NIMBER_OK;
     nimber_buffer larger = {.context = visits->slots.context};
-    if (!nimber_buffer_extend(&larger, (count > 0 ? 2 * count : FEWEST_SLOTS) * sizeof(uint64_t)))
+    if (!nb_buffer_extend(&larger, (count > 0 ? 2 * count : FEWEST_SLOTS) * sizeof(uint64_t)))
         return NIMBER_LIMIT;
     memset(larger.data, 0, larger.size);
     for (size_t i = 0; i < count; i++) {

@@ -17,7 +17,7 @@ typedef struct value_range {
 
 static nimber_status values_job(void *data, const nimber_limits *limits) {
     const value_range *range = data;
-    nimber_buffer_reset(range->values);
+    nb_buffer_reset(range->values);
     return nimber_values(range->game, range->first, range->last, limits, range->values);
 }
 

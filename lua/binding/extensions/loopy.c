@@ -10,7 +10,7 @@ typedef struct request {
 
 static nimber_status value_job(void *data, const nimber_limits *limits) {
     request *asked = data;
-    nimber_buffer_reset(asked->exits);
+    nb_buffer_reset(asked->exits);
     return nimber_loopy_grundy(asked->position, limits, &asked->value, asked->exits);
 }
 

@@ -57,12 +57,12 @@ static void read_verdict(lua_State *L, nb_lua_callback *callback) {
 /* The predicate is the game's `moves` rule, and the amount is the state that it is given. */
 static nimber_status ask_predicate(void *host, int64_t amount, nimber_call *call, bool *allowed) {
     enum { FIRST_AMOUNTS = 16, GAP = 127 }; /* the amounts that are asked about again */
-    uint8_t state[NIMBER_INTEGER_BYTES];
+    uint8_t state[NB_INTEGER_BYTES];
     return nb_lua_call_predicate(
         &(nb_lua_callback){.host = host,
                            .game = nimber_call_game(call),
                            .rule = NB_RULE_MOVES,
-                           .state = {state, nimber_encode_integer(state, amount)},
+                           .state = {state, nb_encode_integer(state, amount)},
                            .call = call,
                            .read_result = read_verdict,
                            .data = allowed},

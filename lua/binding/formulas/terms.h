@@ -3,9 +3,9 @@
 #ifndef NB_LUA_TERMS_H
 #define NB_LUA_TERMS_H
 
+#include "base/shorthand.h"
 #include "binding/formulas/operators.h"
 #include "nimber.h"
-#include "nimber/host.h"
 
 enum { NB_SAMPLE = 32, NB_LONGEST_TERM = 24, NB_SPARE_TERMS = 8 };
 #define NB_NO_TERM UINT32_MAX

@@ -143,7 +143,7 @@ static void lend(lua_State *L, nimber_game *game) {
     if (lua_rawgetp(L, -1, game) == LUA_TNIL) {
         /* Room comes first, so that the game is in both the set and the array, or in neither. */
         lent->status = NIMBER_OK;
-        if (!nimber_buffer_extend(lent, sizeof game)) nb_lua_check(L, lent->status);
+        if (!nb_buffer_extend(lent, sizeof game)) nb_lua_check(L, lent->status);
         lent->size -= sizeof game;
         nb_lua_push_registered(L, game);
         lua_rawsetp(L, -3, game);

@@ -11,11 +11,11 @@ typedef struct replay {
     bool forwards;        /* further options go to the engine */
 } replay;
 
-static bool answer_as_before(void *data, const nimber_option *option, bool again) {
+static bool answer_as_before(void *data, const nimber_option *option) {
     replay *self = data;
     if (++self->seen <= self->emitted || !self->forwards)
         return self->seen >= self->runner->machine.enough_at;
-    return (again ? nimber_emit_again : nimber_emit_option)(self->asked->call, option);
+    return nimber_emit_option(self->asked->call, option);
 }
 
 static nimber_status ask_interpreter(void *data, nimber_call *call) {
@@ -60,8 +60,8 @@ nimber_status nc_fall_back(nc_runner *self, const nc_request *asked) {
 static void describe_failure(nc_runner *self, const nc_request *asked) {
     enum { STATE_BYTES = 200 };
     nc_machine *machine = &self->machine;
-    nimber_buffer_reset(&machine->text);
-    nimber_buffer_reset(&machine->encoded);
+    nb_buffer_reset(&machine->text);
+    nb_buffer_reset(&machine->encoded);
     nimber_state_print(&machine->text, key_of(asked, &machine->encoded), STATE_BYTES);
     const char *state = nimber_buffer_text(&machine->text), *rule = nb_lua_rule_name(asked->rule),
                *title = nimber_game_title(self->interpreted->game);

@@ -62,7 +62,7 @@ nc_value nc_new_closure(nc_vm *vm, nc_code *code, const nc_value *upvalues, size
 }
 
 void nc_text_append(nc_vm *vm, const void *text, size_t size) {
-    void *end = nimber_buffer_extend(&nc_machine_of(vm)->text, size);
+    void *end = nb_buffer_extend(&nc_machine_of(vm)->text, size);
     if (!end) nc_out_of_memory(vm);
     memcpy(end, text, size);
     nc_charge(vm, 1 + size / 64);
@@ -188,7 +188,7 @@ void nc_own_constants(nc_machine *machine, const nc_value *constants, size_t cou
     nc_vm *vm = &machine->vm;
     size_t bytes = ((size_t)serials + 1) * sizeof(nc_table *);
     copier self = {vm, memset(nc_allocate(vm, bytes), 0, bytes), nc_allocate(vm, bytes), 0};
-    nc_value *values = nimber_buffer_extend(&machine->own_constants, (count + 1) * sizeof *values);
+    nc_value *values = nb_buffer_extend(&machine->own_constants, (count + 1) * sizeof *values);
     if (!values) nc_out_of_memory(vm);
     for (size_t i = 0; i < count; i++) {
         values[i] = constants[i];

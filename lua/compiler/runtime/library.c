@@ -129,7 +129,7 @@ NC_DEFINE(format_state) {
     if (nc_optional(in, 0).tag == NC_OVER) return nc_string_from(in->vm, "over");
     nc_machine *machine = nc_machine_of(in->vm);
     size_t mark = nc_text_mark(in->vm);
-    nimber_buffer_reset(&machine->encoded);
+    nb_buffer_reset(&machine->encoded);
     nc_encode(in->vm, nc_optional(in, 0));
     nimber_state_print(&machine->text, nb_buffer_bytes(&machine->encoded), SIZE_MAX);
     if (machine->text.status != NIMBER_OK) nc_out_of_memory(in->vm);

@@ -6,9 +6,10 @@
 
 #include <setjmp.h>
 
+#include "base/integers.h"
+#include "base/shorthand.h"
 #include "compiler/runtime/abi.h"
 #include "nimber.h"
-#include "nimber/host.h"
 
 typedef struct nc_chunk nc_chunk;
 
@@ -61,7 +62,7 @@ NC_INLINE void nc_machine_start(nc_machine *machine, nimber_call *call) {
     vm->frames = &machine->own_roots;
     vm->stack_slots = NC_STACK_SLOTS;
     vm->stack_floor = (uintptr_t)__builtin_frame_address(0) - NC_TRUSTED_STACK_BYTES;
-    nimber_buffer_reset(&machine->text);
+    nb_buffer_reset(&machine->text);
     machine->callbacks = 0;
 }
 

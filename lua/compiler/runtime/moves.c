@@ -8,7 +8,7 @@
 
 static nimber_buffer *fresh_encoding(nc_vm *vm) {
     nimber_buffer *encoded = &nc_machine_of(vm)->encoded;
-    nimber_buffer_reset(encoded);
+    nb_buffer_reset(encoded);
     return encoded;
 }
 
@@ -19,7 +19,7 @@ static size_t read_size(const void *at) {
 }
 
 static void append_size(nimber_buffer *out, size_t size) {
-    void *end = nimber_buffer_extend(out, sizeof size);
+    void *end = nb_buffer_extend(out, sizeof size);
     if (end) memcpy(end, &size, sizeof size);
 }
 
@@ -89,12 +89,11 @@ static void list_parts(nc_vm *vm, const nc_string *sum, nimber_option *option) {
 static bool emit_option(nc_vm *vm, nc_value next, nc_value label, nc_value points) {
     nimber_buffer *encoded = fresh_encoding(vm);
     nimber_bytes state = {0};
-    nimber_option option = {.parts = &state};
+    nimber_option option = {.parts = &state, .again = next.tag == NC_AGAIN};
     if (nc_is_present(points)) option.points = nc_exact_integer(vm, points);
-    bool again = next.tag == NC_AGAIN;
-    if (again) next = *nc_content(next);
+    if (option.again) next = *nc_content(next);
     if (next.tag == NC_SUM) {
-        if (!again && !nc_machine_of(vm)->has_values) nc_fail(vm);
+        if (!option.again && !nc_machine_of(vm)->has_values) nc_fail(vm);
         list_parts(vm, nc_as_string(next), &option);
     } else if (next.tag != NC_OVER) {
         nc_encode(vm, next);
@@ -106,7 +105,7 @@ static bool emit_option(nc_vm *vm, nc_value next, nc_value label, nc_value point
         option.label = (nimber_bytes){encoded->data + state.size, encoded->size - state.size};
     }
     state.data = encoded->data;
-    return (again ? nimber_emit_again : nimber_emit_option)(vm->call, &option);
+    return nimber_emit_option(vm->call, &option);
 }
 
 /* False unless the state is an integer, a short array of them, or `over`. */

@@ -11,7 +11,7 @@ static nc_value decode_other(nc_vm *vm, nimber_bytes *rest);
 
 static inline nc_value decode(nc_vm *vm, nimber_bytes *rest) {
     int64_t integer;
-    return nimber_read_integer(rest, &integer) ? nc_integer(integer) : decode_other(vm, rest);
+    return nb_read_integer(rest, &integer) ? nc_integer(integer) : decode_other(vm, rest);
 }
 
 static nc_value decode_other(nc_vm *vm, nimber_bytes *rest) {
@@ -53,9 +53,9 @@ static inline void encode(encoder *e, nc_value value) {
         encode_other(e, value);
         return;
     }
-    uint8_t *end = nimber_buffer_extend(e->out, NIMBER_INTEGER_BYTES);
+    uint8_t *end = nb_buffer_extend(e->out, NB_INTEGER_BYTES);
     if (!end) nc_out_of_memory(e->vm);
-    e->out->size -= NIMBER_INTEGER_BYTES - nimber_encode_integer(end, nc_as_integer(value));
+    e->out->size -= NB_INTEGER_BYTES - nb_encode_integer(end, nc_as_integer(value));
 }
 
 static nimber_token token_of(nc_value key) {

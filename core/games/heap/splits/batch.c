@@ -44,10 +44,10 @@ static size_t sums_size(const nb_batch_marker *batch) {
 static nimber_status lay_out(nb_batch_marker *batch, size_t heaps) {
     size_t cells = batch->plan.cells, kept = batch->plan.reach + LAG;
     batch->plane_size = kept + PLANE_SLACK;
-    nimber_buffer_reset(&batch->memory);
+    nb_buffer_reset(&batch->memory);
     uint8_t *memory =
-        nimber_buffer_extend(&batch->memory, LINE_BYTES + sums_size(batch) +
-                                                 cells * (sizeof(size_t) + 1 + batch->plane_size));
+        nb_buffer_extend(&batch->memory, LINE_BYTES + sums_size(batch) +
+                                             cells * (sizeof(size_t) + 1 + batch->plane_size));
     if (!memory) return NIMBER_LIMIT;
     memset(memory, 0, batch->memory.size);
     batch->sums = memory + -(uintptr_t)memory % LINE_BYTES;

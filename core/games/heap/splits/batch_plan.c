@@ -102,7 +102,7 @@ static bool take_if_it_gains(planner *p, size_t cell, uint32_t index) {
 /* A few from each group in turn: heaps of one value tend to miss the same sums. */
 static nimber_status choose_witnesses(planner *p) {
     size_t groups = NB_COUNT(nb_group, p->common), pairs = p->plan->cells * groups;
-    uint32_t *taken = nimber_buffer_extend(&p->taken, pairs * sizeof *taken);
+    uint32_t *taken = nb_buffer_extend(&p->taken, pairs * sizeof *taken);
     if (!taken) return NIMBER_LIMIT;
     memset(taken, 0, p->taken.size);
     estimate_chances(p);
@@ -138,9 +138,9 @@ static nimber_status list_witnesses(planner *p) {
 }
 
 static nimber_status make_plan(planner *p) {
-    nimber_buffer_reset(&p->plan->offsets);
-    nimber_buffer_reset(&p->plan->groups);
-    nimber_buffer_reset(&p->plan->starts);
+    nb_buffer_reset(&p->plan->offsets);
+    nb_buffer_reset(&p->plan->groups);
+    nb_buffer_reset(&p->plan->starts);
     NB_TRY(sort_heaps(p));
     NB_TRY(group_heaps(p));
     NB_TRY(choose_witnesses(p));

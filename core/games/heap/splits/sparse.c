@@ -44,7 +44,7 @@ static void transform(int64_t *counts, size_t size) {
 static nimber_status count_heaps(nb_sparse *sparse, const nb_column *values, size_t masks) {
     size_t more = masks * sizeof(int64_t) - sparse->counts.size;
     sparse->counts.status = NIMBER_OK;
-    void *fresh = nimber_buffer_extend(&sparse->counts, more);
+    void *fresh = nb_buffer_extend(&sparse->counts, more);
     if (!fresh) return NIMBER_LIMIT;
     memset(fresh, 0, more);
     int64_t *counts = NB_ITEMS(int64_t, sparse->counts);
@@ -65,7 +65,7 @@ static nimber_status choose_mask(nb_sparse *sparse, const nb_heap_rule *rule,
     for (size_t mask = 0; mask < masks; mask += step)
         if (excess[mask] < excess[best]) best = mask;
     if ((excess[0] + excess[best]) / 2 > excess[0] / HEAPS_PER_RARE) best = 0;
-    nb_free(values->context, excess, sparse->counts.size);
+    nimber_free(values->context, excess, sparse->counts.size);
     if (best != sparse->mask) sparse->listed = sparse->rare.size = 0;
     sparse->mask = (uint32_t)best;
     return NIMBER_OK;
@@ -79,7 +79,7 @@ nimber_status nb_sparse_update(nb_sparse *sparse, const nb_heap_rule *rule,
         size_t size = sparse->listed;
         if (nb_is_common(sparse, values, size) || size == 0) continue;
         sparse->rare.status = NIMBER_OK;
-        nb_rare_heap *heap = nimber_buffer_extend(&sparse->rare, sizeof *heap);
+        nb_rare_heap *heap = nb_buffer_extend(&sparse->rare, sizeof *heap);
         if (!heap) return NIMBER_LIMIT;
         *heap = (nb_rare_heap){-(int64_t)size, nb_column_at(values, size)};
     }

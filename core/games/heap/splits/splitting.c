@@ -52,8 +52,8 @@ static nimber_status lay_out(nb_splitting *s, const nb_heap_rule *rule, size_t w
     while ((int64_t)s->row_count <= nb_take_at(rule, nb_take_count(rule) - 1).amount)
         s->row_count *= 2;
     size_t bytes = (3 * words + s->row_count * (2 + words)) * sizeof(uint64_t);
-    nimber_buffer_reset(&s->memory);
-    s->marks = nimber_buffer_extend(&s->memory, words * NB_WORD_BITS + bytes);
+    nb_buffer_reset(&s->memory);
+    s->marks = nb_buffer_extend(&s->memory, words * NB_WORD_BITS + bytes);
     if (!s->marks) return NIMBER_LIMIT;
     memset(s->marks, 0, s->memory.size);
     s->words = words;

@@ -13,7 +13,7 @@ enum {
 };
 
 void nb_grid_free(nb_grid *grid) {
-    if (grid->cells) nb_free(grid->context, grid->cells, nb_grid_size(grid));
+    if (grid->cells) nimber_free(grid->context, grid->cells, nb_grid_size(grid));
     grid->cells = NULL;
 }
 
@@ -82,7 +82,7 @@ static nimber_status ask_rules(const nb_pool_problem *problem, nb_grid *grid) {
     grid->cells[0] = NB_OPEN;
     for (size_t cell = 0; cell < nb_grid_size(grid) && status == NIMBER_OK; cell++)
         if (grid->cells[cell] == NB_OPEN) status = ask_options(problem, cell, unasked, grid);
-    nb_free(grid->context, unasked, nb_grid_size(grid) * sizeof *unasked);
+    nimber_free(grid->context, unasked, nb_grid_size(grid) * sizeof *unasked);
     return status;
 }
 

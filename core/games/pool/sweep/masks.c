@@ -19,14 +19,14 @@ nimber_status nb_mask_table_init(nb_mask_table *table, const nb_grid *grid, cons
     uint64_t most = grid->horizon + nb_largest_item(high);
     for (size_t cell = 0; cell < cells && cell / grid->width <= most; cell++)
         if (is_sum[cell]) table->numbers[cell] = (uint32_t)++table->count;
-    nb_free(grid->context, is_sum, cells * sizeof *is_sum);
+    nimber_free(grid->context, is_sum, cells * sizeof *is_sum);
     return status;
 }
 
 void nb_mask_table_free(nb_mask_table *table) {
     if (!table->numbers) return;
-    nb_free(table->grid->context, table->numbers,
-            nb_grid_size(table->grid) * sizeof *table->numbers);
+    nimber_free(table->grid->context, table->numbers,
+                nb_grid_size(table->grid) * sizeof *table->numbers);
 }
 
 static byte_masks masks_of_byte(const nb_mask_table *table, const nb_pass *pass, size_t total,

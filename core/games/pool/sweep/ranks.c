@@ -79,5 +79,5 @@ nimber_status nb_ranks_init(nb_ranks *ranks, const nb_grid *grid, const nb_suppl
 }
 
 void nb_ranks_free(nb_ranks *ranks) {
-    if (ranks->tables) nb_free(ranks->context, ranks->tables, ranks->bytes);
+    if (ranks->tables) nimber_free(ranks->context, ranks->tables, ranks->bytes);
 }

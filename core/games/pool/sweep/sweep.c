@@ -42,9 +42,9 @@ void nb_sweep_free(void *data) {
     nb_sweep *sweep = data;
     if (!sweep) return;
     if (sweep->order->release) sweep->order->release(sweep);
-    nb_free(sweep->context, sweep->memory, sweep->memory_size);
-    nb_free(sweep->context, sweep->layers, sweep->layer_count * sizeof *sweep->layers);
-    nb_free(sweep->context, sweep, sweep->order->size);
+    nimber_free(sweep->context, sweep->memory, sweep->memory_size);
+    nimber_free(sweep->context, sweep->layers, sweep->layer_count * sizeof *sweep->layers);
+    nimber_free(sweep->context, sweep, sweep->order->size);
 }
 
 void nb_place_layers(nb_sweep *sweep) {
@@ -146,7 +146,7 @@ nimber_status nb_sweep_run(nb_sweep *sweep, nb_query *query, uint64_t *values) {
     query->fraction = -1;
     memcpy(values, sweep->values, sizeof sweep->values);
     /* The caller may need the memory to keep them. */
-    nb_free(sweep->context, sweep->memory, sweep->memory_size);
+    nimber_free(sweep->context, sweep->memory, sweep->memory_size);
     sweep->memory = NULL;
     sweep->memory_size = 0;
     return NIMBER_OK;

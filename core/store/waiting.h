@@ -1,9 +1,9 @@
 /* What a book asks of its host while another process holds the file's lock. It asks only on the
    host's own thread. This header does not need SQLite. */
-#ifndef NIMBER_WAITING_H
-#define NIMBER_WAITING_H
+#ifndef NB_WAITING_H
+#define NB_WAITING_H
 
-#include "context.h"
+#include "nimber/context.h"
 
 typedef struct nb_book_host {
     void *data;
