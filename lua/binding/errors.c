@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "binding/printable.h"
+#include "binding/text/printable.h"
 
 static const char *const limit_names[] = {"none",  "seconds", "memory", "positions",
                                           "depth", "size",    NULL};

@@ -6,7 +6,7 @@
 #ifndef NB_LUA_GAME_H
 #define NB_LUA_GAME_H
 
-#include "binding/game_data.h"
+#include "binding/rules/game_data.h"
 #include "binding/run.h"
 
 int nb_lua_open_game(lua_State *L);

@@ -7,7 +7,7 @@
 #ifndef NB_LUA_POSITION_H
 #define NB_LUA_POSITION_H
 
-#include "binding/game_data.h"
+#include "binding/rules/game_data.h"
 #include "binding/run.h"
 
 #define NB_POSITION_TYPE "nimber.position"

@@ -1,8 +1,8 @@
 #include "binding/run.h"
 
-#include "binding/callback.h"
 #include "binding/errors.h"
 #include "binding/limits.h"
+#include "binding/rules/callback.h"
 #include "binding/watch/watch.h"
 
 enum { SANDBOX_NESTING = 16 };

@@ -2,8 +2,8 @@
 
 #include "binding/arguments.h"
 #include "binding/errors.h"
-#include "binding/long_strings.h"
 #include "binding/states.h"
+#include "binding/text/long_strings.h"
 
 #define SUM_TYPE "nimber.sum"
 #define AGAIN_TYPE "nimber.again"

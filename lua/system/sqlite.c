@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "binding/printable.h"
 #include "binding/store.h"
+#include "binding/text/printable.h"
 #include "store/sqlite/book.h"
 
 #define FILE_TYPE "nimber.book"

@@ -13,7 +13,7 @@ SQLITE_PACKAGE := $(if $(filter no,$(SQLITE) $(THREADS)),,$(call package_with,sq
 MPI_PACKAGE := $(if $(filter no,$(MPI)),,$(call package_with,ompi-c,3))
 
 # A module has its own copy of the few parts of the core that it uses.
-BOOK_SOURCES := $(call files,core/store/sqlite,%.c) lua/system/sqlite.c lua/binding/printable.c \
+BOOK_SOURCES := $(call files,core/store/sqlite,%.c) lua/system/sqlite.c lua/binding/text/printable.c \
                 $(call files,core/base,%.c)
 
 # $(eval $(call optional_module,VARIANT,FILE,SOURCES,PACKAGE))

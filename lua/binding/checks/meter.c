@@ -1,6 +1,6 @@
 #include "binding/checks/meter.h"
 
-#include "binding/callback.h"
+#include "binding/rules/callback.h"
 #include "binding/watch/watch.h"
 
 /* Rules that reach a huge table must still get their checks. */

@@ -2,7 +2,7 @@
 #ifndef NB_LUA_PREDICATES_H
 #define NB_LUA_PREDICATES_H
 
-#include "binding/callback.h"
+#include "binding/rules/callback.h"
 
 /* For the function at `index`, before a family keeps it. Raises if it was defined with a colon. */
 void nb_lua_admit_predicate(lua_State *L, int index, const char *name);

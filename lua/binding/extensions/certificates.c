@@ -1,6 +1,6 @@
 /* Two things that certificates need to know, neither of which takes a search. */
+#include "binding/methods/queries.h"
 #include "binding/position.h"
-#include "binding/queries.h"
 
 int nb_open_certificates(lua_State *L);
 

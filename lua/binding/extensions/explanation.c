@@ -1,7 +1,7 @@
 /* p:explanation(limits): what p:explain() says, as a table. */
-#include "binding/moves.h"
+#include "binding/methods/moves.h"
+#include "binding/methods/queries.h"
 #include "binding/position.h"
-#include "binding/queries.h"
 
 #define HOLDER_TYPE "nimber.explanation"
 

@@ -3,9 +3,9 @@
 
 #include "binding/arguments.h"
 #include "binding/limits.h"
-#include "binding/moves.h"
+#include "binding/methods/moves.h"
+#include "binding/methods/queries.h"
 #include "binding/position.h"
-#include "binding/queries.h"
 
 #define THINKER_TYPE "nimber.thinker"
 

@@ -1,9 +1,9 @@
 /* For the sandbox: how much work Lua's own matcher would have, which nothing can interrupt. */
 #include <setjmp.h>
 
-#include "binding/callback.h"
-#include "binding/patterns.h"
+#include "binding/rules/callback.h"
 #include "binding/scripts/guest.h"
+#include "binding/text/patterns.h"
 
 enum { STEPS_PER_CHECK = 1 << 16, STOPPED = 1, TOO_LONG };
 

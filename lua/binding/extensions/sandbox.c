@@ -3,9 +3,9 @@
 #include "binding/errors.h"
 #include "binding/game.h"
 #include "binding/position.h"
-#include "binding/printable.h"
 #include "binding/scripts/script.h"
 #include "binding/states.h"
+#include "binding/text/printable.h"
 
 #define SCRIPT_TYPE "nimber.script"
 

@@ -1,8 +1,8 @@
 #include <math.h>
 
 #include "binding/arguments.h"
-#include "binding/callback.h"
 #include "binding/game.h"
+#include "binding/rules/callback.h"
 
 int nb_open_pool(lua_State *L);
 

@@ -2,9 +2,9 @@
 
 #include <lualib.h>
 
-#include "binding/callback.h"
 #include "binding/errors.h"
-#include "binding/long_strings.h"
+#include "binding/rules/callback.h"
+#include "binding/text/long_strings.h"
 #include "binding/version.h"
 
 enum { INSTRUCTIONS_PER_CHECK = 100, REFUSALS_PER_CHECK = 3 };

@@ -2,11 +2,11 @@
 
 #include <errno.h>
 
-#include "binding/callback.h"
-#include "binding/chunk.h"
 #include "binding/errors.h"
 #include "binding/position.h"
+#include "binding/rules/callback.h"
 #include "binding/states.h"
+#include "binding/text/chunk.h"
 #include "binding/watch/watch.h"
 
 /* The registry's fields for what the script returned, and for the set of games that the host has

@@ -1,7 +1,7 @@
 #include "binding/watch/snapshot.h"
 
 #include "binding/errors.h"
-#include "binding/game_data.h"
+#include "binding/rules/game_data.h"
 #include "binding/stopwatch.h"
 #include "binding/watch/cell.h"
 #include "binding/watch/reads.h"

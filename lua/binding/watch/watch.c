@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "binding/arguments.h"
-#include "binding/callback.h"
-#include "binding/printable.h"
+#include "binding/rules/callback.h"
+#include "binding/text/printable.h"
 #include "binding/watch/reads.h"
 #include "binding/watch/snapshot.h"
 

@@ -4,7 +4,7 @@
 #ifndef NB_LUA_WATCH_H
 #define NB_LUA_WATCH_H
 
-#include "binding/game_data.h"
+#include "binding/rules/game_data.h"
 
 int nb_lua_open_watch(lua_State *L);
 

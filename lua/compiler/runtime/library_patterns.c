@@ -1,5 +1,5 @@
 /* string.find, match, gmatch and gsub. */
-#include "binding/patterns.h"
+#include "binding/text/patterns.h"
 #include "compiler/runtime/library.h"
 
 static nc_vm *vm_of(const nb_matcher *m) {

@@ -2,8 +2,8 @@
 
 #include <dlfcn.h>
 
-#include "binding/callback.h"
 #include "binding/errors.h"
+#include "binding/rules/callback.h"
 #include "binding/sum.h"
 #include "compiler/runtime/heap.h"
 #include "compiler/runtime/library.h"

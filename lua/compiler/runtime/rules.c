@@ -1,6 +1,6 @@
 #include "compiler/runtime/rules.h"
 
-#include "binding/scripted.h"
+#include "binding/rules/scripted.h"
 #include "compiler/runtime/heap.h"
 #include "compiler/runtime/moves.h"
 #include "compiler/runtime/runner.h"

@@ -1,4 +1,4 @@
-#include "binding/patterns.h"
+#include "binding/text/patterns.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "binding/game_data.h"
+#include "binding/rules/game_data.h"
 
 #include "binding/arguments.h"
 

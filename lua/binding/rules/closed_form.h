@@ -2,8 +2,8 @@
 #ifndef NB_LUA_CLOSED_FORM_H
 #define NB_LUA_CLOSED_FORM_H
 
-#include "binding/callback.h"
 #include "binding/checks/audit.h"
+#include "binding/rules/callback.h"
 
 typedef struct nb_lua_formulas {
     nb_audit audit;

@@ -1,4 +1,4 @@
-#include "binding/closed_form.h"
+#include "binding/rules/closed_form.h"
 
 #include "binding/arguments.h"
 

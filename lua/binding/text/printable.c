@@ -1,4 +1,4 @@
-#include "binding/printable.h"
+#include "binding/text/printable.h"
 
 #include <stdint.h>
 

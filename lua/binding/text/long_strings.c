@@ -1,4 +1,4 @@
-#include "binding/long_strings.h"
+#include "binding/text/long_strings.h"
 
 #include <lualib.h>
 

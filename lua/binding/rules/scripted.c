@@ -1,10 +1,10 @@
-#include "binding/scripted.h"
+#include "binding/rules/scripted.h"
 
 #include "binding/arguments.h"
-#include "binding/callback.h"
 #include "binding/checks/colon.h"
-#include "binding/closed_form.h"
-#include "binding/queries.h"
+#include "binding/methods/queries.h"
+#include "binding/rules/callback.h"
+#include "binding/rules/closed_form.h"
 #include "binding/states.h"
 #include "binding/sum.h"
 

@@ -1,9 +1,9 @@
-#include "binding/search.h"
+#include "binding/methods/search.h"
 
 #include "binding/arguments.h"
 #include "binding/limits.h"
+#include "binding/methods/queries.h"
 #include "binding/position.h"
-#include "binding/queries.h"
 
 typedef struct paused {
     nimber_search *search;

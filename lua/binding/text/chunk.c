@@ -1,4 +1,4 @@
-#include "binding/chunk.h"
+#include "binding/text/chunk.h"
 
 enum { PIECE_BYTES = 1024 };
 

@@ -1,4 +1,4 @@
-#include "binding/queries.h"
+#include "binding/methods/queries.h"
 
 #include "binding/position.h"
 #include "binding/watch/watch.h"

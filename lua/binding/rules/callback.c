@@ -1,4 +1,4 @@
-#include "binding/callback.h"
+#include "binding/rules/callback.h"
 
 #include <string.h>
 

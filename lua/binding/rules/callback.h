@@ -3,7 +3,7 @@
 #ifndef NB_LUA_CALLBACK_H
 #define NB_LUA_CALLBACK_H
 
-#include "binding/game_data.h"
+#include "binding/rules/game_data.h"
 
 /* The free stack slots that a callback needs. */
 enum { NB_CALLBACK_SLOTS = 5 };

@@ -1,12 +1,12 @@
-#include "binding/moves.h"
+#include "binding/methods/moves.h"
 
 #include <string.h>
 
 #include "binding/arguments.h"
-#include "binding/long_strings.h"
 #include "binding/position.h"
 #include "binding/states.h"
 #include "binding/stopwatch.h"
+#include "binding/text/long_strings.h"
 
 #define LIST_TYPE "nimber.moves"
 
