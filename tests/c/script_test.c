@@ -49,6 +49,28 @@ static void a_script_gives_positions(void) {
     }
 }
 
+static void a_position_follows_what_the_script_changes(void) {
+    static const char text[] = "local seen = {} "
+                               "local game = nimber.game(function(n, move) seen[n] = true "
+                               "for take = 1, math.min(n, MAX) do move(n - take) end end) "
+                               "return function(max) MAX = max return game(23) end";
+    static const uint8_t limits[] = {3, 3, 5};
+    nimber_script *script = NULL;
+    nimber_position *positions[3] = {0};
+    CHECK_EQUAL(load(text, NULL, &script), NIMBER_OK);
+    for (size_t i = 0; i < 3; i++) {
+        int64_t value = -1;
+        nimber_limits few = {.positions = limits[i] == 3 && i > 0};
+        CHECK_EQUAL(
+            nimber_script_position(script, &(nimber_bytes){limits + i, 1}, 1, positions + i),
+            NIMBER_OK);
+        CHECK_EQUAL(nimber_grundy(positions[0], &few, &value), NIMBER_OK);
+        CHECK_EQUAL(value, 23 % (limits[i] + 1));
+    }
+    for (size_t i = 0; i < 3; i++) nimber_position_release(positions[i]);
+    nimber_script_close(script);
+}
+
 static void failures_come_as_statuses(void) {
     static const struct {
         const char *text, *arguments;
@@ -189,6 +211,7 @@ static void running_out_of_memory_is_a_limit(void) {
 int main(void) {
     context = nimber_context_new(NULL, NULL);
     RUN(a_script_gives_positions);
+    RUN(a_position_follows_what_the_script_changes);
     RUN(failures_come_as_statuses);
     RUN(bad_arguments_are_refused);
     RUN(the_host_chooses_what_a_script_gets);
