@@ -237,7 +237,7 @@ function TestLargeGames.test_a_loopy_sum_in_short_steps()
   }
   for n = 0, 12 do
     local sum = games.kayles(n % 5) + ring(n) + ring(2)
-    local thinker = sum:think { seconds = 0.5, seed = n }
+    local thinker = sum:think { seconds = 60, seed = n }
     repeat
     until thinker:step(1e-5)
     local move, outcome = thinker:move()

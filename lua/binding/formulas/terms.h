@@ -3,6 +3,8 @@
 #ifndef NB_LUA_TERMS_H
 #define NB_LUA_TERMS_H
 
+#include <string.h>
+
 #include "base/shorthand.h"
 #include "binding/formulas/operators.h"
 #include "nimber.h"
