@@ -197,10 +197,9 @@ local function line_of(asked)
   return setmetatable(line, Line)
 end
 
---- With no range, the argument after those given runs from 0, or from 1 if the game refuses 0.
 ---@param asked nimber.Survey
 ---@return nimber.Pattern
-return function(asked)
+local function find(asked)
   local line = line_of(asked)
   local pattern = {
     name = source.parameters(asked.origin, #asked.ranges)[line.index],
@@ -214,4 +213,11 @@ return function(asked)
     line:study_positions(pattern)
   end
   return setmetatable(pattern, { __tostring = require "nimber.workbench.patterns.words" })
+end
+
+--- With no range, the argument after those given runs from 0, or from 1 if the game refuses 0.
+---@param asked nimber.Survey
+---@return nimber.Pattern
+return function(asked)
+  return source.batch(asked.origin, find, asked)
 end
