@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "binding/arguments.h"
+#include "binding/checks/predicates.h"
 #include "binding/game.h"
 #include "binding/rules/callback.h"
 
@@ -54,7 +55,7 @@ static void read_permission(lua_State *L, nb_lua_callback *callback) {
 /* The game keeps `allow` as its `moves` rule. */
 static nimber_status ask_allow(void *host, int64_t total, int64_t picks, nimber_call *call,
                                bool *allowed) {
-    return nb_lua_call_back(
+    return nb_lua_call_predicate(
         &(nb_lua_callback){.host = host,
                            .game = nimber_call_game(call),
                            .rule = NB_RULE_MOVES,
@@ -62,7 +63,8 @@ static nimber_status ask_allow(void *host, int64_t total, int64_t picks, nimber_
                            .place = "in the allow rule of %s, with total = %I and picks = %I",
                            .call = call,
                            .read_result = read_permission,
-                           .data = allowed});
+                           .data = allowed},
+        false);
 }
 
 typedef struct ending {
@@ -88,7 +90,7 @@ static void read_ending(lua_State *L, nb_lua_callback *callback) {
 
 static nimber_status ask_result(void *host, int64_t total, int64_t picks, nimber_call *call,
                                 bool *ended, nimber_outcome *outcome) {
-    return nb_lua_call_back(
+    return nb_lua_call_predicate(
         &(nb_lua_callback){.host = host,
                            .game = nimber_call_game(call),
                            .rule = NB_RULE_RESULT,
@@ -96,12 +98,14 @@ static nimber_status ask_result(void *host, int64_t total, int64_t picks, nimber
                            .place = "in the result rule of %s, with total = %I and picks = %I",
                            .call = call,
                            .read_result = read_ending,
-                           .data = &(ending){ended, outcome}});
+                           .data = &(ending){ended, outcome}},
+        false);
 }
 
 /* Moves a function of the definition into the game on top of the stack, if there is one. */
 static bool keep_rule(lua_State *L, const char *name, nb_lua_rule rule) {
     bool is_given = nb_lua_optional_field(L, DEFINITION, name, LUA_TFUNCTION);
+    if (is_given) nb_lua_admit_predicate(L, -1, name);
     lua_setiuservalue(L, -2, (int)rule);
     return is_given;
 }
