@@ -20,6 +20,9 @@ struct nimber_call {
     size_t ignored; /* of those, after the receiver had had enough */
     nimber_status status;
     bool wants_labels;
+    /* It is asked only whether the position, alone and under normal play, is lost. So `moves` may
+       leave out any options, as long as it keeps a winning one if there is one. */
+    bool wants_winning;
     bool stopped;
 };
 
@@ -34,7 +37,7 @@ static inline void nb_call_reset(nimber_call *call, const nimber_game *game, nb_
     call->receive_batch = NULL;
     call->emitted = call->ignored = 0;
     call->status = NIMBER_OK;
-    call->wants_labels = call->stopped = false;
+    call->wants_labels = call->wants_winning = call->stopped = false;
 }
 
 /* A call without a receiver yet. `query` may be null. */

@@ -6,6 +6,8 @@
    alone. Nothing relies on the rule keeping its order. */
 #include "solve/listing.h"
 
+#include "values/kinds.h"
+
 static bool is_native(const nimber_game *game) {
     return game->rules.flags & NIMBER_THREAD_SAFE;
 }
@@ -124,6 +126,9 @@ static inline nimber_status ask_for_options(nb_depth_first *search, const nimber
         NB_TRY(nb_sum_moves(&search->sums, key, receive_sum, search));
         return call->status;
     }
+    const nb_fold *fold = &search->top->fold;
+    call->wants_winning =
+        search->folding.kind == &nb_grundy_kind && !fold->needs_all && fold->asking == 0;
     call->receive = receive_option;
     call->receive_batch = receive_batch;
     if (game->rules.least_moves && game->rules.least_moves(game->self, key) > NIMBER_MAX_MOVES)

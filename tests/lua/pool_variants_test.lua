@@ -70,6 +70,7 @@ function TestKnownVariants.test_short_games()
   -- The sweep would count billions of positions.
   local before = core.examined()
   same(nimber.can_i_win(100, 300, { positions = 1 << 40 }), true)
+  same(nimber.can_i_win(80, 250), true)
   luaunit.assertTrue(core.examined() - before < 100000)
 end
 

@@ -2,6 +2,7 @@
 
 #include "games/pool/variant.h"
 #include "nimber/state.h"
+#include "rules/call.h"
 
 size_t nb_pool_kinds_allowed(const nb_tally *tally) {
     if (tally->distance == 0) return 0;
@@ -41,11 +42,21 @@ nimber_status nb_pool_emit_picks(nb_tally *tally, bool (*wanted)(void *data, uin
     return NIMBER_OK;
 }
 
+/* Only the picks of the packing can win, unless one reaches the target; see problem.h. */
+static size_t kinds_that_may_win(const nb_tally *tally) {
+    const nb_pool *pool = tally->pool;
+    if (pool->exact || nb_pool_is_variant(pool)) return nb_pool_kinds_allowed(tally);
+    uint64_t reserve = nb_tally_largest(tally, 0);
+    return reserve < tally->distance ? nb_pool_kinds_up_to(pool, tally->distance - 1 - reserve)
+                                     : nb_pool_kinds_allowed(tally);
+}
+
 /* A search needs only the game tree. So large picks come first, because they leave the smallest
    trees, and in a plain pool all the picks that reach the target are one option. */
 static nimber_status emit_options(nb_tally *tally, nimber_call *call) {
     const nb_pool *pool = tally->pool;
-    for (size_t kind = nb_pool_kinds_allowed(tally); kind-- > 0;) {
+    size_t kind = call->wants_winning ? kinds_that_may_win(tally) : nb_pool_kinds_allowed(tally);
+    while (kind-- > 0) {
         bool is_legal;
         NB_TRY(nb_pool_may_pick(tally, kind, call, &is_legal));
         if (!is_legal) continue;
