@@ -199,14 +199,14 @@ function check.run(asked, most_states)
     local subject = { game = group.game, remaining = remaining }
     subject.rules, subject.is_built_in = plain.rules_of(group.game)
     subject.plain = plain.with(subject, {})
-    local walk = explore.walk(subject.plain, group, most - report.states, remaining)
+    local walk = core.batch(explore.walk, subject.plain, group, most - report.states, remaining)
     local failure = is_guessed and walk.roots[1].failure
     if failure then
       local text = "say which position to check: with none, %s was tried, and %s"
       errors.raise("argument", text, walk.roots[1].text, failure.message)
     end
     subject.walk = walk
-    examine(subject, report)
+    core.batch(examine, subject, report)
     report.states = report.states + #walk.states
     report.is_complete = report.is_complete and walk.is_complete
     report.is_partial = report.is_partial or subject.is_partial
