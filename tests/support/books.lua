@@ -11,8 +11,16 @@ function books.needs(module)
   luaunit.skipIf(not built, "built without nimber." .. module)
 end
 
+-- A query leaves its facts to the book's own thread if the disk has been slow, so a test that goes
+-- on to read them must have them written first.
+function books.flush()
+  local sqlite = package.loaded["nimber.sqlite"]
+  if sqlite then sqlite.flush_all() end
+end
+
 -- Runs SQL with SQLite's own shell, and returns what it prints.
 function books.sql(path, text)
+  books.flush()
   local result =
     support.run { "sqlite3", "-init", "/dev/null", "-cmd", ".timeout 20000", path, text }
   assert(result.status == 0, result.stderr)
@@ -40,6 +48,7 @@ end
 
 -- Runs the command, which must end with this status.
 function books.nimber(status, words, options)
+  books.flush()
   local result = support.nimber(words, options)
   support.assert_same(result.status, status, result.stderr)
   return result
