@@ -32,7 +32,8 @@ static bool flush_open_books(void) {
         fputs("nimber: results were not saved: ", stderr);
         nb_print_line(stderr, reason, strlen(reason));
         book->loss_is_known = true;
-        is_saved = false;
+        /* Whoever has removed a book, such as a temporary one, misses nothing of it. */
+        if (access(book->path, F_OK) == 0) is_saved = false;
     }
     pthread_mutex_unlock(&open_books_lock);
     return is_saved;

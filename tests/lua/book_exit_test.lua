@@ -83,6 +83,12 @@ function TestExit.test_a_file_that_sqlite_would_take_for_its_own_stays()
   end
 end
 
+function TestExit.test_a_script_that_removes_its_book_has_not_failed()
+  local result = run(support.lua, "local file = open(path, true) os.remove(path) pend(file)")
+  same(result.status, 0)
+  contains(result.stderr, "it has been moved")
+end
+
 function TestExit.test_a_lock()
   local _ <close> = lock()
   for _, runner in ipairs(RUNNERS) do

@@ -60,6 +60,7 @@ typedef struct nb_book {
     bool has_writer, closing, failing;
     pthread_t writer;
     double opened_at, seconds_waited;
+    atomic_size_t loads;
 
     _Atomic double saver_seconds; /* the time limit of the latest query that saved a record */
 
@@ -138,6 +139,9 @@ bool nb_book_last_flush(nb_book *book);
 /* Flushes, unless another process keeps the lock, or flushing has lately taken more than a small
    share of the time. */
 bool nb_book_settle(nb_book *book);
+
+/* The same before a game loads, except that the first few times flush however slow the disk is. */
+bool nb_book_catch_up(nb_book *book);
 
 void nb_book_stop_writer(nb_book *book);
 

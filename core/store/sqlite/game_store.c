@@ -25,7 +25,7 @@ static nimber_status save(void *data, const nimber_record *record) {
 /* A game that was cleared, or made anew, may have left records that still wait in the queue. */
 static nimber_status load(void *data, const char *topic, nimber_record_taker take, void *taker) {
     const game_store *self = data;
-    NB_TRY(status_of(nb_book_settle(self->book)));
+    NB_TRY(status_of(nb_book_catch_up(self->book)));
     nimber_status status =
         nb_book_read(self->book, self->title.rules, &(nimber_record){topic}, take, taker);
     return status == NIMBER_STORAGE ? nb_book_explain(self->book, NULL, 0) : status;

@@ -108,6 +108,13 @@ bool nb_book_settle(nb_book *book) {
     return done;
 }
 
+/* A game that is made anew should find what the last one saved. A program that makes thousands
+   cannot wait for the disk each time, and only searches a little more. */
+bool nb_book_catch_up(nb_book *book) {
+    enum { SURE_LOADS = 100 };
+    return book->loads++ < SURE_LOADS ? flush(book, true) : nb_book_settle(book);
+}
+
 static void *keep_writing(void *data) {
     nb_book *book = data;
     pthread_mutex_lock(&book->queue_lock);

@@ -15,6 +15,7 @@ return {
       ["--book"] = true,
       ["--same-rules"] = true,
       ["--same-rules-as"] = true,
+      ["--trust-version"] = true,
       ["--sandbox"] = true,
     })
   end,

@@ -13,7 +13,12 @@ return {
     parser:argument("script", "A Lua file, or - for standard input."):argname "SCRIPT [ARGS...]"
     limits.configure(
       parser,
-      { ["--book"] = true, ["--same-rules"] = true, ["--same-rules-as"] = true }
+      {
+        ["--book"] = true,
+        ["--same-rules"] = true,
+        ["--same-rules-as"] = true,
+        ["--trust-version"] = true,
+      }
     )
   end,
 
