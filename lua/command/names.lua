@@ -12,7 +12,8 @@ local function is_free(expression, parameters, name)
   local source = "local %s <const> = {}; return function(%s) return %s\nend"
   local chunk = load(source:format(name, table.concat(parameters, ", "), expression), "=", "t", {})
   local closure = chunk and chunk()
-  for index = 1, type(closure) == "function" and debug.getinfo(closure, "u").nups or 0 do
+  if type(closure) ~= "function" then return false end
+  for index = 1, debug.getinfo(closure, "u").nups do
     if debug.getupvalue(closure, index) == name then return true end
   end
   return false

@@ -15,7 +15,7 @@ local CLOSED_FORMS = { "grundy", "loses", "moves_to_value", "moves_with_label" }
 --- Compares each state in the plain game with the same in each of some others. It stops for good at
 --- the first state that is too large to search.
 ---@param subject nimber.CheckSubject
----@param compare fun(plain: nimber.Position, other: nimber.Position, limits: nimber.Limits): string?
+---@param compare nimber.Comparison
 ---@param games nimber.Game[]
 ---@return nimber.Judge
 local function comparing(subject, compare, games)
