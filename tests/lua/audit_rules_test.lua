@@ -133,6 +133,28 @@ function TestPurity.test_an_error_in_a_repetition_is_not_the_querys()
   same(game(10):grundy { shortcuts = false }, 1)
 end
 
+function TestPurity.test_the_functions_of_the_families()
+  local calls = 0
+  local function is_odd_call()
+    calls = calls + 1
+    return calls % 2 == 1
+  end
+  local function toss()
+    return math.random(2) == 1
+  end
+  math.randomseed(1)
+  for _, position in ipairs {
+    nimber.subtraction(is_odd_call)(20),
+    nimber.subtraction(toss)(20),
+    nimber.pool { items = 6, target = 12, allow = toss }(),
+    nimber.coin_turning(function(head, turn)
+      if is_odd_call() and head > 0 then turn(head - 1) end
+    end)(9),
+  } do
+    raises("unsupported", "not pure", position.wins, position)
+  end
+end
+
 TestColon = {}
 
 function TestColon.test_a_rule_that_is_defined_with_a_colon()
@@ -152,6 +174,15 @@ function TestColon.test_a_rule_that_is_defined_with_a_colon()
     load(("local Rules = ... function Rules:%s(%s) end"):format(name, parameters), "=rules")(rules)
     raises("argument", name .. " is defined with a colon at rules:1", nimber.game, rules)
   end
+end
+
+function TestColon.test_the_functions_of_the_families()
+  local Pool = { items = 5, target = 9 }
+  function Pool:allow(total)
+    return total ~= self
+  end
+  raises("argument", "allow is defined with a colon", nimber.pool, Pool)
+  raises("argument", "colon", nimber.subtraction, Pool.allow)
 end
 
 function TestColon.test_a_method_of_the_state_is_sound()

@@ -7,7 +7,7 @@
 #include "binding/checks/turns.h"
 
 /* The allowances. The first covers a thousand states of a typical rule, in about 20 ms. */
-enum { FIRST_FUEL = 3000000, PURITY_FUEL = 150000, LATER_FUEL = 500000, TURN_FUEL = 500000 };
+enum { FIRST_FUEL = 3000000, PURITY_FUEL = 150000, LATER_FUEL = 300000, TURN_FUEL = 500000 };
 
 /* --- A round of checks ------------------------------------------------------------------------ */
 
@@ -100,7 +100,7 @@ static nimber_status end_round(checking *r, nimber_status status) {
 
 /* Walks from ever larger states that lie between the position and the end of play. */
 static nimber_status walk_after_leaps(nb_audit *audit, nb_walk *walk, nimber_bytes key,
-                                      unsigned tests, bool *has_leapt) {
+                                      unsigned tests) {
     enum { LEAST_MARGIN = 16, MOST_MARGIN = 1024, GROWTH = 8 };
     nimber_buffer near = {.context = nb_audit_context(audit)};
     nimber_status status = NIMBER_OK;
@@ -111,7 +111,6 @@ static nimber_status walk_after_leaps(nb_audit *audit, nb_walk *walk, nimber_byt
         goes_on = false;
         if (near.status == NIMBER_OK) status = nb_leap(&audit->twin, &near, margin, &goes_on);
         recover_from_undoing(audit);
-        *has_leapt |= goes_on;
         if (goes_on && status == NIMBER_OK)
             status = nb_walk_from(walk, nb_buffer_bytes(&near), tests);
         goes_on &= status == NIMBER_OK && !walk->judge->failed;
@@ -128,11 +127,10 @@ static nimber_status walk_from(checking *r, nimber_bytes key, unsigned tests, bo
     *is_settled = walk.has_judged_root;
     if (*is_settled || r->judge.failed || tests == NB_PURITY) return NIMBER_OK;
     bool has_given_up = walk.has_given_up;
-    bool has_leapt = false;
-    NB_TRY(walk_after_leaps(audit, &walk, key, tests, &has_leapt));
+    NB_TRY(walk_after_leaps(audit, &walk, key, tests));
     if (!has_given_up || r->judge.failed) return NIMBER_OK;
     /* The walk may now meet the states that those from the leaps have been through. */
-    if (!has_leapt) walk.patience = FIRST_FUEL;
+    walk.patience = FIRST_FUEL;
     NB_TRY(nb_walk_from(&walk, key, tests));
     *is_settled = walk.has_judged_root;
     return NIMBER_OK;

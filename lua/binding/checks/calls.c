@@ -4,11 +4,11 @@
 
 #include "binding/checks/turns.h"
 
-/* A call costs at least NB_CALL_FUEL, so this is at most 1% of it. */
-enum { FUEL_EARNED_PER_CALL = 1 };
+/* A call costs at least NB_CALL_FUEL, so the later checks take at most 0.5% of the time. */
+enum { CALLS_PER_FUEL = 2 };
 
 /* The first calls of a rule are all repeated. Then the gaps widen to a mean of WIDEST_GAP. */
-enum { FIRST_CALLS = 12, CALLS_PER_QUERY = 4, SPARE_CALLS = 64, WIDEST_GAP = 256 };
+enum { FIRST_CALLS = 12, CALLS_PER_QUERY = 4, SPARE_CALLS = 64, WIDEST_GAP = 512 };
 
 static nimber_status refuse_impure(nb_audit *audit, nb_lua_rule rule, nimber_bytes witness,
                                    bool is_by_chance) {
@@ -52,8 +52,11 @@ static nimber_status check_purity(nb_audit *audit, const nb_ask *asked, nimber_c
     if (nb_has_repeated(&audit->probes, asked, answer)) return NIMBER_OK;
     nb_sampling *sampling = &audit->of_rule[asked->rule - NB_RULE_MOVES];
     bool is_early = sampling->repeated++ < EARLY_CALLS && answer->count < MANY_OPTIONS;
-    /* Where calls are as costly as this, even a long search makes few of them. */
-    if (answer->count >= MANY_OPTIONS) sampling->in_a_row /= 2;
+    /* Where calls are as costly as this, a long search makes few, so the gaps widen sooner. */
+    if (answer->count >= MANY_OPTIONS) {
+        sampling->in_a_row /= 2;
+        sampling->calls += answer->count;
+    }
     nimber_bytes witness = {0};
     NB_TRY(nb_repeat(asked, call, answer, is_early ? MANY_TIMES : 1, &witness));
     if (witness.size == 0) NB_TRY(nb_probe(&audit->probes, asked, call, answer, &witness));
@@ -82,7 +85,7 @@ static nimber_status run_and_repeat(nb_audit *audit, const nb_ask *asked, nimber
 }
 
 void nb_earn(nb_audit *audit, int calls) {
-    audit->later_fuel += (int64_t)calls * FUEL_EARNED_PER_CALL;
+    audit->later_fuel += (calls + CALLS_PER_FUEL - 1) / CALLS_PER_FUEL;
     audit->spare_calls += calls;
 }
 
