@@ -1,5 +1,5 @@
 -- sanitizers: off
--- The examples in the manual run and give what the page says they give, and its links lead somewhere.
+-- The examples in the manual give what the page says they give, and its links lead somewhere.
 
 local luaunit = require "luaunit"
 local run_page = require "support.docs"
