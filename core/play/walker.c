@@ -81,7 +81,7 @@ nimber_status nb_recall(nb_walker *walker, nimber_bytes list, bool *is_known,
         uint64_t fact = part.key.size == 0
                             ? kind->terminal
                             : nb_memo_find(nb_existing_memo(part.game, kind, NB_OF_KEYS), part.key);
-        if (total != 0) NB_TRY(kind->addition->add(walker->query, total, &fact));
+        if (kind->addition && total != 0) NB_TRY(kind->addition->add(walker->query, total, &fact));
         total = fact;
         if (total == 0) return NIMBER_OK;
     }

@@ -14,7 +14,11 @@ local function is_free(expression, parameters, name)
   local closure = chunk and chunk()
   if type(closure) ~= "function" then return false end
   for index = 1, debug.getinfo(closure, "u").nups do
-    if debug.getupvalue(closure, index) == name then return true end
+    if
+      debug.getupvalue(closure --[[@as function]], index) == name
+    then
+      return true
+    end
   end
   return false
 end

@@ -1,8 +1,8 @@
 /* Misère theory through the C interface, with each allocation failing in turn. */
+#include "base/shorthand.h"
 #include "check.h"
 #include "ledger.h"
 #include "nimber.h"
-#include "nimber/host.h"
 
 typedef struct objects {
     nimber_context *context;

@@ -88,9 +88,11 @@ static nimber_status new_thinker(const nimber_position *position, const nimber_o
     static const nimber_opponent strongest = {.strength = 1};
     nimber_context *context = nb_position_context(position);
     if (!opponent) opponent = &strongest;
-    if (!(opponent->strength >= 0 && opponent->strength <= 1))
-        return nb_fail(context, NIMBER_ARGUMENT, "strength must be from 0 to 1, not %g",
-                       opponent->strength);
+    if (!(opponent->strength >= 0 && opponent->strength <= 1)) {
+        nb_fail(context, NIMBER_ARGUMENT, "strength must be from 0 to 1, not %g",
+                opponent->strength);
+        return NIMBER_ARGUMENT;
+    }
     nimber_thinker *made = nb_allocate_zeroed(context, 1, sizeof *made);
     if (!made) return NIMBER_LIMIT;
     nimber_status status = set_up(made, position, opponent, limits);
