@@ -1,8 +1,9 @@
 -- Prints the work that a fixed set of queries takes on one thread: the positions examined, the
 -- calls of rules, and what each method has done. tests/signature.txt has what it must print.
 
-local core = require "nimber.core"
 local nimber = require "nimber"
+
+local core = require "nimber.core"
 
 local games = nimber.games
 local calls = 0

@@ -3,7 +3,7 @@
 #ifndef NB_ASSERT_H
 #define NB_ASSERT_H
 
-#ifdef NIMBER_CHECKED
+#if defined NIMBER_CHECKED || defined __clang_analyzer__
 #define NB_ASSERT(condition) ((condition) ? (void)0 : __builtin_trap())
 #else
 #define NB_ASSERT(condition) ((void)sizeof(!(condition)))

@@ -171,14 +171,18 @@ static nimber_status pursue(nb_inquiry *self, uint64_t *fact) {
     }
 }
 
-bool nb_is_occupied(const nb_inquiry *inquiry, const nb_goal *goal) {
+bool nb_is_paused(const nb_inquiry *inquiry) {
+    return inquiry->is_paused;
+}
+
+bool nb_is_paused_on(const nb_inquiry *inquiry, const nb_goal *goal) {
     const nb_goal *own = &inquiry->goal;
-    return inquiry->is_paused && !(own->kind == goal->kind && own->question == goal->question &&
-                                   nb_bytes_equal(own->list, goal->list));
+    return inquiry->is_paused && own->kind == goal->kind && own->question == goal->question &&
+           nb_bytes_equal(own->list, goal->list);
 }
 
 nimber_status nb_inquire(nb_inquiry *inquiry, const nb_goal *goal, uint64_t *fact) {
-    bool resumes = inquiry->is_paused && !nb_is_occupied(inquiry, goal);
+    bool resumes = nb_is_paused_on(inquiry, goal);
     inquiry->is_paused = false;
     if (!resumes) NB_TRY(take_up(inquiry, goal));
     nimber_status status = pursue(inquiry, fact);

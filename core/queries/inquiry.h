@@ -28,8 +28,8 @@ uint64_t nb_recall_goal(const nb_members *members, const nb_goal *goal);
 /* To go on after NIMBER_PAUSED, ask the same again. It declines if every method has. */
 nimber_status nb_inquire(nb_inquiry *inquiry, const nb_goal *goal, uint64_t *fact);
 
-/* Whether it has paused, and on another goal than this. */
-bool nb_is_occupied(const nb_inquiry *inquiry, const nb_goal *goal);
+bool nb_is_paused(const nb_inquiry *inquiry);
+bool nb_is_paused_on(const nb_inquiry *inquiry, const nb_goal *goal);
 
 /* Gives up a paused goal. */
 void nb_inquiry_abandon(nb_inquiry *inquiry);

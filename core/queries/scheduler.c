@@ -140,8 +140,11 @@ nimber_status nb_take_turn(nb_scheduler *scheduler) {
     size_t i = scheduler->next;
     nb_contender *contender = &scheduler->contenders[i];
 
+    /* Threads start between two calls, so a long turn must not keep them waiting. */
+    double most =
+        nb_methods[i]->runs_on_threads ? SHORTEST_TURN + (double)problem->survey.work : 0x1p63;
     uint64_t before = query->work,
-             outer = nb_begin_turn(query, (uint64_t)fmin(contender->credit, 0x1p63));
+             outer = nb_begin_turn(query, (uint64_t)fmin(contender->credit, most));
     nimber_status status = run(nb_methods[i], contender, problem);
     bool has_yielded = !query->pause_due;
     nb_end_turn(query, outer);

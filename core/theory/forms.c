@@ -201,8 +201,10 @@ static nimber_status add(nimber_forms *forms, nimber_form left, nimber_form righ
 static nimber_status add_components(nimber_forms *forms, const nimber_buffer *known,
                                     const uint32_t *components, size_t count, nimber_form *sum) {
     *sum = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        NB_ASSERT(known->data && components[i] < NB_COUNT(nimber_form, *known));
         NB_TRY(add(forms, *sum, NB_ITEMS(nimber_form, *known)[components[i]], sum));
+    }
     return NIMBER_OK;
 }
 

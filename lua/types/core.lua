@@ -182,8 +182,6 @@ function Position:search(limits) end
 ---@field game fun(definition: nimber.Definition, compile?: fun(game: nimber.Game)): nimber.Game
 ---@field now fun(): number seconds on a monotonic clock
 ---@field work fun(): table<string, integer> what each method has done so far
----@field judge fun(plain: nimber.Position, position: nimber.Position, limits?: table): string?
----@field compare_answers fun(plain: nimber.Position, position: nimber.Position, limits?: table): string?
 ---@field examined fun(): integer positions, by all queries so far
 ---@field digest fun(text: string): string
 ---@field load_chunk fun(name: string, text: string): function

@@ -7,7 +7,7 @@
 ---@field limits? nimber.Limits
 ---@field id? string names a predicate's game in a store
 ---@field version? integer of that predicate
----@field fixed? boolean promises that nothing which the predicate reads will change, to save looking
+---@field fixed? boolean promises that nothing which the predicate reads will change
 
 ---@class nimber.PeriodOptions: nimber.Limits
 ---@field heaps? number the largest heap to look at

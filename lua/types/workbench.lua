@@ -4,7 +4,7 @@
 ---@class nimber.Table
 ---@field format fun(self: nimber.Table, style?: string|nimber.TableStyle): string
 ---@field grid fun(self: nimber.Table): nimber.TableGrid the cells that it prints, as strings
----@field picture fun(self: nimber.Table): nimber.TablePicture what nimber.draw makes of these answers
+---@field picture fun(self: nimber.Table): nimber.TablePicture what nimber.draw makes of it
 ---@field [integer] any
 
 ---@class nimber.TableGrid
@@ -52,7 +52,7 @@ function nimber.show(value) end
 --- gives CSV; the other formats are "list", "json" and "bfile".
 ---   nimber.table("wythoff", "0..9", "0..9", { value = "grundy" })
 ---@param source nimber.Source a game, a catalog name, or a function that gives a position
----@param ... string|integer|table|nimber.WhereOptions ranges such as "1..20" or { 1, 20 }, then options
+---@param ... string|integer|table|nimber.WhereOptions ranges such as "1..20", then options
 ---@return nimber.Table|table|integer
 function nimber.table(source, ...) end
 

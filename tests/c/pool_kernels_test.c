@@ -113,8 +113,7 @@ static void sweeps_match_a_plain_table(void) {
         uint64_t expected = picks_by_table(&packing);
         for (size_t k = 0; k < kernel_count; k++)
             CHECK(check_sweep(nb_plan_subsets, &packing, kernels[k], expected));
-        if (sum < 4000)
-            CHECK(check_sweep(nb_plan_totals, &packing, kernels[trial % 2], expected));
+        if (sum < 4000) CHECK(check_sweep(nb_plan_totals, &packing, kernels[trial % 2], expected));
     }
 }
 

@@ -96,7 +96,10 @@ static result ask(graph g, unsigned flags, query question, nimber_limits limits)
 
 static void compare(graph g, unsigned flags, query question, nimber_status expected) {
     result alone = ask(g, flags, question, (nimber_limits){.threads = 1});
-    result together = ask(g, flags, question, (nimber_limits){.threads = 3});
+    /* Misère theory has one thread, and would solve a game of this size before it gave way. */
+    bool no_shortcuts = flags & NIMBER_MISERE && question == outcome;
+    result together =
+        ask(g, flags, question, (nimber_limits){.threads = 3, .no_shortcuts = no_shortcuts});
     CHECK_EQUAL(alone.status, expected);
     CHECK_EQUAL(together.status, expected);
     if (expected == NIMBER_OK) CHECK_EQUAL(together.answer, alone.answer);

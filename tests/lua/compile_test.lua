@@ -261,7 +261,7 @@ function TestCompiledErrors.test_refusals_that_only_a_run_can_show()
     return function(n, move)
       if n == 1 then table.insert(steps, steps.extra) end
       if n == 2 then move(#{ 1, nil, 3 }) end
-      if n == 3 then move(tostring {}) end
+      if n == 3 then move(tostring({}):sub(1, 5)) end
       if n == 4 then move(steps[n] + 1) end
     end]],
     steps

@@ -1,5 +1,5 @@
--- What the build assumes of compilers, C libraries, Lua, pkg-config and CMake. Each test builds only
--- the few files that it is about.
+-- What the build assumes of compilers, C libraries, Lua, pkg-config and CMake. Each test builds
+-- only the few files that it is about.
 -- sanitizers: off
 
 local luaunit = require "luaunit"
@@ -30,7 +30,7 @@ local STACK_PROBE = [[
 #include "base/platform.h"
 static void *use_stack(void *data) {
     uintptr_t base;
-    size_t size = nb_stack_extent(&base), room = (uintptr_t)&base - base;
+    size_t size = nimber_stack_extent(&base), room = (uintptr_t)&base - base;
     if (room > size) room = 0;
     printf("%zu\n", room >> 10);
     fflush(stdout);

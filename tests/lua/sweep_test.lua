@@ -16,7 +16,7 @@ local is_worker = os.getenv "NIMBER_SWEEP_WORKERS" or rank and rank ~= "0"
 local game = nimber.game { id = "logging", version = 1, moves = function(n, move)
   if n %% 3 ~= 0 then move(0) end
 end }
-local waiting = nimber.game(function(_, move) while not exists "go" do move(nimber.over) end end)
+local waiting = nimber.game(function() while not exists "go" do end end)
 local endless = nimber.game(function(n, move) move(n + 1) end)
 return function(n)
   if is_worker then
