@@ -290,7 +290,7 @@ function TestSweep.test_cases_do_not_wait_behind_a_slow_one()
   logging_game [[
     if n == 40 then return waiting(0) end
     if n == 41 then io.open("go", "w"):close() end]]
-  contains(sweep(0, "game.lua 1..100 --workers 2").stderr, "0 at a limit")
+  contains(sweep(0, "game.lua 1..100 --workers 2 --seconds 100").stderr, "0 at a limit")
 end
 
 function TestSweep.test_a_sweep_that_is_stopped_keeps_what_was_finished()
