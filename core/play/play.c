@@ -27,6 +27,9 @@ nimber_status nb_end_guess(const nb_problem *problem, nimber_status status) {
     const nb_verdict *guess = &problem->play->guess;
     bool has_ended = status == NIMBER_OK || nb_is_too_large(problem->query->context, status);
     if (!has_ended && status != NIMBER_PAUSED) return status;
-    if (guess->is_proved && guess->outcome == NIMBER_WIN) return NIMBER_OK;
+    /* In a loopy game the proof's quickest win is worth waiting for. */
+    bool waits = problem->is_loopy && problem->play->proof_work > 0;
+    if (guess->is_proved && guess->outcome == NIMBER_WIN)
+        return waits ? NIMBER_DECLINED : NIMBER_OK;
     return has_ended ? NIMBER_DECLINED : NIMBER_PAUSED;
 }

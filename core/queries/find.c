@@ -54,13 +54,11 @@ static nimber_status tell_stores(nb_solver *solver, const nb_goal *goal, uint64_
 
 static nimber_status inquire(nb_solver *solver, const nb_goal *goal, uint64_t *fact) {
     NB_TRY(nb_poll(&solver->query));
-    nb_inquiry **inquiry = solver->inquiries;
-    if (*inquiry && nb_is_paused(*inquiry) && !nb_is_paused_on(*inquiry, goal)) inquiry++;
     /* A method may have paused while it fills the memo, with the answer already there. */
-    bool resumes = *inquiry && nb_is_paused_on(*inquiry, goal);
+    bool resumes = solver->inquiry && nb_is_paused_on(solver->inquiry, goal);
     if (!resumes && (*fact = nb_recall_goal(&solver->members, goal)) != 0) return NIMBER_OK;
-    if (!*inquiry) *inquiry = nb_inquiry_new(&solver->query, &solver->members);
-    return *inquiry ? nb_inquire(*inquiry, goal, fact) : NIMBER_LIMIT;
+    if (!solver->inquiry) solver->inquiry = nb_inquiry_new(&solver->query, &solver->members);
+    return solver->inquiry ? nb_inquire(solver->inquiry, goal, fact) : NIMBER_LIMIT;
 }
 
 /* The fact is of solver->kind, which may be wider than the kind that was asked for. */

@@ -19,6 +19,9 @@ struct nb_inquiry {
     nb_scheduler scheduler;
     nimber_buffer part_list;
     bool is_solving, stays_alone;
+
+    nb_memo *answers; /* to the goals so far, in a query that may pause */
+    nimber_buffer name;
 };
 
 static uint64_t recall(const nb_kind *kind, nb_part part) {
@@ -171,23 +174,35 @@ static nimber_status pursue(nb_inquiry *self, uint64_t *fact) {
     }
 }
 
-bool nb_is_paused(const nb_inquiry *inquiry) {
-    return inquiry->is_paused;
-}
-
 bool nb_is_paused_on(const nb_inquiry *inquiry, const nb_goal *goal) {
     const nb_goal *own = &inquiry->goal;
     return inquiry->is_paused && own->kind == goal->kind && own->question == goal->question &&
            nb_bytes_equal(own->list, goal->list);
 }
 
+static nimber_status name_goal(nb_inquiry *self, const nb_goal *goal) {
+    if (!self->answers) self->answers = nb_memo_new(self->name.context, NULL, false);
+    uint64_t head[] = {(uintptr_t)goal->kind, (uint64_t)goal->question};
+    nb_buffer_reset(&self->name);
+    nimber_buffer_append(&self->name, head, sizeof head);
+    nimber_buffer_append(&self->name, goal->list.data, goal->list.size);
+    return self->answers ? self->name.status : NIMBER_LIMIT;
+}
+
 nimber_status nb_inquire(nb_inquiry *inquiry, const nb_goal *goal, uint64_t *fact) {
+    bool may_pause = nb_may_pause(inquiry->folding.query);
+    if (may_pause) {
+        NB_TRY(name_goal(inquiry, goal));
+        *fact = nb_memo_find(inquiry->answers, nb_buffer_bytes(&inquiry->name));
+        if (*fact != 0) return NIMBER_OK;
+    }
     bool resumes = nb_is_paused_on(inquiry, goal);
     inquiry->is_paused = false;
     if (!resumes) NB_TRY(take_up(inquiry, goal));
     nimber_status status = pursue(inquiry, fact);
     inquiry->is_paused = status == NIMBER_PAUSED;
-    return status;
+    if (status != NIMBER_OK || !may_pause) return status;
+    return nb_memo_set(inquiry->answers, nb_buffer_bytes(&inquiry->name), *fact);
 }
 
 void nb_inquiry_abandon(nb_inquiry *inquiry) {
@@ -198,6 +213,7 @@ nb_inquiry *nb_inquiry_new(nb_query *query, const nb_members *members) {
     nb_inquiry *self = nb_allocate_zeroed(query->context, 1, sizeof *self);
     if (!self) return NULL;
     self->list.context = self->parts.context = self->part_list.context = query->context;
+    self->name.context = query->context;
     self->folding.query = query;
     for (size_t i = 0; i < members->count; i++)
         self->has_loopy_games |= members->games[i]->rules.flags & NIMBER_LOOPY;
@@ -211,5 +227,7 @@ void nb_inquiry_free(nb_inquiry *inquiry) {
     nimber_buffer_free(&inquiry->list);
     nimber_buffer_free(&inquiry->parts);
     nimber_buffer_free(&inquiry->part_list);
+    nimber_buffer_free(&inquiry->name);
+    nb_memo_free(inquiry->answers);
     nimber_free(inquiry->list.context, inquiry, sizeof *inquiry);
 }

@@ -25,10 +25,10 @@ void nb_inquiry_free(nb_inquiry *inquiry);
 /* The fact, if the position has one part and the memo answers the question; else 0. */
 uint64_t nb_recall_goal(const nb_members *members, const nb_goal *goal);
 
-/* To go on after NIMBER_PAUSED, ask the same again. It declines if every method has. */
+/* To go on after NIMBER_PAUSED, ask the same again. The goals that led up to it may be asked first,
+   and are answered at once. It declines if every method has. */
 nimber_status nb_inquire(nb_inquiry *inquiry, const nb_goal *goal, uint64_t *fact);
 
-bool nb_is_paused(const nb_inquiry *inquiry);
 bool nb_is_paused_on(const nb_inquiry *inquiry, const nb_goal *goal);
 
 /* Gives up a paused goal. */

@@ -6,6 +6,8 @@
 #ifndef NB_SCHEDULER_H
 #define NB_SCHEDULER_H
 
+#include <math.h>
+
 #include "solve/method.h"
 
 typedef struct nb_contender {
@@ -31,6 +33,11 @@ void nb_scheduler_start(nb_scheduler *scheduler);
 /* Gives one method its turn. NIMBER_OK means that the problem is solved, NIMBER_PAUSED that there
    is more to do, and NIMBER_DECLINED that every method has dropped out. */
 nimber_status nb_take_turn(nb_scheduler *scheduler);
+
+/* Whether the query is within a step, or within the turn of another method. */
+static inline bool nb_may_pause(const nb_query *query) {
+    return query->pause_at != INFINITY || query->turn_ends != UINT64_MAX;
+}
 
 /* Whether all the methods that are left can run on several threads. */
 bool nb_may_use_threads(const nb_scheduler *scheduler);

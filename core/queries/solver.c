@@ -58,15 +58,13 @@ nimber_status nb_solver_open(nb_solver *solver, const nimber_position *position)
 
 void nb_solver_abandon(nb_solver *solver) {
     nb_task_drop(&solver->task);
-    for (int i = 0; i < 2; i++) nb_inquiry_abandon(solver->inquiries[i]);
+    nb_inquiry_abandon(solver->inquiry);
 }
 
 void nb_solver_rest(nb_solver *solver) {
     nb_task_drop(&solver->task);
-    for (int i = 0; i < 2; i++) {
-        nb_inquiry_free(solver->inquiries[i]);
-        solver->inquiries[i] = NULL;
-    }
+    nb_inquiry_free(solver->inquiry);
+    solver->inquiry = NULL;
 }
 
 void nb_solver_close(nb_solver *solver) {

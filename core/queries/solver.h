@@ -22,9 +22,7 @@ typedef struct nb_solver {
     nb_options options; /* labelled */
     nimber_task task;   /* for `moves_to_value` */
 
-    /* Null until they are needed. Paused work goes on by asking the same questions again, and the
-       second inquiry answers those that lead up to the one at which the first has paused. */
-    nb_inquiry *inquiries[2];
+    nb_inquiry *inquiry; /* null until it is needed */
     const nb_kind *kind; /* of the latest fact that was sought */
     bool needs_wider;    /* the scores are too large for intervals */
 } nb_solver;

@@ -1,7 +1,5 @@
 #include "queries/threads.h"
 
-#include <math.h>
-
 #include "base/thread_pool.h"
 #include "solve/frame.h"
 
@@ -29,8 +27,7 @@ bool nb_wants_threads(const nb_scheduler *scheduler) {
     const nb_query *query = scheduler->problem.query;
     const nb_members *members = scheduler->problem.members;
     if (query->limits.threads < 2 || scheduler->problem.survey.work < WORK_ALONE ||
-        query->pause_at != INFINITY || query->turn_ends != UINT64_MAX ||
-        members->count > MOST_GAMES)
+        nb_may_pause(query) || members->count > MOST_GAMES)
         return false;
     for (size_t i = 0; i < members->count; i++)
         if (!(members->games[i]->rules.flags & NIMBER_THREAD_SAFE)) return false;

@@ -14,8 +14,9 @@ local EXPECTED = support.read_file(support.root .. "/tests/signature.txt")
 function TestSignature.test_the_work_is_as_recorded()
   support.skip_without_compiler()
   support.skip_if_sanitized()
-  local cache = { XDG_CACHE_HOME = support.temporary_directory().path }
-  local result = support.run({ support.lua, "tests/signature.lua" }, { environment = cache })
+  local directory = support.temporary_directory()
+  local environment = { XDG_CACHE_HOME = directory.path, LUA_CPATH_5_4 = package.cpath }
+  local result = support.run({ support.lua, "tests/signature.lua" }, { environment = environment })
   same(result.stderr, "")
   local lines = result.stdout:gmatch "[^\n]+"
   for line in EXPECTED:gmatch "[^\n]+" do
