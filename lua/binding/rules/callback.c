@@ -63,11 +63,12 @@ static int run(lua_State *L) {
         return luaL_error(L, "its game has been collected");
     lua_getiuservalue(L, GAME, (int)callback->rule);
     if (!callback->pair) push_state(L, callback);
-    for (int i = 0; callback->pair && i < 2; i++) lua_pushinteger(L, callback->pair[i]);
+    int given = callback->pair ? 2 + callback->extras : 1;
+    for (int i = 0; callback->pair && i < given; i++) lua_pushinteger(L, callback->pair[i]);
     if (callback->gives_move) lua_getiuservalue(L, GAME, NB_GAME_MOVE);
     bool has_argument = callback->rule >= NB_RULE_MOVES_TO_VALUE;
     if (has_argument) nb_lua_push_state(L, callback->argument);
-    lua_call(L, (callback->pair ? 2 : 1) + callback->gives_move + has_argument, 1);
+    lua_call(L, given + callback->gives_move + has_argument, 1);
     callback->gives_move = false;
     callback->read_result(L, callback);
     return 0;
@@ -114,9 +115,10 @@ static void fail_in_rule(lua_State *L, nb_lua_callback *callback, int error) {
     const char *text = text_of(L, error), *line = callback->line;
     bool has_line = strncmp(text, line, strlen(line)) == 0;
     if (callback->pair) {
-        const char *place =
-            lua_pushfstring(L, callback->place, nimber_game_title(callback->game),
-                            (lua_Integer)callback->pair[0], (lua_Integer)callback->pair[1]);
+        lua_Integer given[4] = {0};
+        for (int i = 0; i < 2 + callback->extras; i++) given[i] = callback->pair[i];
+        const char *place = lua_pushfstring(L, callback->place, nimber_game_title(callback->game),
+                                            given[0], given[1], given[2], given[3]);
         report(callback, code, limit,
                lua_pushfstring(L, "%s%s%s (%s)", has_line ? "" : line, has_line ? "" : " ", text,
                                place));

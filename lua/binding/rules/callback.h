@@ -16,9 +16,11 @@ struct nb_lua_callback {
     nb_lua_rule rule;
     nimber_bytes state;
     const nimber_words *words; /* stands for the state, unless it is null */
-    /* Optional: two integers that the function gets in the place of a state, and a format with a
-       %s for the game and a %I for each, which says in an error where that arose. */
+    /* Optional: two integers, and up to two `extras` after them, that the function gets in the
+       place of a state; and a format with a %s for the game and a %I for each, which says in an
+       error where that arose. */
     const int64_t *pair;
+    int extras;
     const char *place;
     nimber_call *call;
     bool gives_move;       /* the game's `move` is the function's second argument */
