@@ -35,6 +35,10 @@ void nimber_write_map(nimber_buffer *out, size_t count) {
     write_head(out, NB_TAG_MAP, count);
 }
 
+void nimber_write_object(nimber_buffer *out, int64_t class_number) {
+    write_head(out, NB_TAG_OBJECT, (size_t)class_number);
+}
+
 /* Whatever is counted takes at least a byte, so a reader may size its table by the count. */
 static bool read_count(nimber_bytes *rest, nimber_token *token, nimber_type type, int64_t least) {
     token->type = type;
@@ -64,6 +68,9 @@ bool nimber_read(nimber_bytes *rest, nimber_token *token) {
         return read_count(rest, token, NIMBER_ARRAY, NB_SHORT_ARRAY_MOST + 1);
     case NB_TAG_MAP:
         return read_count(rest, token, NIMBER_MAP, 1);
+    case NB_TAG_OBJECT:
+        token->type = NIMBER_OBJECT;
+        return nb_read_integer(rest, &token->number) && token->number >= 1;
     default:
         *token = (nimber_token){.type = NIMBER_ARRAY, .number = tag - NB_TAG_SHORT_ARRAY};
         return tag >= NB_TAG_SHORT_ARRAY;
@@ -98,7 +105,9 @@ static bool skip_pairs(nimber_bytes *rest, int64_t count, int nesting) {
 static bool skip_value(nimber_bytes *rest, int nesting) {
     nimber_token token;
     if (!nimber_read(rest, &token)) return false;
-    if (token.type != NIMBER_ARRAY && token.type != NIMBER_MAP) return true;
+    bool is_object = token.type == NIMBER_OBJECT;
+    if (is_object && !nimber_read(rest, &token)) return false;
+    if (token.type != NIMBER_ARRAY && token.type != NIMBER_MAP) return !is_object;
     if (nesting == NIMBER_MAX_STATE_NESTING) return false;
     if (token.type == NIMBER_MAP) return skip_pairs(rest, token.number, nesting + 1);
     for (int64_t i = 0; i < token.number; i++)
@@ -109,6 +118,13 @@ static bool skip_value(nimber_bytes *rest, int nesting) {
 bool nimber_state_is_valid(nimber_bytes state) {
     return state.data && state.size <= NIMBER_MAX_STATE_BYTES && skip_value(&state, 0) &&
            state.size == 0;
+}
+
+bool nimber_state_has_object(nimber_bytes state) {
+    if (state.size == 0 || !memchr(state.data, NB_TAG_OBJECT, state.size)) return false;
+    for (nimber_token token; nimber_read(&state, &token);)
+        if (token.type == NIMBER_OBJECT) return true;
+    return false;
 }
 
 uint64_t nimber_digest(nimber_bytes bytes) {

@@ -15,6 +15,7 @@ enum {
     NB_TAG_STRING = 0xD2,
     NB_TAG_ARRAY = 0xD3,
     NB_TAG_MAP = 0xD4,
+    NB_TAG_OBJECT = 0xD5,
     NB_TAG_SHORT_ARRAY = 0xE0,
     NB_SHORT_ARRAY_MOST = 31,
     NB_INTEGER_BYTES = 9 /* at most */

@@ -90,6 +90,9 @@ static bool print_value(printer *p, int nesting) {
         return true;
     case NIMBER_STRING:
         return print_string(p, &token);
+    case NIMBER_OBJECT:
+        nimber_buffer_print(p->out, "class%" PRId64, token.number);
+        return nimber_read(&p->rest, &token) && print_table(p, &token, nesting + 1);
     default:
         return print_table(p, &token, nesting + 1);
     }

@@ -172,7 +172,10 @@ static nimber_bytes take_value(nimber_bytes *rest) {
     const uint8_t *start = rest->data;
     nimber_token token;
     for (int64_t left = 1; left > 0 && nimber_read(rest, &token); left--)
-        if (token.type >= NIMBER_ARRAY) left += token.number * (token.type == NIMBER_MAP ? 2 : 1);
+        if (token.type == NIMBER_OBJECT)
+            left++;
+        else if (token.type >= NIMBER_ARRAY)
+            left += token.number * (token.type == NIMBER_MAP ? 2 : 1);
     return (nimber_bytes){start, (size_t)(rest->data - start)};
 }
 

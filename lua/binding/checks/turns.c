@@ -28,6 +28,7 @@ static field within(field outer, nimber_bytes name, int64_t index) {
 static void add_fields(nimber_bytes *rest, field here, nimber_buffer *fields) {
     nimber_token token, key;
     here.value = take_token(rest, &token);
+    if (token.type == NIMBER_OBJECT) take_token(rest, &token);
     if (token.type != NIMBER_ARRAY && token.type != NIMBER_MAP) {
         nimber_buffer_append(fields, &here, sizeof here);
         return;
