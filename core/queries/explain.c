@@ -126,11 +126,17 @@ static nimber_status conclude_end(inquiry *s) {
     bool ended = false;
     nimber_outcome outcome;
     if (part.key.size > 0)
-        NB_TRY(nb_ask_result(&solver->query, part.game, part.key, &ended, &outcome));
+        NB_TRY(nb_ask_has_ended(&solver->query, part.game, part.key, &ended, &outcome));
     const char *why = "a player without a move loses";
     if (solver->misere) why = "under misere play a player without a move wins";
     if (nb_solver_is(solver, NIMBER_SCORING)) why = "no points are left to score";
     if (ended) why = "the rules give that result";
+    if (ended && s->found->measure == NIMBER_BY_SCORE) {
+        nimber_buffer_print(s->conclusion,
+                            "The game is over, and the rules give the final points: %" PRId64 ".",
+                            s->found->value);
+        return NIMBER_OK;
+    }
     nimber_buffer_print(s->conclusion, "The game is over, and %s.", why);
     return NIMBER_OK;
 }

@@ -239,7 +239,7 @@ static nimber_status ask_result(nb_solver *solver, void *data) {
     nb_part first = nb_solver_part(solver, 0);
     *out->ended = false;
     if (first.key.size == 0) return NIMBER_OK;
-    return nb_ask_result(&solver->query, first.game, first.key, out->ended, out->outcome);
+    return nb_ask_has_ended(&solver->query, first.game, first.key, out->ended, out->outcome);
 }
 
 nimber_status nimber_result_of(const nimber_position *position, const nimber_limits *limits,

@@ -38,7 +38,76 @@ nimber_status nb_ask_keys(nimber_call *call, nb_keys_rule rule, nimber_bytes key
     return finish(call, rule(nb_self_for(call), key, call));
 }
 
+/* --- Final points ----------------------------------------------------------------------------- */
+
+void nimber_emit_final_points(nimber_call *call, int64_t points) {
+    if (call->game->rules.flags & NIMBER_SCORING)
+        nimber_emit_words(call, &(nimber_words){.shape = NIMBER_SHAPE_OVER, .points = points});
+    else
+        nimber_fail(call, NIMBER_RULE, "result gave points, but %s does not set scoring",
+                    nimber_game_title(call->game));
+}
+
+/* Leaves the call's batch open where play goes on. */
+static nimber_status ask_final_points(nimber_call *call, nimber_bytes key, bool *ended) {
+    nimber_outcome unused = NIMBER_LOSS;
+    *ended = false;
+    nimber_status returned = call->game->rules.result(nb_self_for(call), key, call, ended, &unused);
+    if (returned != NIMBER_OK) return fail_rule(call, returned);
+    if (nimber_call_count(call) == (size_t)*ended) return call->status;
+    return nimber_fail(call, NIMBER_RULE,
+                       "in a scoring game, result must call nimber_emit_final_points once where "
+                       "it sets *ended, and nowhere else");
+}
+
+nimber_status nb_ask_final_points_or_moves(nimber_call *call, nimber_bytes key) {
+    bool ended;
+    NB_TRY(ask_final_points(call, key, &ended));
+    return ended ? finish(call, NIMBER_OK) : nb_ask_keys(call, call->game->rules.moves, key);
+}
+
+typedef struct ending {
+    nimber_call call;
+    int64_t points;
+} ending;
+
+static bool note_points(nimber_call *call, const nimber_option *option) {
+    ((ending *)call)->points = option->points;
+    return false;
+}
+
+/* Asks about the state of `outer`, which hears nothing of it. */
+static nimber_status find_final_points(const nimber_call *outer, nimber_bytes key, bool *ended,
+                                       int64_t *points) {
+    ending found = {nb_call_of(outer->game, outer->query)};
+    found.call.batch.state = outer->batch.state;
+    found.call.receive = note_points;
+    NB_TRY(ask_final_points(&found.call, key, ended));
+    *points = found.points;
+    return NIMBER_OK;
+}
+
+nimber_status nb_ask_has_ended(nb_query *query, const nimber_game *game, nimber_bytes key,
+                               bool *ended, nimber_outcome *outcome) {
+    nimber_call call = nb_call_of(game, query);
+    if (!nb_has_final_points(&game->rules)) return nb_ask_result_in(&call, key, ended, outcome);
+    int64_t points;
+    NB_TRY(find_final_points(&call, key, ended, &points));
+    *outcome = points > 0 ? NIMBER_WIN : points < 0 ? NIMBER_LOSS : NIMBER_DRAW;
+    return NIMBER_OK;
+}
+
+/* --- The other rules -------------------------------------------------------------------------- */
+
 nimber_status nb_ask_estimate(nimber_call *call, nimber_bytes key, double *standing) {
+    bool ended = false;
+    int64_t points;
+    if (nb_has_final_points(&call->game->rules))
+        NB_TRY(find_final_points(call, key, &ended, &points));
+    if (ended) {
+        *standing = (double)points;
+        return NIMBER_OK;
+    }
     return finish(call, call->game->rules.estimate(nb_self_for(call), key, call, standing));
 }
 
@@ -46,7 +115,7 @@ nimber_status nb_ask_result_in(nimber_call *call, nimber_bytes key, bool *ended,
                                nimber_outcome *outcome) {
     *ended = false;
     *outcome = NIMBER_LOSS;
-    if (!call->game->rules.result) return NIMBER_OK;
+    if (!nb_has_verdicts(&call->game->rules)) return NIMBER_OK;
     NB_TRY(finish(call, call->game->rules.result(nb_self_for(call), key, call, ended, outcome)));
     if ((unsigned)*outcome <= NIMBER_WIN) return NIMBER_OK;
     return nb_fail(call->context, NIMBER_RULE, "result gave %d, which is no outcome", *outcome);

@@ -14,12 +14,9 @@ static nimber_status check_rules(nimber_context *context, const nimber_rules *ru
                        "the rules table gives its size as %zu, but sizeof(nimber_rules) is %zu",
                        rules->size, sizeof *rules);
     if (!rules->moves) return nb_fail(context, NIMBER_ARGUMENT, "the rules have no moves function");
-    if (rules->flags & NIMBER_SCORING &&
-        (rules->flags & (NIMBER_LOOPY | NIMBER_MISERE) || rules->result))
+    if (rules->flags & NIMBER_SCORING && rules->flags & (NIMBER_LOOPY | NIMBER_MISERE))
         return nb_fail(context, NIMBER_ARGUMENT, "scoring excludes %s: the points decide who wins",
-                       rules->result                 ? "result"
-                       : rules->flags & NIMBER_LOOPY ? "loopy"
-                                                     : "misere");
+                       rules->flags & NIMBER_LOOPY ? "loopy" : "misere");
     if (rules->split && reason_without_values(rules))
         return nb_fail(context, NIMBER_UNSUPPORTED,
                        "split needs Grundy values, and this game has none because it %s",

@@ -123,7 +123,7 @@ nimber_status nb_options_of_list(nb_options *options, nb_query *query, const nb_
 nimber_status nb_options_legal(nb_options *options, nb_query *query, nb_part part) {
     bool ended = false;
     nimber_outcome outcome;
-    if (part.key.size > 0) NB_TRY(nb_ask_result(query, part.game, part.key, &ended, &outcome));
+    if (part.key.size > 0) NB_TRY(nb_ask_has_ended(query, part.game, part.key, &ended, &outcome));
     if (ended) part.key.size = 0;
     return nb_options_of_rule(options, query, part);
 }

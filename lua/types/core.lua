@@ -25,7 +25,8 @@
 ---@field start? nimber.State
 ---@field show? fun(state: any): string
 ---@field misere? boolean a player without a move wins
----@field result? fun(state: any): nimber.Outcome? for the player to move, where the game has ended
+--- For the player to move, where the game has ended: the outcome, or if scoring the final points.
+---@field result? fun(state: any): (nimber.Outcome|integer)?
 ---@field normalize? fun(state: any): any one representative of states with the same game tree
 ---@field split? fun(state: any): any[] parts whose sum has this state's game tree
 ---@field loopy? boolean positions may repeat, and endless play is a draw

@@ -32,6 +32,9 @@ NIMBER_API bool nimber_emit_option(nimber_call *call, const nimber_option *optio
 /* An option without a label whose state is held as words, with its points and `again`. */
 NIMBER_API bool nimber_emit_words(nimber_call *call, const nimber_words *option);
 
+/* For `result` in a scoring game that has ended: the final points of the player to move. */
+NIMBER_API void nimber_emit_final_points(nimber_call *call, int64_t points);
+
 /* Searches do not read labels, so a rule need only build them when this is true. */
 NIMBER_API bool nimber_wants_labels(const nimber_call *call);
 
@@ -150,7 +153,8 @@ typedef struct nimber_rules {
     nimber_status (*normalize)(void *self, nimber_bytes key, nimber_call *call);
     /* Emits, one by one, parts whose sum has the key's game tree. */
     nimber_status (*split)(void *self, nimber_bytes key, nimber_call *call);
-    /* Sets *ended, and *outcome where the game has ended. */
+    /* Sets *ended, and *outcome where the game has ended. In a scoring game it calls
+       nimber_emit_final_points there instead of setting *outcome. */
     nimber_status (*result)(void *self, nimber_bytes key, nimber_call *call, bool *ended,
                             nimber_outcome *outcome);
 

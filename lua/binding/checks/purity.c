@@ -59,7 +59,7 @@ static nimber_status run_rule(void *data, nimber_call *aside) {
     self->aside = aside;
     NB_TRY(nimber_pass_failure(aside, asked->run(asked->runner, asked, aside)));
     if (asked->rule == NB_RULE_RESULT && *asked->ended)
-        self->answer.digest = 1 + (uint64_t)*asked->outcome;
+        self->answer.digest += 1 + (uint64_t)*asked->outcome;
     return NIMBER_OK;
 }
 

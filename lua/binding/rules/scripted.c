@@ -183,18 +183,33 @@ typedef struct verdict {
     nimber_outcome *outcome;
 } verdict;
 
+static void read_final_points(lua_State *L, nb_lua_callback *callback) {
+    int64_t points;
+    if (!nb_lua_to_integer(L, -1, &points))
+        nb_lua_raise(L, NIMBER_RULE,
+                     "in a scoring game, result must return the final points of the player to "
+                     "move as an integer, or nil, not %s",
+                     nb_lua_describe(L, -1));
+    nimber_emit_final_points(callback->call, points);
+}
+
 static void read_verdict(lua_State *L, nb_lua_callback *callback) {
     const verdict *out = callback->data;
     *out->ended = lua_toboolean(L, -1);
     if (!*out->ended) return;
+    if (nimber_game_flags(callback->game) & NIMBER_SCORING) {
+        read_final_points(L, callback);
+        return;
+    }
     for (nimber_outcome outcome = NIMBER_LOSS; outcome <= NIMBER_WIN; outcome++) {
         *out->outcome = outcome;
         nb_lua_push_outcome(L, outcome);
         if (lua_rawequal(L, -1, -2)) return;
         lua_pop(L, 1);
     }
-    nb_lua_raise(L, NIMBER_RULE, "result must return \"win\", \"loss\", \"draw\" or nil, not %s",
-                 nb_lua_describe(L, -1));
+    nb_lua_raise(L, NIMBER_RULE, "result must return \"win\", \"loss\", \"draw\" or nil, not %s%s",
+                 nb_lua_describe(L, -1),
+                 lua_isinteger(L, -1) ? "; for points, the game must set scoring = true" : "");
 }
 
 static void read_standing(lua_State *L, nb_lua_callback *callback) {

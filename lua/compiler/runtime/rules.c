@@ -92,6 +92,11 @@ static inline nimber_outcome read_outcome(nc_vm *vm, nc_value verdict) {
     nc_fail(vm);
 }
 
+static void read_final_points(nc_vm *vm, nc_value points) {
+    if (points.tag != NC_INTEGER && points.tag != NC_FLOAT) nc_fail(vm);
+    nimber_emit_final_points(vm->call, nc_exact_integer(vm, points));
+}
+
 static double read_standing(nc_vm *vm, nc_value standing) {
     if (standing.tag != NC_INTEGER && standing.tag != NC_FLOAT) nc_fail(vm);
     return standing.tag == NC_FLOAT ? nc_as_float(standing) : (double)nc_as_integer(standing);
@@ -136,7 +141,11 @@ NC_INLINE void run_rule(nc_runner *self, const nc_request *asked, nb_lua_rule ru
         *(double *)asked->answer = read_standing(vm, returned);
     } else {
         *(bool *)asked->answer = nc_truth(returned);
-        if (nc_truth(returned)) *asked->outcome = read_outcome(vm, returned);
+        if (!nc_truth(returned)) return;
+        if (nimber_game_flags(self->interpreted->game) & NIMBER_SCORING)
+            read_final_points(vm, returned);
+        else
+            *asked->outcome = read_outcome(vm, returned);
     }
 }
 

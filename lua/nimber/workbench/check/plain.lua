@@ -20,9 +20,11 @@ local function observed_rules(game)
     end
   end
   local function result(state)
-    return #game(state):moves() == 0 and game(state):outcome() or nil
+    local position = game(state)
+    if #position:moves() > 0 then return nil end
+    return game.scoring and position:score() or position:outcome()
   end
-  return { moves = moves, result = not game.has_values and not game.scoring and result or nil }
+  return { moves = moves, result = not game.has_values and result or nil }
 end
 
 --- A game with the subject's moves and ending, and of its other rules only these. The checks that
