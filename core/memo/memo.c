@@ -12,6 +12,7 @@ enum { BOUNDED_ARRAY_BYTES = 16 << 20, BOUNDED_ARRAY_BYTES_EACH = 64 };
 
 struct nb_memo {
     const nb_bounds *bounds; /* without them, integers and small pairs of them are numbered */
+    nb_layout *layout;       /* packs the keys that come as bytes */
     _Atomic uint8_t numbered_shape; /* which of those two: that of the first to be put */
     atomic_bool has_hashed;
     nb_dense dense;
@@ -31,10 +32,15 @@ nb_memo *nb_memo_new(nimber_context *context, const nb_bounds *bounds, bool is_f
     return memo;
 }
 
+void nb_memo_use_layout(nb_memo *memo, nb_layout *layout) {
+    memo->layout = layout;
+}
+
 void nb_memo_clear(nb_memo *memo) {
     nb_arena_clear(&memo->arena);
-    *memo =
-        (nb_memo){.bounds = memo->bounds, .arena = {memo->arena.context, memo->arena.is_forgetful}};
+    *memo = (nb_memo){.bounds = memo->bounds,
+                      .layout = memo->layout,
+                      .arena = {memo->arena.context, memo->arena.is_forgetful}};
 }
 
 void nb_memo_free(nb_memo *memo) {
@@ -281,8 +287,9 @@ void nb_memo_prefetch(const nb_memo *memo, const nimber_words *keys, size_t coun
 }
 
 uint64_t nb_memo_find(const nb_memo *memo, nimber_bytes key) {
-    nimber_words packed = nb_pack(key);
-    return memo ? nb_memo_get(memo, &packed, key.data) : 0;
+    if (!memo) return 0;
+    nimber_words packed = nb_pack(memo->layout, key);
+    return nb_memo_get(memo, &packed, key.data);
 }
 
 /* --- Putting -------------------------------------------------------------------------------- */
@@ -398,7 +405,7 @@ nimber_status nb_memo_put(nb_memo *memo, const nimber_words *key, const uint8_t 
 }
 
 nimber_status nb_memo_set(nb_memo *memo, nimber_bytes key, uint64_t fact) {
-    nimber_words packed = nb_pack(key);
+    nimber_words packed = nb_pack(memo->layout, key);
     return nb_memo_put(memo, &packed, key.data, fact, UINT16_MAX, 0);
 }
 

@@ -18,6 +18,10 @@ nb_memo *nb_memo_new(nimber_context *context, const nb_bounds *bounds, bool is_f
 void nb_memo_free(nb_memo *memo);
 void nb_memo_clear(nb_memo *memo);
 
+/* While it is empty. Keys that come as words must be packed by the same layout, which may be null.
+ */
+void nb_memo_use_layout(nb_memo *memo, nb_layout *layout);
+
 /* By the key's bytes, which must not be empty. A null memo knows nothing. Setting fails only in a
    memo that is not forgetful, and then leaves it as it was. */
 uint64_t nb_memo_find(const nb_memo *memo, nimber_bytes key);

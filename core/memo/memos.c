@@ -43,8 +43,10 @@ nb_memo *nb_memo_of(nimber_game *game, const nb_kind *kind, nb_subject subject) 
     held->subject = subject;
     /* A loopy analysis would have to be repeated whole for any fact that was lost. */
     bool is_forgetful = !(game->rules.flags & NIMBER_LOOPY);
-    return held->memo = nb_memo_new(game->context, subject == NB_OF_KEYS ? game->bounds : NULL,
-                                    is_forgetful);
+    held->memo =
+        nb_memo_new(game->context, subject == NB_OF_KEYS ? game->bounds : NULL, is_forgetful);
+    if (held->memo && subject != NB_OF_SUMS) nb_memo_use_layout(held->memo, game->layout);
+    return held->memo;
 }
 
 void nb_forget_other_kinds(nimber_game *game, const nb_kind *kind) {

@@ -109,9 +109,11 @@ static inline bool add_to_batch(nimber_call *call) {
 
 __attribute__((noinline)) static bool emit_unpacked(nimber_call *call, const nimber_words *option) {
     uint8_t room[NB_UNPACKED_BYTES];
-    if (option->shape != NIMBER_SHAPE_OVER && !nb_is_numeric(option->shape))
+    const nb_layout *layout = call->game ? call->game->layout : NULL;
+    if (option->shape != NIMBER_SHAPE_OVER && !nb_is_numeric(option->shape) &&
+        !(layout && nb_has_layout(option->shape)))
         return nimber_fail(call, NIMBER_RULE, "%d is no shape of a state", option->shape);
-    nimber_bytes part = call->stopped ? (nimber_bytes){0} : nb_unpack(option, NULL, room);
+    nimber_bytes part = call->stopped ? (nimber_bytes){0} : nb_unpack(layout, option, NULL, room);
     return emit_singly(
         call, &(nimber_option){&part, 1, .points = option->points, .again = option->again});
 }
@@ -136,8 +138,9 @@ bool nimber_emit_integer(nimber_call *call, int64_t state) {
 
 bool nimber_emit_option(nimber_call *call, const nimber_option *option) {
     nimber_words words = {.points = option->points, .again = option->again};
-    bool is_words = is_batching(call) && option->count <= 1 &&
-                    (option->count == 0 || nb_pack_short(option->parts[0], &words));
+    bool is_words =
+        is_batching(call) && option->count <= 1 &&
+        (option->count == 0 || nb_pack_short(call->game->layout, option->parts[0], &words));
     if (!is_words) return emit_singly(call, option);
     if ((words.points || words.again) && !check_move(call, words.points, words.again)) return true;
     *call->batch.next = words;
@@ -180,7 +183,7 @@ nimber_status nimber_pass_failure(nimber_call *call, nimber_status status) {
 }
 
 void nimber_write_words(nimber_buffer *out, const nimber_words *state) {
-    uint8_t room[NB_UNPACKED_BYTES];
-    nimber_bytes bytes = nb_unpack(state, NULL, room);
+    uint8_t room[NB_PLAIN_BYTES];
+    nimber_bytes bytes = nb_unpack_plain(state, room);
     nimber_buffer_append(out, bytes.data, bytes.size);
 }

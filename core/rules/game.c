@@ -49,12 +49,27 @@ nimber_status nimber_game_set_rules(nimber_game *game, const nimber_rules *rules
     game->rules = *rules;
     game->self = self;
     game->inline_loop = NULL;
+    if (game->layout) game->layout->is_read = false;
     return NIMBER_OK;
 }
 
 void nimber_game_set_refresh(nimber_game *game, nimber_refresh refresh, void *data) {
     game->refresh = refresh;
     game->refresh_data = data;
+}
+
+nimber_status nb_game_add_layout(nimber_game *game) {
+    if (!(game->layout = nb_allocate_zeroed(game->context, 1, sizeof *game->layout)))
+        return NIMBER_LIMIT;
+    game->layout->context = game->context;
+    return NIMBER_OK;
+}
+
+static void drop_layout(nimber_game *game) {
+    if (!game->layout) return;
+    nb_layout_clear(game->layout);
+    nimber_free(game->context, game->layout, sizeof *game->layout);
+    game->layout = NULL;
 }
 
 void *nb_game_add_cache(nimber_game *game, const nb_cache_type *type) {
@@ -88,6 +103,7 @@ void nimber_game_release(nimber_game *game) {
     if (game->store.release) game->store.release(game->store.data);
     if (game->rules.release) game->rules.release(game->self);
     nb_game_drop_caches(game, NULL);
+    drop_layout(game);
     nb_bounds_free(game->context, game->bounds);
     nimber_buffer_free(&game->name);
     nimber_buffer_free(&game->start_key);
@@ -99,6 +115,7 @@ nimber_status nimber_game_clear(nimber_game *game) {
     NB_TRY(nb_require_idle(game, "cleared"));
     if (game->rules.clear) game->rules.clear(game->self);
     nb_game_drop_caches(game, NULL);
+    if (game->layout) nb_layout_clear(game->layout);
     game->has_audited_grundy = false;
     game->id = ++game->context->last_game_id;
     return NIMBER_OK;
@@ -133,6 +150,7 @@ nimber_status nimber_game_set_bounds(nimber_game *game, const nimber_range *rang
     nb_bounds *old = game->bounds;
     NB_TRY(nb_bounds_new(game->context, ranges, count, is_array, &game->bounds));
     nb_bounds_free(game->context, old);
+    drop_layout(game);
     return NIMBER_OK;
 }
 

@@ -41,9 +41,13 @@ struct nimber_game {
     nimber_store store;
     const struct nb_observer *observer; /* set while it has a store */
     nb_bounds *bounds;
+    nb_layout *layout; /* null unless its host has asked for one, and it has no bounds */
     nb_cache *caches;
     nimber_buffer name, start_key;
 };
+
+/* For a game whose keys are encoded states, before its first query. */
+nimber_status nb_game_add_layout(nimber_game *game);
 
 /* A new one that is all zeros, or null when out of memory. Not while several threads search. */
 void *nb_game_add_cache(nimber_game *game, const nb_cache_type *type);

@@ -17,7 +17,7 @@ static uint64_t low_byte_first(const uint8_t *bytes, size_t size) {
     return word;
 }
 
-bool nb_pack_short(nimber_bytes key, nimber_words *packed) {
+bool nb_pack_short(nb_layout *layout, nimber_bytes key, nimber_words *packed) {
     int64_t integer = 0;
     if (key.size == 0 || nb_state_integer(key, &integer)) {
         packed->word[0] = (uint64_t)integer;
@@ -26,6 +26,10 @@ bool nb_pack_short(nimber_bytes key, nimber_words *packed) {
         return true;
     }
     if (key.data[0] >= NB_TAG_SHORT_ARRAY && pack_as_array(key, packed)) return true;
+    if (layout && nb_layout_learn(layout, key, packed->word)) {
+        packed->shape = nb_shape_of_fields(packed->word);
+        return true;
+    }
     if (key.size > 2 * (size_t)WORD) return false;
     size_t first = key.size < WORD ? key.size : WORD;
     packed->word[0] = low_byte_first(key.data, first);
@@ -53,10 +57,15 @@ static size_t write_array(const nimber_words *key, size_t count, uint8_t *room) 
     return size;
 }
 
-nimber_bytes nb_unpack(const nimber_words *key, const uint8_t *buffer,
+nimber_bytes nb_unpack(const nb_layout *layout, const nimber_words *key, const uint8_t *buffer,
                        uint8_t room[NB_UNPACKED_BYTES]) {
+    if (key->shape == NB_SHAPE_LONG) return nb_long_key(key, buffer);
+    return nb_has_layout(key->shape) ? nb_layout_write(layout, key->word, room)
+                                     : nb_unpack_plain(key, room);
+}
+
+nimber_bytes nb_unpack_plain(const nimber_words *key, uint8_t room[NB_PLAIN_BYTES]) {
     unsigned shape = key->shape;
-    if (shape == NB_SHAPE_LONG) return nb_long_key(key, buffer);
     if (shape == NIMBER_SHAPE_OVER) return (nimber_bytes){room, 0};
     if (shape == NIMBER_SHAPE_INTEGER)
         return (nimber_bytes){room, nb_encode_integer(room, (int64_t)key->word[0])};

@@ -2,17 +2,18 @@
 
 nb_stack nb_stack_new(nb_query *query) {
     nimber_buffer empty = {.context = query->context};
-    return (nb_stack){.query = query, .words = empty, .bytes = empty, .long_key = empty};
+    return (nb_stack){.query = query, .words = empty, .bytes = empty, .key = empty};
 }
 
 void nb_stack_free(nb_stack *stack) {
     nimber_buffer_free(&stack->words);
     nimber_buffer_free(&stack->bytes);
-    nimber_buffer_free(&stack->long_key);
+    nimber_buffer_free(&stack->key);
 }
 
-nimber_status nb_stack_hold(nb_stack *stack, nimber_bytes key, nimber_words *words) {
-    if (nb_pack_short(key, words)) return NIMBER_OK;
+nimber_status nb_stack_hold(nb_stack *stack, nb_layout *layout, nimber_bytes key,
+                            nimber_words *words) {
+    if (nb_pack_short(layout, key, words)) return NIMBER_OK;
     if (key.size >> NB_KEY_SIZE_BITS)
         return nb_fail_limit(stack->query->context, NIMBER_LIMIT_SIZE,
                              "the states of a sum take more than the limit of 1 GiB");
@@ -22,27 +23,32 @@ nimber_status nb_stack_hold(nb_stack *stack, nimber_bytes key, nimber_words *wor
     return stack->bytes.status;
 }
 
-nimber_status nb_stack_push(nb_stack *stack, nimber_bytes key) {
+nimber_status nb_stack_push(nb_stack *stack, nb_layout *layout, nimber_bytes key) {
     nimber_words *added = nb_buffer_extend(&stack->words, sizeof *added);
     if (!added) return NIMBER_LIMIT;
     *added = (nimber_words){0};
-    return nb_stack_hold(stack, key, added);
+    return nb_stack_hold(stack, layout, key, added);
 }
 
-nimber_status nb_stack_unpack(nb_stack *stack, const nimber_words *words, nimber_bytes *key) {
-    *key = nb_unpack(words, stack->bytes.data, stack->short_key);
-    if (words->shape != NB_SHAPE_LONG) return NIMBER_OK;
-    nb_buffer_reset(&stack->long_key);
-    nimber_buffer_append(&stack->long_key, key->data, key->size);
-    key->data = stack->long_key.data;
-    return stack->long_key.status;
+nimber_status nb_stack_unpack(nb_stack *stack, const nb_layout *layout, const nimber_words *words,
+                              nimber_bytes *key) {
+    if (words->shape != NB_SHAPE_LONG && !nb_has_layout(words->shape)) {
+        *key = nb_unpack_plain(words, stack->short_key);
+        return NIMBER_OK;
+    }
+    uint8_t room[NB_UNPACKED_BYTES];
+    *key = nb_unpack(layout, words, stack->bytes.data, room);
+    nb_buffer_reset(&stack->key);
+    nimber_buffer_append(&stack->key, key->data, key->size);
+    key->data = stack->key.data;
+    return stack->key.status;
 }
 
 nimber_status nb_stack_check_bounds(const nb_stack *stack, const nimber_game *game,
                                     const nimber_words *key) {
     uint8_t room[NB_UNPACKED_BYTES];
     if (!game->bounds || nb_bounds_number(game->bounds, key, &(uint64_t){0})) return NIMBER_OK;
-    return nb_check_bounds(game, nb_unpack(key, stack->bytes.data, room));
+    return nb_check_bounds(game, nb_unpack(game->layout, key, stack->bytes.data, room));
 }
 
 /* --- Rules that give keys --------------------------------------------------------------------- */
@@ -59,7 +65,8 @@ static bool collect_batch(nimber_call *call, size_t count) {
 static bool collect_option(nimber_call *call, const nimber_option *option) {
     nb_stack *stack = (nb_stack *)call;
     for (size_t i = 0; i < option->count; i++)
-        if (nb_call_failed(call, nb_stack_push(stack, option->parts[i]))) return true;
+        if (nb_call_failed(call, nb_stack_push(stack, call->game->layout, option->parts[i])))
+            return true;
     return !nb_stack_open_batch(stack);
 }
 
@@ -106,17 +113,17 @@ nimber_status nb_split(nb_stack *stack, const nimber_game *game, nimber_words wh
 
 /* --- Keys as bytes ---------------------------------------------------------------------------- */
 
-static nimber_status start_with(nb_stack *stack, nimber_bytes key) {
+static nimber_status start_with(nb_stack *stack, const nimber_game *game, nimber_bytes key) {
     nb_buffer_reset(&stack->words);
     nb_buffer_reset(&stack->bytes);
-    return nb_stack_push(stack, key);
+    return nb_stack_push(stack, game->layout, key);
 }
 
 nimber_status nb_representative(nb_stack *stack, const nimber_game *game, nimber_bytes *key) {
     if (!game->rules.normalize) return NIMBER_OK;
-    NB_TRY(start_with(stack, *key));
+    NB_TRY(start_with(stack, game, *key));
     NB_TRY(nb_normalize(stack, game, 0));
-    return nb_stack_unpack(stack, nb_stack_at(stack, 0), key);
+    return nb_stack_unpack(stack, game->layout, nb_stack_at(stack, 0), key);
 }
 
 nimber_status nb_append_parts(nb_stack *stack, nb_part representative, nimber_buffer *list) {
@@ -126,10 +133,11 @@ nimber_status nb_append_parts(nb_stack *stack, nb_part representative, nimber_bu
         nb_parts_append(list, game, representative.key);
         return list->status;
     }
-    NB_TRY(start_with(stack, representative.key));
+    NB_TRY(start_with(stack, game, representative.key));
     NB_TRY(nb_split(stack, game, *nb_stack_at(stack, 0)));
     uint8_t room[NB_UNPACKED_BYTES];
     for (size_t i = 1; i < nb_stack_count(stack); i++)
-        nb_parts_append(list, game, nb_unpack(nb_stack_at(stack, i), stack->bytes.data, room));
+        nb_parts_append(list, game,
+                        nb_unpack(game->layout, nb_stack_at(stack, i), stack->bytes.data, room));
     return list->status;
 }

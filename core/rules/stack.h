@@ -12,8 +12,8 @@ typedef struct nb_stack {
     size_t batch; /* how many keys that rule may write before they are received */
     nimber_buffer words, bytes;
     /* The key that is being asked about, which must stay where it is while the stacks grow. */
-    nimber_buffer long_key;
-    uint8_t short_key[NB_UNPACKED_BYTES];
+    nimber_buffer key;
+    uint8_t short_key[NB_PLAIN_BYTES];
 } nb_stack;
 
 nb_stack nb_stack_new(nb_query *query);
@@ -33,11 +33,13 @@ static inline void nb_stack_keep(nb_stack *stack, size_t count) {
 }
 
 /* Sets `words` to a key, which must not lie on the stack of bytes. The second adds them too. */
-nimber_status nb_stack_hold(nb_stack *stack, nimber_bytes key, nimber_words *words);
-nimber_status nb_stack_push(nb_stack *stack, nimber_bytes key);
+nimber_status nb_stack_hold(nb_stack *stack, nb_layout *layout, nimber_bytes key,
+                            nimber_words *words);
+nimber_status nb_stack_push(nb_stack *stack, nb_layout *layout, nimber_bytes key);
 
 /* The bytes of a key, which last until this is next called or a rule is. */
-nimber_status nb_stack_unpack(nb_stack *stack, const nimber_words *words, nimber_bytes *key);
+nimber_status nb_stack_unpack(nb_stack *stack, const nb_layout *layout, const nimber_words *words,
+                              nimber_bytes *key);
 
 /* Readies stack->call for a rule about `state`. One that reads words gets an empty key. */
 static inline nimber_status nb_stack_open_call(nb_stack *stack, const nimber_game *game,
@@ -47,7 +49,8 @@ static inline nimber_status nb_stack_open_call(nb_stack *stack, const nimber_gam
     stack->call.batch.state = &stack->state;
     *key = (nimber_bytes){0};
     if (game->rules.flags & NIMBER_READS_WORDS && nb_is_numeric(state->shape)) return NIMBER_OK;
-    return nb_stack_unpack(stack, state, key);
+    if (nb_has_layout(state->shape) && game->layout->is_read) return NIMBER_OK;
+    return nb_stack_unpack(stack, game->layout, state, key);
 }
 
 /* Lets the rule write its next batch just above the stack. False after a failure. */

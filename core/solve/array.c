@@ -170,14 +170,14 @@ static nimber_status list_by_calls(nb_array_run *run) {
     nimber_call *call = &run->call;
     while (!run->is_unfit && nb_array_next(search, &search->cursor, search->form)) {
         nimber_words state = key_of(search, nb_array_position(&search->cursor));
-        uint8_t room[NB_UNPACKED_BYTES];
+        uint8_t room[NB_PLAIN_BYTES];
         nb_call_reset(call, run->game, run->query);
         nb_call_open_batch(call, run->batch, NB_MEMO_BATCH);
         call->batch.state = &state;
         call->receive = receive_other;
         call->receive_batch = receive_batch;
         bool reads_words = run->game->rules.flags & NIMBER_READS_WORDS;
-        NB_TRY(nb_ask_moves(call, reads_words ? (nimber_bytes){0} : nb_unpack(&state, NULL, room)));
+        NB_TRY(nb_ask_moves(call, reads_words ? (nimber_bytes){0} : nb_unpack_plain(&state, room)));
     }
     return NIMBER_OK;
 }
@@ -347,7 +347,7 @@ static nimber_status start(void *state, nb_problem *problem) {
     nb_array_run *run = state;
     nb_array_search *search = &run->search;
     if (!run->query && !init(run, problem->query)) return note_status(problem, NIMBER_LIMIT);
-    nimber_words root = nb_pack(problem->part.key);
+    nimber_words root = nb_pack(problem->part.game->layout, problem->part.key);
     run->game = problem->part.game;
     run->memo = nb_existing_memo(run->game, problem->kind, NB_OF_KEYS);
     run->folding.kind = problem->kind;

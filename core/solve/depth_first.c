@@ -270,7 +270,8 @@ nimber_status nb_depth_first_start(nb_depth_first *search, const nb_problem *pro
     if (!memo || !search->top) return NIMBER_LIMIT;
     *search->top = (nb_frame){{&by_answer, problem->question, question}, root.game, memo, .end = 1};
     if (problem->parts > 1) NB_TRY(nb_sum_canonical(&search->sums, problem->list, &root.key));
-    NB_TRY(nb_stack_push(&search->options, root.key));
+    NB_TRY(
+        nb_stack_push(&search->options, problem->parts > 1 ? NULL : root.game->layout, root.key));
     nb_next_option(search)->form = problem->parts > 1 ? NB_FORM_SUM : NB_FORM_KEY;
     return NIMBER_OK;
 }

@@ -64,8 +64,9 @@ static bool receive_bytes(nb_depth_first *search, nimber_words option, nimber_by
     nimber_words *place = above_options(search);
     *place = option;
     bool enough = keep(search, nb_take(search, place, &fact, 1));
+    nb_layout *layout = option.form == NB_FORM_KEY ? search->top->game->layout : NULL;
     if (above_options(search) > place &&
-        nb_call_failed(&options->call, nb_stack_hold(options, bytes, place)))
+        nb_call_failed(&options->call, nb_stack_hold(options, layout, bytes, place)))
         return true;
     return enough || !nb_stack_open_batch(options);
 }
@@ -122,7 +123,7 @@ static inline nimber_status ask_for_options(nb_depth_first *search, const nimber
     NB_TRY(nb_stack_open_call(options, game, position, &key));
     if (!nb_stack_open_batch(options)) return call->status;
     if (position->form == NB_FORM_SUM) {
-        NB_TRY(nb_stack_unpack(options, position, &key));
+        NB_TRY(nb_stack_unpack(options, NULL, position, &key));
         NB_TRY(nb_sum_moves(&search->sums, key, receive_sum, search));
         return call->status;
     }
@@ -360,8 +361,9 @@ nimber_status nb_list_options(nb_depth_first *search) {
 static bool is_costlier(const nb_depth_first *search, const nimber_words *a,
                         const nimber_words *b) {
     uint8_t room_a[NB_UNPACKED_BYTES], room_b[NB_UNPACKED_BYTES];
-    return nb_bytes_compare(nb_unpack(a, nb_long_keys(search), room_a),
-                            nb_unpack(b, nb_long_keys(search), room_b)) > 0;
+    const nb_layout *layout = search->top->game->layout;
+    return nb_bytes_compare(nb_unpack(layout, a, nb_long_keys(search), room_a),
+                            nb_unpack(layout, b, nb_long_keys(search), room_b)) > 0;
 }
 
 static void put_costliest_last(nb_depth_first *search) {
@@ -392,9 +394,9 @@ nimber_status nb_split_option(nb_depth_first *search, bool *is_divided) {
 
 nimber_status nb_unpack_parts(nb_depth_first *search) {
     nimber_bytes rest;
-    NB_TRY(nb_stack_unpack(&search->options, nb_next_option(search), &rest));
+    NB_TRY(nb_stack_unpack(&search->options, NULL, nb_next_option(search), &rest));
     for (nb_part part; nb_parts_next(search->members, &rest, &part);)
-        NB_TRY(nb_stack_push(&search->options, part.key));
+        NB_TRY(nb_stack_push(&search->options, part.game->layout, part.key));
     put_costliest_last(search);
     return NIMBER_OK;
 }
@@ -404,20 +406,21 @@ nimber_status nb_join_parts(nb_depth_first *search) {
     uint8_t room[NB_UNPACKED_BYTES];
     nb_buffer_reset(&search->list);
     for (size_t i = frame->end; i < nb_stack_count(&search->options); i++)
-        nb_parts_append(&search->list, frame->game,
-                        nb_unpack(nb_option_at(search, i), nb_long_keys(search), room));
+        nb_parts_append(
+            &search->list, frame->game,
+            nb_unpack(frame->game->layout, nb_option_at(search, i), nb_long_keys(search), room));
     nb_stack_keep(&search->options, frame->end);
     NB_TRY(search->list.status);
     nimber_bytes sum;
     NB_TRY(nb_sum_canonical(&search->sums, nb_buffer_bytes(&search->list), &sum));
     nb_next_option(search)->form = NB_FORM_SUM;
-    return nb_stack_hold(&search->options, sum, nb_next_option(search));
+    return nb_stack_hold(&search->options, NULL, sum, nb_next_option(search));
 }
 
 nimber_status nb_locate_sum(nb_depth_first *search, nimber_game **game, nb_memo **memo) {
     nimber_words *option = nb_next_option(search);
     uint8_t room[NB_UNPACKED_BYTES];
-    nimber_bytes sum = nb_unpack(option, nb_long_keys(search), room);
+    nimber_bytes sum = nb_unpack(NULL, option, nb_long_keys(search), room);
     nb_subject subject;
     nb_part at = position_of_sum(search, sum, &subject);
     *game = at.game;
@@ -426,7 +429,7 @@ nimber_status nb_locate_sum(nb_depth_first *search, nimber_game **game, nb_memo 
     if (subject == NB_OF_SUMS) return NIMBER_OK;
     option->form = NB_FORM_KEY;
     option->marks |= NB_DEFERRED; /* it is no key of the frame's game, so it must be opened now */
-    if (nb_pack_short(at.key, option)) return NIMBER_OK;
+    if (nb_pack_short(at.game->layout, at.key, option)) return NIMBER_OK;
     nimber_words inside = nb_pack_long(at.key, (size_t)(at.key.data - nb_long_keys(search)));
     nb_copy_key(option, &inside);
     return NIMBER_OK;

@@ -34,7 +34,7 @@ typedef struct nb_observer {
 static inline nimber_status nb_tell_observer(nb_query *query, nb_finding finding,
                                              const nimber_words *position, const uint8_t *bytes) {
     uint8_t room[NB_UNPACKED_BYTES];
-    finding.position.key = nb_unpack(position, bytes, room);
+    finding.position.key = nb_unpack(finding.position.game->layout, position, bytes, room);
     return finding.position.game->observer->found(query, &finding);
 }
 

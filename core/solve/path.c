@@ -20,7 +20,8 @@ static bool same_position(const nb_depth_first *search, size_t a, size_t b) {
 
 static void print_frame(const nb_depth_first *search, size_t index, nimber_buffer *text) {
     uint8_t room[NB_UNPACKED_BYTES];
-    nimber_bytes key = nb_unpack(words_at(search, index), nb_long_keys(search), room);
+    nimber_bytes key = nb_unpack(nb_frames(search)[index].game->layout, words_at(search, index),
+                                 nb_long_keys(search), room);
     if (words_at(search, index)->form == NB_FORM_KEY) {
         nb_print_key(nb_frames(search)[index].game, key, STATE_BYTES, text);
         return;
@@ -75,7 +76,8 @@ nimber_status nb_examine_path(nb_depth_first *search, size_t anchor) {
 static bool always_ends(const nb_depth_first *search, size_t index) {
     unsigned flags = nb_frames(search)[index].game->rules.flags;
     uint8_t room[NB_UNPACKED_BYTES];
-    nimber_bytes key = nb_unpack(words_at(search, index), nb_long_keys(search), room);
+    nimber_bytes key = nb_unpack(nb_frames(search)[index].game->layout, words_at(search, index),
+                                 nb_long_keys(search), room);
     bool is_sum = words_at(search, index)->form == NB_FORM_SUM;
     for (nb_part part; is_sum && nb_parts_next(search->members, &key, &part);)
         flags &= part.game->rules.flags;

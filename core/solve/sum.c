@@ -24,7 +24,7 @@ static nimber_status add_if_alive(nb_sums *sums, nb_part part) {
     enum { STUCK = 1, MOBILE };
     nb_memo *memo = nb_memo_of(part.game, NULL, NB_OF_MOBILITY);
     if (!memo) return NIMBER_LIMIT;
-    nimber_words key = nb_pack(part.key);
+    nimber_words key = nb_pack(part.game->layout, part.key);
     uint64_t fact = nb_memo_get(memo, &key, part.key.data);
     if (fact == 0) {
         bool has_moves;

@@ -129,7 +129,7 @@ static nimber_status restore_fact(nimber_game *game, const nb_kind *kind, nimber
     if (fact == 0) return NIMBER_OK;
     nb_memo *memo = nb_memo_of(game, kind, NB_OF_KEYS);
     if (!memo) return NIMBER_LIMIT;
-    nimber_words words = nb_pack(key);
+    nimber_words words = nb_pack(game->layout, key);
     if (!kind->join(kind, nb_memo_get(memo, &words, key.data), &fact))
         return refuse(game, "contradicts another fact");
     return nb_memo_put(memo, &words, key.data, fact, 1, 0);

@@ -42,7 +42,7 @@ static void *fill_and_read(void *data) {
     made_key made;
     for (uint32_t n = work->first; n < KEYS; n += THREADS) {
         make_key(&made, n);
-        nimber_words key = nb_pack(made.key);
+        nimber_words key = nb_pack(NULL, made.key);
         CHECK_EQUAL(nb_memo_put(work->memo, &key, made.bytes, fact_of(n, 0), n % 7, work->first),
                     NIMBER_OK);
         uint32_t other = (uint32_t)(nb_mix(n) >> 32) % KEYS;

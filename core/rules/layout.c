@@ -1,0 +1,292 @@
+#include "rules/layout.h"
+
+#include "base/codec.h"
+#include "base/context.h"
+#include "base/platform.h"
+
+enum { LONGEST_TEXT = 100, BLOCK_BYTES = 2048, LEAST_INDEX_BITS = 6, SPARSENESS = 4 };
+
+/* --- Memory ----------------------------------------------------------------------------------- */
+
+/* Nothing is given back before all of it is, so a thread that reads needs no lock. */
+typedef struct nb_layout_block {
+    struct nb_layout_block *next;
+    size_t size;
+    uint64_t words[];
+} block;
+
+/* Zeroed, or null. */
+static void *take(nb_layout *layout, size_t size) {
+    size += -size % sizeof(uint64_t);
+    if (size > layout->room) {
+        size_t bytes = sizeof(block) + (size > BLOCK_BYTES ? size : BLOCK_BYTES);
+        block *fresh = nimber_try_resize(layout->context, NULL, 0, bytes);
+        if (!fresh) return NULL;
+        *fresh = (block){layout->blocks, bytes};
+        layout->blocks = fresh;
+        layout->room = bytes - sizeof *fresh;
+    }
+    layout->room -= size;
+    return memset(layout->blocks->words + layout->room / sizeof(uint64_t), 0, size);
+}
+
+void nb_layout_clear(nb_layout *layout) {
+    for (block *first; (first = layout->blocks);) {
+        layout->blocks = first->next;
+        nimber_free(layout->context, first, first->size);
+    }
+    *layout = (nb_layout){layout->context, .is_read = layout->is_read};
+}
+
+/* --- Atoms ------------------------------------------------------------------------------------ */
+
+static nimber_token token_of(nb_atom atom, char *room) {
+    const nb_text *text = (const nb_text *)(uintptr_t)atom.bits;
+    if (atom.kind == NB_ATOM_TEXT)
+        return (nimber_token){NIMBER_STRING, (int64_t)text->size, text->bytes};
+    if (atom.kind != NB_ATOM_WORD) return (nimber_token){NIMBER_INTEGER, (int64_t)atom.bits};
+    for (size_t i = 0; i < sizeof atom.bits; i++) room[i] = (char)(atom.bits >> 8 * i);
+    return (nimber_token){NIMBER_STRING, (int64_t)(atom.bits >> 56), room};
+}
+
+static nb_atom atom_of(const nb_layout *layout, const nimber_token *token) {
+    if (token->type == NIMBER_INTEGER) return (nb_atom){(uint64_t)token->number, NB_ATOM_INTEGER};
+    if (token->type == NIMBER_BOOLEAN) return (nb_atom){(uint64_t)token->number, NB_ATOM_BOOLEAN};
+    if (token->type == NIMBER_STRING)
+        return nb_string_atom(layout, token->text, (size_t)token->number);
+    bool is_table = token->type == NIMBER_ARRAY || token->type == NIMBER_MAP;
+    return (nb_atom){0, is_table ? NB_ATOM_TABLE : NB_ATOM_NONE};
+}
+
+/* Not for a table. It may write up to NB_INTEGER_BYTES, whatever it takes. */
+static uint8_t *write_atom(uint8_t *out, nb_atom atom) {
+    if (atom.kind == NB_ATOM_INTEGER) return out + nb_encode_integer(out, (int64_t)atom.bits);
+    if (atom.kind == NB_ATOM_BOOLEAN) {
+        *out = atom.bits ? NB_TAG_TRUE : NB_TAG_FALSE;
+        return out + 1;
+    }
+    char room[sizeof atom.bits];
+    nimber_token string = token_of(atom, room);
+    out[0] = NB_TAG_STRING;
+    out[1] = (uint8_t)string.number;
+    memcpy(out + 2, string.text, (size_t)string.number);
+    return out + 2 + string.number;
+}
+
+static unsigned size_of(nb_atom atom) {
+    enum { HEAD_BYTES = 2 };
+    uint8_t room[HEAD_BYTES + LONGEST_TEXT];
+    if (atom.kind == NB_ATOM_UNLISTED) return NB_INTEGER_BYTES;
+    return atom.kind == NB_ATOM_TABLE ? HEAD_BYTES : (unsigned)(write_atom(room, atom) - room);
+}
+
+/* --- Widening --------------------------------------------------------------------------------- */
+
+static bool learn_text(nb_layout *layout, const nimber_token *token, nb_atom *atom) {
+    size_t size = (size_t)token->number;
+    *atom = atom_of(layout, token);
+    if (atom->kind != NB_ATOM_NONE) return true;
+    if (token->type != NIMBER_STRING || size > LONGEST_TEXT) return false;
+    nb_text *text = take(layout, sizeof *text + size);
+    if (!text) return false;
+    _Atomic(const nb_text *) *chain = &layout->texts[nb_text_chain(token->text, size)];
+    *text = (nb_text){NB_LOAD(*chain), size};
+    memcpy(text->bytes, token->text, size);
+    NB_STORE(*chain, text);
+    *atom = (nb_atom){(uintptr_t)text, NB_ATOM_TEXT};
+    return true;
+}
+
+static void put_in_index(nb_entry_index *index, const nb_entry *entry) {
+    size_t at = nb_entry_home(index, entry->owner, entry->key, entry->value);
+    while (NB_LOAD(index->entries[at & index->mask])) at++;
+    NB_STORE(index->entries[at & index->mask], entry);
+}
+
+static bool grow_index(nb_layout *layout) {
+    const nb_entry_index *old = NB_LOAD(layout->index);
+    unsigned bits = old ? 64 - old->shift + 2 : LEAST_INDEX_BITS;
+    nb_entry_index *index = take(layout, sizeof *index + (sizeof *index->entries << bits));
+    if (!index) return false;
+    index->shift = 64 - bits;
+    index->mask = ((size_t)1 << bits) - 1;
+    for (size_t i = 0; old && i <= old->mask; i++)
+        if (NB_LOAD(old->entries[i])) put_in_index(index, NB_LOAD(old->entries[i]));
+    NB_STORE(layout->index, index);
+    return true;
+}
+
+/* Gives the field bits until they can hold the code. */
+static bool widen(nb_layout *layout, nb_field *field, uint64_t code) {
+    for (unsigned width; code >> (width = NB_LOAD(field->width));) {
+        if (layout->bits == NB_LAYOUT_BITS) return false;
+        if (UINT64_C(1) << width < NB_LISTED_CODES) {
+            nb_atom *values = take(layout, sizeof *values << (width + 1));
+            if (!values) return false;
+            if (width > 0) memcpy(values, NB_LOAD(field->values), sizeof *values << width);
+            NB_STORE(field->values, values);
+        }
+        field->places[width] = (uint8_t)layout->bits++;
+        NB_STORE(field->width, width + 1);
+    }
+    return true;
+}
+
+/* Counts bytes towards the longest encoding that the layout can stand for. */
+static bool lengthen(nb_layout *layout, size_t more) {
+    layout->longest += more;
+    return layout->longest + 2 * (size_t)NB_INTEGER_BYTES <= NB_LAYOUT_BYTES;
+}
+
+/* A cell that holds a number or a string is likely to hold two more, and its bits are more telling
+   to the order of moves side by side. */
+static nb_field *field_for(nb_layout *layout, nb_field *parent, nb_atom key, nb_atom value) {
+    char room[sizeof key.bits], other_room[sizeof key.bits];
+    nimber_token wanted = token_of(key, room);
+    _Atomic(nb_field *) *link = &parent->first;
+    for (nb_field *field; (field = NB_LOAD(*link)); link = &field->next) {
+        nimber_token other = token_of(field->key, other_room);
+        int order = nimber_compare_keys(&other, &wanted);
+        if (order == 0) return field;
+        if (order > 0) break;
+    }
+    nb_field *field = take(layout, sizeof *field);
+    bool is_flag = value.kind == NB_ATOM_BOOLEAN || value.kind == NB_ATOM_TABLE;
+    if (!field || !lengthen(layout, size_of(key)) || !widen(layout, field, is_flag ? 1 : 3))
+        return NULL;
+    field->key = key;
+    field->codes = 1;
+    NB_STORE(field->next, NB_LOAD(*link));
+    NB_STORE(*link, field);
+    return field;
+}
+
+static bool add_entry(nb_layout *layout, nb_field *parent, nb_field *field, nb_atom value,
+                      uint64_t code) {
+    nb_entry *entry = take(layout, sizeof *entry);
+    unsigned size = size_of(value), more = size > field->longest ? size - field->longest : 0;
+    bool is_crowded = ++layout->entries * SPARSENESS > NB_LOAD(layout->index)->mask;
+    if (!entry || !lengthen(layout, more) || (is_crowded && !grow_index(layout))) return false;
+    field->longest += more;
+    *entry = (nb_entry){field->key.bits, value.bits, nb_owner_of(parent, field->key, value),
+                        .field = field};
+    nb_spread_code(field, code, entry->word);
+    put_in_index(NB_LOAD(layout->index), entry);
+    return true;
+}
+
+static bool learn_value(nb_layout *layout, nb_field *parent, nb_atom key, nb_atom value) {
+    const nb_atom unlisted = {0, NB_ATOM_UNLISTED};
+    nb_field *field = field_for(layout, parent, key, value);
+    if (!field) return false;
+    if (field->codes < NB_LISTED_CODES) {
+        if (!widen(layout, field, field->codes)) return false;
+        NB_LOAD(field->values)[field->codes] = value;
+        return add_entry(layout, parent, field, value, field->codes++);
+    }
+    uint64_t code = value.kind == NB_ATOM_INTEGER ? nb_unlisted_code(value.bits) : 0;
+    return code != 0 && widen(layout, field, code) &&
+           (nb_find_entry(NB_LOAD(layout->index), parent, key, unlisted) ||
+            add_entry(layout, parent, field, unlisted, 0));
+}
+
+/* --- Packing ---------------------------------------------------------------------------------- */
+
+typedef struct packer {
+    const nb_layout *layout;
+    nb_layout *learner; /* the same, or null if it must stay as it is */
+    nimber_bytes rest;
+    uint64_t *word;
+} packer;
+
+static const nb_field *pack_pair(packer *p, const nb_field *parent, const nimber_token *key,
+                                 const nimber_token *value) {
+    nb_atom name = atom_of(p->layout, key), content = atom_of(p->layout, value);
+    const nb_field *field =
+        nb_pack_field(NB_LOAD(p->layout->index), parent, name, content, p->word);
+    if (field || !p->learner) return field;
+    bool has_learned = learn_text(p->learner, key, &name) &&
+                       learn_text(p->learner, value, &content) &&
+                       learn_value(p->learner, (nb_field *)parent, name, content);
+    return has_learned ? nb_pack_field(NB_LOAD(p->layout->index), parent, name, content, p->word)
+                       : NULL;
+}
+
+static bool pack_value(packer *p, const nb_field *parent, nimber_token key, int nesting) {
+    nimber_token value;
+    if (nesting > NB_LAYOUT_NESTING || !nimber_read(&p->rest, &value)) return false;
+    const nb_field *field = pack_pair(p, parent, &key, &value);
+    if (!field) return false;
+    if (value.type != NIMBER_ARRAY && value.type != NIMBER_MAP) return true;
+    for (int64_t i = 1; i <= value.number; i++) {
+        key = (nimber_token){NIMBER_INTEGER, i};
+        if (value.type == NIMBER_MAP && !nimber_read(&p->rest, &key)) return false;
+        if (!pack_value(p, field, key, nesting + 1)) return false;
+    }
+    return true;
+}
+
+static bool is_table(nimber_bytes state) {
+    uint8_t tag = state.size > 0 ? state.data[0] : 0;
+    return tag == NB_TAG_ARRAY || tag == NB_TAG_MAP || tag >= NB_TAG_SHORT_ARRAY;
+}
+
+static bool pack(packer p) {
+    p.word[0] = p.word[1] = 0;
+    return pack_value(&p, &p.layout->root, token_of(NB_STATE_KEY, NULL), 0);
+}
+
+/* Bytes that are not canonical, as a damaged book may have, must not pass for another state. */
+static bool find(const nb_layout *layout, nimber_bytes state, uint64_t word[2]) {
+    return is_table(state) && NB_LOAD(layout->index) && pack((packer){layout, NULL, state, word}) &&
+           nimber_state_is_valid(state);
+}
+
+bool nb_layout_learn(nb_layout *layout, nimber_bytes state, uint64_t word[2]) {
+    bool was_closed = NB_LOAD(layout->is_closed);
+    if (find(layout, state, word)) return true;
+    if (was_closed || !is_table(state) || !nimber_state_is_valid(state)) return false;
+    nb_spin_lock(&layout->lock);
+    bool is_open = !NB_LOAD(layout->is_closed), is_first = !NB_LOAD(layout->index);
+    bool fits = (!is_first || (is_open && grow_index(layout))) &&
+                pack((packer){layout, is_open ? layout : NULL, state, word});
+    /* Where the first state is too large the others will be too, so none need be tried. */
+    if (!fits && is_first) NB_STORE(layout->index, NULL);
+    if (!fits) NB_STORE(layout->is_closed, true);
+    nb_spin_unlock(&layout->lock);
+    return fits;
+}
+
+/* --- Unpacking -------------------------------------------------------------------------------- */
+
+static uint8_t *write_table(uint8_t *out, const nb_field *parent, const uint64_t word[2]) {
+    const nb_field *fields[NB_LAYOUT_BITS];
+    nb_atom values[NB_LAYOUT_BITS];
+    size_t count = 0;
+    bool is_array = true;
+    for (const nb_field *field = NB_LOAD(parent->first); field; field = NB_LOAD(field->next)) {
+        nb_atom value = nb_field_value(field, word);
+        if (value.kind == NB_ATOM_NONE) continue;
+        fields[count] = field;
+        values[count++] = value;
+        is_array &= field->key.kind == NB_ATOM_INTEGER && field->key.bits == count;
+    }
+    if (is_array) {
+        out += nb_encode_array_head(out, count);
+    } else {
+        *out++ = NB_TAG_MAP;
+        out += nb_encode_integer(out, (int64_t)count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!is_array) out = write_atom(out, fields[i]->key);
+        out = values[i].kind == NB_ATOM_TABLE ? write_table(out, fields[i], word)
+                                              : write_atom(out, values[i]);
+    }
+    return out;
+}
+
+nimber_bytes nb_layout_write(const nb_layout *layout, const uint64_t word[2],
+                             uint8_t room[NB_LAYOUT_BYTES]) {
+    return (nimber_bytes){room,
+                          (size_t)(write_table(room, NB_LOAD(layout->root.first), word) - room)};
+}
