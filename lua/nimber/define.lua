@@ -8,6 +8,8 @@ local FIELDS = {
   "name",
   "start",
   "show",
+  "picture",
+  "describe",
   "misere",
   "result",
   "normalize",
@@ -37,6 +39,12 @@ local function definition_of(rules)
   end
   core.check_fields(rules, "the game", FIELDS)
 
+  for _, name in ipairs { "picture", "describe" } do
+    local rule = rawget(rules, name)
+    if rule ~= nil and type(rule) ~= "function" then
+      errors.raise("argument", "%s must be a function, not %s", name, core.describe(rule))
+    end
+  end
   local compile = rawget(rules, "compile")
   if compile ~= nil and compile ~= "auto" and type(compile) ~= "boolean" then
     errors.raise("argument", 'compile must be a boolean or "auto", not %s', core.describe(compile))

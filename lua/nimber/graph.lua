@@ -1,6 +1,7 @@
 --- The forms in which the catalog takes a graph.
 local core = require "nimber.core"
 local errors = require "nimber.errors"
+local pictures = require "nimber.picture.rules"
 
 ---@class nimber.Graph
 ---@field vertices integer
@@ -127,14 +128,55 @@ function graphs.name(graph, vertex)
   return graph.names and graph.names[vertex] or vertex
 end
 
+--- The graph with only these vertices left.
+---@param graph nimber.Graph
+---@param left integer[]
+---@param places table<string, integer|string> by encoded label
+---@return nimber.PictureRule
+local function picture_of(graph, left, places)
+  local is_left, vertices, edges = {}, {}, {}
+  for _, vertex in ipairs(left) do
+    is_left[vertex] = true
+  end
+  for vertex = 1, graph.vertices do
+    local piece = is_left[vertex] and "vertex" or "removed"
+    vertices[vertex] = { piece = piece, text = graphs.name(graph, vertex) }
+  end
+  for index, edge in ipairs(graph.edges) do
+    local piece = is_left[edge[1]] and is_left[edge[2]] and "edge" or "cut"
+    edges[index] = { from = edge[1], to = edge[2], piece = piece }
+  end
+  local function touch(label)
+    return { places[core.encode(label)] }
+  end
+  return { graph = { vertices = vertices, edges = edges }, touch = touch }
+end
+
 --- Returns a function from a graph in any form to its game, which equal graphs share.
 ---@param name string
----@param moves_of fun(graph: nimber.Graph): nimber.PlacementMove[]
+---@param moves_of fun(graph: nimber.Graph): nimber.PlacementMove[] one for each vertex, whose label
+--- is its name, or one for each edge, whose label is a pair
 ---@return fun(form: nimber.GraphForm): nimber.Game
 function graphs.games(name, moves_of)
   local game_of = require "nimber.shared_games"(function(graph)
     local cells, names = graph.vertices, graph.names
-    return core.placement { name = name, cells = cells, names = names, moves = moves_of(graph) }
+    local moves = moves_of(graph)
+    local game = core.placement { name = name, cells = cells, names = names, moves = moves }
+    pictures[game] = {
+      picture = function(left)
+        local places = {}
+        for index, move in ipairs(moves) do
+          places[core.encode(move.label)] = type(move.label) == "table" and "edge " .. index
+            or index
+        end
+        return picture_of(graph, left, places)
+      end,
+      describe = function(label)
+        if type(label) ~= "table" then return ("take %s with its neighbours"):format(label) end
+        return ("take %s and %s"):format(label[1], label[2])
+      end,
+    }
+    return game
   end)
   return function(form)
     return game_of(graphs.check(form))

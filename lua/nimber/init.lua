@@ -87,6 +87,8 @@ function game:book(path, options)
 end
 
 position.save = lazy("nimber.saving", "save")
+position.picture = lazy("nimber.picture", "of")
+position.describe = lazy("nimber.picture", "describe")
 position.genus = lazy("nimber.misere.forms", "genus")
 position.misere_form = lazy("nimber.misere.forms", "form")
 position.loopy_grundy = lazy "nimber.loopy"

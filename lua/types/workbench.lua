@@ -130,9 +130,11 @@ function nimber.discover(source, ...) end
 ---@class nimber.DrawOptions: nimber.TableOptions
 ---@field title? string
 ---@field format? "svg"|"dot" for a game graph
+---@field view? "board"|"graph" of one position; a position itself gives its board by default
+---@field file? string where to write the picture; the result is then this path
 ---@field levels? integer the depth at which a game graph is cut
 
---- A picture as SVG. One range gives a plot, two a map, and a position its game graph.
+--- A picture as SVG. One range gives a plot, two a map, and a position its board.
 ---   nimber.draw("wythoff", "0..40", "0..40")
 ---@param source nimber.Source a position, a game, a catalog name, or a function that gives one
 ---@param ... string|integer|nimber.DrawOptions ranges, then options

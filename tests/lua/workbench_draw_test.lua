@@ -101,7 +101,7 @@ function test_names_and_labels_stay_text()
     end,
   }
   contains(text_of(nimber.draw(game, "0..3")), odd .. "\u{FFFD}é")
-  same(count(text_of(nimber.draw(game(2))), (odd:gsub("%p", "%%%0"))), 3)
+  same(count(text_of(nimber.draw(game(2), { view = "graph" })), (odd:gsub("%p", "%%%0"))), 3)
 end
 
 TestTemporaryFiles = {}

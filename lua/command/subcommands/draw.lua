@@ -5,13 +5,14 @@ local tables = require "nimber.command.tables"
 
 ---@type nimber.command.Command
 return {
-  summary = "Draw a plot, a map or the game graph, as SVG.",
+  summary = "Draw a plot, a map, a board or the game graph, as SVG.",
   description = "Writes SVG to standard output: with one range a plot of Grundy values, with two a "
     .. "map of outcomes, and with none the game graph, which needs Graphviz.",
   examples = {
     "nimber draw kayles 0..200 > kayles.svg",
     "nimber draw wythoff 0..40 0..40 > wythoff.svg",
     "nimber draw chomp 2 3 --dot",
+    "nimber draw hex 5 --board > hex.svg",
   },
 
   configure = function(parser)
@@ -20,6 +21,10 @@ return {
     tables.choice(parser, "format", {
       { "svg", "Write SVG. This is the default." },
       { "dot", "Write the game graph in Graphviz's language." },
+    })
+    tables.choice(parser, "view", {
+      { "board", "Draw the position's board." },
+      { "graph", "Draw the game graph. This is the default without ranges." },
     })
     limits.count_option(
       parser,

@@ -12,12 +12,14 @@ local names = require "nimber.book.names"
 --- No fact depends on these fields of a definition. Misère facts have topics of their own.
 local IDLE_FIELDS = {
   compile = true,
+  describe = true,
   estimate = true,
   fixed = true,
   id = true,
   limits = true,
   misere = true,
   name = true,
+  picture = true,
   show = true,
   start = true,
   version = true,

@@ -1,5 +1,6 @@
 --- nimber.coin_turning: games in which a move turns some coins, the highest of them from heads to
 --- tails. A position's value is the XOR of the values of its heads.
+local coins_picture = require "nimber.coin_turning.picture"
 local core = require "nimber.core"
 local errors = require "nimber.errors"
 local known = require "nimber.theorems.coins"
@@ -111,6 +112,10 @@ local function new_game(layout, make_rule, functions, is_fixed)
     moves = function(state, move)
       offer(heads_of(state), move, rule.turns)
     end,
+    picture = function(state)
+      return coins_picture.draw(heads_of(state), rule.name == "ruler" and 1 or 0)
+    end,
+    describe = coins_picture.describe,
     grundy = function(state)
       return value_of(heads_of(state))
     end,

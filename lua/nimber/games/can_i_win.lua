@@ -16,6 +16,9 @@ local already_won = require "nimber.game" {
   show = function()
     return "the target is already reached"
   end,
+  picture = function()
+    return { row = {}, ending = "The target is already reached." }
+  end,
   result = function()
     return "win"
   end,

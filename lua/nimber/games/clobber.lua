@@ -14,6 +14,12 @@ local game_of = require "nimber.shared_games"(function(rows, cols)
     first_col = first_col | 1 << row * stride
   end
   local steps, first_row = { 1, -1, stride, -stride }, (1 << stride) - 1
+  local function show(stones)
+    return board.picture(rows, cols, function(row, col)
+      local bit = 1 << row * stride + col
+      return stones[1] & bit ~= 0 and "X" or stones[2] & bit ~= 0 and "O" or "."
+    end)
+  end
   return require "nimber.game" {
     name = "clobber",
     id = ("nimber/clobber %dx%d"):format(rows, cols),
@@ -58,11 +64,12 @@ local game_of = require "nimber.shared_games"(function(rows, cols)
       end
       return { math.max(x, o), math.min(x, o) }
     end,
-    show = function(stones)
-      return board.picture(rows, cols, function(row, col)
-        local bit = 1 << row * stride + col
-        return stones[1] & bit ~= 0 and "X" or stones[2] & bit ~= 0 and "O" or "."
-      end)
+    show = show,
+    picture = function(stones)
+      return { grid = show(stones) }
+    end,
+    describe = function(label)
+      return (label:gsub("(.*)-(.*)", "move the stone at %1 onto %2"))
     end,
   }
 end)

@@ -12,6 +12,14 @@ local game_of = require "nimber.shared_games"(function(rows, cols)
     full = full | (1 << rows) - 1 << (index - 1) * stride
   end
   local steps = { 1, stride - 1, stride, stride + 1 }
+  local function show(stones)
+    local mine, theirs = stones[1], stones[1] ~ stones[2]
+    local first = board.have_equal_counts(mine, theirs) and mine or theirs
+    return board.picture(rows, cols, function(row, col)
+      local bit = 1 << col * stride + rows - 1 - row
+      return first & bit ~= 0 and "X" or stones[2] & bit ~= 0 and "O" or "."
+    end)
+  end
   return require "nimber.game" {
     name = "connect_four",
     id = ("nimber/connect_four %dx%d"):format(rows, cols),
@@ -35,13 +43,20 @@ local game_of = require "nimber.shared_games"(function(rows, cols)
       end
       return stones[2] == full and "draw" or nil
     end,
-    show = function(stones)
-      local mine, theirs = stones[1], stones[1] ~ stones[2]
-      local first = board.have_equal_counts(mine, theirs) and mine or theirs
-      return board.picture(rows, cols, function(row, col)
-        local bit = 1 << col * stride + rows - 1 - row
-        return first & bit ~= 0 and "X" or stones[2] & bit ~= 0 and "O" or "."
-      end)
+    show = show,
+    picture = function(stones)
+      local function touch(col)
+        local ways = {}
+        for row = 1, rows do
+          ways[row] = { row .. "," .. col }
+        end
+        return table.unpack(ways)
+      end
+      local turn = board.have_equal_counts(stones[1], stones[1] ~ stones[2]) and 1 or 2
+      return { grid = show(stones), shape = "holes", turn = turn, touch = touch }
+    end,
+    describe = function(col)
+      return "drop a stone in column " .. col
     end,
   }
 end)

@@ -5,6 +5,7 @@
 --- Labels: `"row,col-row,col"` of the two squares, row by row, across before down.
 local core = require "nimber.core"
 local errors = require "nimber.errors"
+local pictures = require "nimber.picture.rules"
 
 local game_of = require "nimber.shared_games"(function(rows, cols)
   local moves = {}
@@ -21,7 +22,13 @@ local game_of = require "nimber.shared_games"(function(rows, cols)
       if row < rows then add(row, col, row + 1, col) end
     end
   end
-  return core.placement { name = "cram", cells = rows * cols, columns = cols, moves = moves }
+  local game = core.placement { name = "cram", cells = rows * cols, columns = cols, moves = moves }
+  pictures[game] = {
+    describe = function(label)
+      return (label:gsub("(.*)-(.*)", "cover %1 and %2"))
+    end,
+  }
+  return game
 end)
 
 ---@param rows integer

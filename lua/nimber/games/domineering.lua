@@ -6,6 +6,11 @@
 local board = require "nimber.board"
 
 local game_of = require "nimber.shared_games"(function(rows, cols)
+  local function show(state)
+    return board.picture(rows, cols, function(row, col)
+      return state[1] >> row * cols + col & 1 == 1 and "#" or "."
+    end) .. (state[2] == 1 and "\nacross to move" or "\ndown to move")
+  end
   return require "nimber.game" {
     name = "domineering",
     id = ("nimber/domineering %dx%d"):format(rows, cols),
@@ -27,10 +32,14 @@ local game_of = require "nimber.shared_games"(function(rows, cols)
         end
       end
     end,
-    show = function(state)
-      return board.picture(rows, cols, function(row, col)
-        return state[1] >> row * cols + col & 1 == 1 and "#" or "."
-      end) .. (state[2] == 1 and "\nacross to move" or "\ndown to move")
+    show = show,
+    picture = function(state)
+      local sides = { "the upright dominoes", "the flat dominoes" }
+      local grid, caption = show(state):match "(.*)\n(.*)"
+      return { grid = grid, caption = caption, turn = state[2] + 1, sides = sides }
+    end,
+    describe = function(label, state)
+      return ("lay a domino %s from %s"):format(state[2] == 1 and "across" or "down", label)
     end,
   }
 end)

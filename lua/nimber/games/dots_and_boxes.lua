@@ -57,6 +57,34 @@ local game_of = require "nimber.shared_games"(function(rows, cols)
           :gsub(" +\n", "\n")
       )
     end,
+    picture = function(drawn)
+      local function has(row, col)
+        return drawn >> row % 2 * across + row // 2 * (cols + row % 2) + col // 2 & 1 == 1
+      end
+      local function piece(row, col)
+        if row % 2 ~= col % 2 then
+          return has(row, col) and (row % 2 == 0 and "across" or "down")
+        end
+        if row % 2 == 0 then return "dot" end
+        local has_sides = has(row, col - 1) and has(row, col + 1)
+        return has_sides and has(row - 1, col) and has(row + 1, col) and "box"
+      end
+      local grid = {}
+      for row = 0, 2 * rows do
+        grid[row + 1] = {}
+        for col = 0, 2 * cols do
+          grid[row + 1][col + 1] = { piece = piece(row, col) or "gap" }
+        end
+      end
+      local function touch(label)
+        local row, col, to_row, to_col = label:match "(%d+),(%d+)-(%d+),(%d+)"
+        return { row + to_row - 1 .. "," .. col + to_col - 1 }
+      end
+      return { grid = grid, shape = "dots", touch = touch }
+    end,
+    describe = function(label)
+      return (label:gsub("(.*)-(.*)", "draw a line from %1 to %2"))
+    end,
   }
 end)
 

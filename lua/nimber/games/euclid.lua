@@ -19,6 +19,13 @@ local game = require "nimber.game" {
       if move(pair) then return end
     end
   end,
+  picture = function(pair)
+    return { heaps = pair }
+  end,
+  describe = function(left, pair)
+    local taken = pair[1] - left[1] + (pair[2] - left[2])
+    return ("take %d from %d"):format(taken, math.max(pair[1], pair[2]))
+  end,
   grundy = theorem.grundy,
   moves_to_value = theorem.moves_to_value,
   moves_with_label = theorem.moves_with_label,

@@ -19,6 +19,13 @@ local game = require "nimber.game" {
       if move(state, take) then return end
     end
   end,
+  picture = function(state)
+    local most = math.min(state[1], state[2])
+    return { heaps = { state[1] }, caption = most > 0 and ("Take at most %d."):format(most) or nil }
+  end,
+  describe = function(amount)
+    return "take " .. amount, "from the %s heap"
+  end,
   loses = theorem.loses,
   moves_to_value = theorem.moves_to_value,
   moves_with_label = theorem.moves_with_label,

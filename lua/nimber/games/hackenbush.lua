@@ -8,6 +8,32 @@ local made_from = require "nimber.made_from"
 local multigraph = require "nimber.multigraph"
 local theorem = require "nimber.theorems.hackenbush"
 
+local MOST_DRAWN_EDGES = 500
+
+---@param graph nimber.Multigraph
+---@param ground integer
+---@param standing string
+---@return nimber.PictureRule?
+local function picture_of(graph, ground, standing)
+  if #graph.from > MOST_DRAWN_EDGES or graph.vertices > MOST_DRAWN_EDGES then return nil end
+  local vertices, edges = {}, {}
+  for vertex = 1, graph.vertices do
+    vertices[vertex] = { piece = "removed", text = graph.names[vertex] }
+  end
+  for edge, from in ipairs(graph.from) do
+    local stands, to = standing:sub(edge, edge) == "1", graph.to[edge]
+    edges[edge] = { from = from, to = to, piece = stands and "stalk" or "cut" }
+    if stands then
+      edges[edge].text, vertices[from].piece, vertices[to].piece = edge, "vertex", "vertex"
+    end
+  end
+  vertices[ground] = { piece = "ground" }
+  local function touch(edge)
+    return { "edge " .. edge }
+  end
+  return { graph = { vertices = vertices, edges = edges, root = ground }, touch = touch }
+end
+
 local game_on = multigraph.games(function(graph, ground)
   local drawing, edges = theorem.new(graph, ground), #graph.from
 
@@ -29,6 +55,12 @@ local game_on = multigraph.games(function(graph, ground)
       for edge in drawing:standing(checked(state)):gmatch "()1" do
         if cut(state, move, edge) then return end
       end
+    end,
+    picture = function(state)
+      return picture_of(graph, ground, drawing:standing(checked(state)))
+    end,
+    describe = function(edge)
+      return "cut edge " .. edge
     end,
     grundy = function(state)
       return drawing:value(checked(state))

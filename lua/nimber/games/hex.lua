@@ -25,6 +25,12 @@ local function joins(stones, from, to)
 end
 
 local game_of = require "nimber.shared_games"(function(size)
+  local function show(stones)
+    return board.picture(size, size, function(row, col)
+      local bit = 1 << 8 * row + col
+      return stones[1] & bit ~= 0 and "X" or stones[2] & bit ~= 0 and "O" or "."
+    end, true)
+  end
   return require "nimber.game" {
     name = "hex",
     id = "nimber/hex " .. size,
@@ -51,11 +57,17 @@ local game_of = require "nimber.shared_games"(function(size)
         or joins(stones[2], LEFT, LEFT << size - 1)
       return is_over and "loss" or nil
     end,
-    show = function(stones)
-      return board.picture(size, size, function(row, col)
-        local bit = 1 << 8 * row + col
-        return stones[1] & bit ~= 0 and "X" or stones[2] & bit ~= 0 and "O" or "."
-      end, true)
+    show = show,
+    picture = function(stones)
+      return {
+        grid = show(stones),
+        shape = "hexagons",
+        turn = board.have_equal_counts(stones[1], stones[2]) and 1 or 2,
+        sides = { "orange, from top to bottom", "blue, from left to right" },
+      }
+    end,
+    describe = function(label)
+      return "place a stone on " .. label
     end,
   }
 end)

@@ -47,6 +47,17 @@ local game_for = require "nimber.shared_games"(function(k)
     version = 1,
     fixed = true,
     moves = moves,
+    picture = function(heaps)
+      return { heaps = heaps }
+    end,
+    describe = function(left, heaps)
+      local takes = {}
+      for index, heap in ipairs(heaps) do
+        takes[#takes + 1] = left[index] < heap and heap - left[index] .. " from heap " .. index
+          or nil
+      end
+      return "take " .. table.concat(takes, " and ")
+    end,
     loses = function(heaps)
       if shape.is_integers(heaps, 0) then return moore.loses(heaps, k) end
     end,

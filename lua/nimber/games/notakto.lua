@@ -53,6 +53,17 @@ local game = require "nimber.game" {
     end
     return ("%s %s %s\n%s %s %s\n%s %s %s"):format(table.unpack(cells))
   end,
+  picture = function(marks)
+    local grid = { {}, {}, {} }
+    for cell = 0, 8 do
+      grid[cell // 3 + 1][cell % 3 + 1] = marks >> cell & 1 == 1 and { piece = "cross" } or "."
+    end
+    return { grid = grid }
+  end,
+  describe = function(cell)
+    local row, col = (cell - 1) // 3 + 1, (cell - 1) % 3 + 1
+    return ("mark row %d, column %d"):format(row, col), "of the %s board"
+  end,
 }
 
 ---@param boards integer

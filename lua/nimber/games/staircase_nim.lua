@@ -38,6 +38,16 @@ local game = require "nimber.game" {
       end
     end
   end,
+  picture = function(steps)
+    local names = {}
+    for step = 1, #steps do
+      names[step] = "step " .. step
+    end
+    return { heaps = steps, names = names, piece = "coin" }
+  end,
+  describe = function(label)
+    return ("move %d %s step %d"):format(label[2], label[1] > 1 and "down from" or "off", label[1])
+  end,
   grundy = grundy,
   moves_to_value = function(steps, move, value)
     local own = grundy(steps)

@@ -29,6 +29,11 @@ end
 
 local game_of = require "nimber.shared_games"(function(rows, cols, k)
   local lines = lines_of(rows, cols, k)
+  local function show(state)
+    return board.picture(rows, cols, function(row, col)
+      return string.char(state:byte(row * cols + col + 2) or FREE)
+    end)
+  end
   return require "nimber.game" {
     name = "tic_tac_toe",
     id = ("nimber/tic_tac_toe %dx%d %d"):format(rows, cols, k),
@@ -56,10 +61,13 @@ local game_of = require "nimber.shared_games"(function(rows, cols, k)
       end
       return not state:find(".", 1, true) and "draw" or nil
     end,
-    show = function(state)
-      return board.picture(rows, cols, function(row, col)
-        return string.char(state:byte(row * cols + col + 2) or FREE)
-      end)
+    show = show,
+    picture = function(state)
+      local turn = state:byte() == X and 1 or 2
+      return { grid = show(state), piece = "mark", turn = turn, sides = { "X", "O" } }
+    end,
+    describe = function(label)
+      return (label:gsub("(.*),(.*)", "mark row %1, column %2"))
     end,
   }
 end)

@@ -64,6 +64,26 @@ local function slides(graph)
   end
 end
 
+local MOST_DRAWN = 500
+
+---@param graph nimber.Multigraph
+---@param name string|integer where the token is
+---@return nimber.PictureRule?
+local function picture_of(graph, name)
+  if graph.vertices > MOST_DRAWN or #graph.from > MOST_DRAWN then return nil end
+  local vertices, edges = {}, {}
+  for vertex, text in ipairs(graph.names) do
+    vertices[vertex] = { piece = text == name and "occupied" or "vertex", text = text }
+  end
+  for edge, from in ipairs(graph.from) do
+    edges[edge] = { from = from, to = graph.to[edge], piece = "arrow" }
+  end
+  local function touch(to)
+    return { graph.numbers[name], to ~= name and graph.numbers[to] or nil }
+  end
+  return { graph = { vertices = vertices, edges = edges }, touch = touch, shared = true }
+end
+
 local game_on = multigraph.games(function(graph, kind)
   return require "nimber.game" {
     name = "tokens",
@@ -71,6 +91,12 @@ local game_on = multigraph.games(function(graph, kind)
     fixed = true,
     compile = false, -- it would copy the graph, and the rule has little else to do
     moves = slides(graph),
+    picture = function(name)
+      return picture_of(graph, name)
+    end,
+    describe = function(to, from)
+      return ("slide a token from %s to %s"):format(from, to), ""
+    end,
   }
 end)
 

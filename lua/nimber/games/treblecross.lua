@@ -9,8 +9,21 @@
 --- in ascending order.
 local core = require "nimber.core"
 local errors = require "nimber.errors"
+local pictures = require "nimber.picture.rules"
 
 local game = core.octal "0.007"
+
+pictures[game] = {
+  picture = function(heap)
+    local function touch(label)
+      return { "1," .. label[2] + 1 }, { "1," .. label[3] + 1 }
+    end
+    return { heaps = { math.max(heap - 2, 0) }, piece = "square", touch = touch }
+  end,
+  describe = function(label)
+    return "mark cell " .. label[2] + 1, "of the %s strip"
+  end,
+}
 
 ---@param n integer
 ---@return nimber.Position

@@ -29,6 +29,14 @@ local game = require "nimber.game" {
       if move(heaps) then return end
     end
   end,
+  picture = function(heaps)
+    return { heaps = heaps }
+  end,
+  describe = function(left, heaps)
+    local a, b = heaps[1] - left[1], heaps[2] - left[2]
+    local from = a == b and "both heaps" or a > 0 and "the first heap" or "the second heap"
+    return ("take %d from %s"):format(math.max(a, b), from)
+  end,
   loses = theorem.loses,
   moves_to_value = theorem.moves_to_value,
   moves_with_label = theorem.moves_with_label,

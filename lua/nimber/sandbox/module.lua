@@ -10,7 +10,7 @@ local METHODS = {
   game_methods = "values period histogram quotient stats clear",
   position_methods = [[wins outcome grundy remoteness score moves winning_moves winning_move
     best_move line play explain misere search choose think save genus misere_form loopy_grundy
-    explanation]],
+    picture describe explanation]],
   search_methods = "step close",
   thinker_methods = "step move close",
 }

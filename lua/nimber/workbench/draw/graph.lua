@@ -53,8 +53,11 @@ end
 ---@param move nimber.Move
 function Graph:connect(from, move)
   local to = self:node(move.to)
-  local wins = to.outcome == "loss"
-  if move.points then wins = move.points > move.to:score(self.remaining()) end
+  local wins = to.outcome == (move.again and "win" or "loss")
+  if move.points then
+    local score = move.to:score(self.remaining())
+    wins = move.points + (move.again and score or -score) > 0
+  end
   table.insert(self.edges, { from = from, to = to, move = move, wins = wins })
 end
 

@@ -1,4 +1,4 @@
---- Pictures: a plot along one range, a map over two, or with none the game graph.
+--- Pictures: a plot along one range, a map over two, or with none a board or the game graph.
 local core = require "nimber.core"
 local dot = require "nimber.workbench.draw.dot"
 local errors = require "nimber.errors"
@@ -30,7 +30,7 @@ local function title_of(asked, position, has_ranges)
 end
 
 ---@param asked nimber.Survey
----@param options { format: string?, levels: integer?, title: string? }
+---@param options { format: string?, levels: integer?, title: string?, view: string? }
 ---@return string
 ---@return nimber.ChartArea? area of a plot or a map
 function draw.picture(asked, options)
@@ -41,7 +41,16 @@ function draw.picture(asked, options)
   if #varying > 0 and (options.format == "dot" or options.levels) then
     errors.raise("argument", "DOT and levels are for the graph of one position, not for ranges")
   end
+  if options.view and #varying > 0 then
+    errors.raise("argument", "a %s is of one position, not of ranges", options.view)
+  end
   local position = asked.position_at(ranges.arguments(asked.ranges, 1))
+  if options.view == "board" then
+    if options.format == "dot" or options.levels then
+      errors.raise("argument", "DOT and levels are for the game graph, not for the board")
+    end
+    return position:picture():svg { title = options.title }
+  end
   asked.value = asked.value or #varying == 1 and survey.richest_question(position) or "outcome"
   local title = options.title or title_of(asked, position, #varying > 0)
   if #varying == 1 then return require "nimber.workbench.draw.plot"(asked, title, varying[1]) end
@@ -53,12 +62,28 @@ function draw.picture(asked, options)
   return options.format == "dot" and source or dot.render(source)
 end
 
+---@param path string
+---@param picture string
+function draw.save(path, picture)
+  local file, problem = io.open(path, "wb")
+  if file then
+    local _, unwritten = file:write(picture)
+    local _, unclosed = file:close()
+    problem = (unwritten or unclosed) and ("%s: %s"):format(path, unwritten or unclosed)
+  end
+  if problem then errors.raise("storage", "cannot write %s", problem) end
+end
+
 --- nimber.draw(source, range... [, options])
 ---@param given nimber.Source
 ---@param ... any
 ---@return string
 function draw.call(given, ...)
-  local asked, options = survey.read(given, { ... }, { "format", "levels", "title" })
+  local asked, options = survey.read(
+    given,
+    { ... },
+    { "format", "levels", "title", "view", "file" }
+  )
   if options.format ~= nil and options.format ~= "svg" and options.format ~= "dot" then
     errors.raise("argument", 'format is "svg" or "dot", not %s', core.describe(options.format))
   end
@@ -66,7 +91,20 @@ function draw.call(given, ...)
     errors.raise("argument", "title must be a string, not %s", core.describe(options.title))
   end
   if options.levels ~= nil then core.check_integer(options.levels, "levels", 1) end
-  return (draw.picture(asked, options))
+  if options.view ~= nil and options.view ~= "board" and options.view ~= "graph" then
+    errors.raise("argument", 'view is "board" or "graph", not %s', core.describe(options.view))
+  end
+  if options.file ~= nil and type(options.file) ~= "string" then
+    errors.raise("argument", "file must be a path, not %s", core.describe(options.file))
+  end
+  local wants_graph = options.format == "dot" or options.levels or asked.value
+  if core.type(given) == "position" and not wants_graph then
+    options.view = options.view or "board"
+  end
+  local picture = draw.picture(asked, options)
+  if not options.file then return picture end
+  draw.save(options.file, picture)
+  return options.file
 end
 
 return draw

@@ -1,0 +1,76 @@
+--- Coins in a row or on a board, as a picture and in words.
+local prose = require "nimber.prose"
+
+local coins = {}
+
+local LAST_IN_A_ROW, LAST_ON_A_BOARD, MOST_NAMED = 200, 30, 8
+local HEAD, TAIL = { piece = "coin", text = "H" }, { piece = "tails", text = "T" }
+
+---@param coin integer|integer[]
+---@return string
+local function name_of(coin)
+  return type(coin) == "table" and table.concat(coin, ",") or tostring(coin)
+end
+
+---@param heads integer[][]
+---@return nimber.PictureRule?
+local function draw_board(heads)
+  local grid, rows, cols = {}, heads[#heads][1], 0
+  for _, head in ipairs(heads) do
+    cols = math.max(cols, head[2])
+  end
+  if math.max(rows, cols) > LAST_ON_A_BOARD then return nil end
+  for row = 0, rows do
+    grid[row + 1] = {}
+    for col = 0, cols do
+      grid[row + 1][col + 1] = TAIL
+    end
+  end
+  for _, head in ipairs(heads) do
+    grid[head[1] + 1][head[2] + 1] = HEAD
+  end
+  local function touch(turn)
+    local places = {}
+    for index, coin in ipairs(turn) do
+      places[index] = name_of { coin[1] + 1, coin[2] + 1 }
+    end
+    return places
+  end
+  return { grid = grid, shape = "bare", first = 0, touch = touch }
+end
+
+---@param heads any[] in order
+---@param first integer the number of a row's first coin
+---@return nimber.PictureRule?
+function coins.draw(heads, first)
+  if type(heads[1]) == "table" then return draw_board(heads) end
+  local row, names, last = {}, {}, heads[#heads] or first
+  if last > LAST_IN_A_ROW then return nil end
+  first = math.min(first, heads[1] or first)
+  for coin = first, last do
+    row[#row + 1], names[#row + 1] = TAIL, coin
+  end
+  for _, head in ipairs(heads) do
+    row[head - first + 1] = HEAD
+  end
+  local function touch(turn)
+    local places = {}
+    for index, coin in ipairs(turn) do
+      places[index] = coin - first + 1
+    end
+    return places
+  end
+  return { row = row, names = names, touch = touch }
+end
+
+---@param turn any[]
+---@return string
+function coins.describe(turn)
+  local names = {}
+  for index, coin in ipairs(turn) do
+    names[index] = name_of(coin)
+  end
+  return "turn " .. prose.series(names, "and", MOST_NAMED)
+end
+
+return coins

@@ -1,0 +1,132 @@
+--- A picture as SVG. Each place is a group with `data-place`, whose last shape is its outline.
+local pieces = require "nimber.picture.pieces"
+local text = require "nimber.workbench.draw.text"
+
+local svg = { COLOURS = { "#d55e00", "#0072b2" } }
+
+local UNIT, MARGIN, LINE, CHARACTER = 48, 8, 22, 9.2
+local PAPER, INK, LAST = "#faf6ea", "#222222", "#8336a3"
+local LONGEST_TEXT, LONGEST_LINE, MOST_LINES = 20, 120, 60
+
+local HEXAGON = "M0-27.7L24-13.9V13.9L0 27.7L-24 13.9V-13.9Z"
+local SQUARE = '<rect x="-24" y="-24" width="48" height="48" fill="%s" stroke="%s"/>'
+local GROUNDS = {
+  square = SQUARE:format("#ffffff", "#b9b6ac"),
+  hexagon = ('<path d="%s" fill="#ffffff" stroke="#8a877e"/>'):format(HEXAGON),
+  hole = SQUARE:format("#3b4656", "#3b4656") .. '<circle r="20" fill="#ffffff"/>',
+}
+local OUTLINE = '<rect x="-22" y="-22" width="44" height="44" rx="9" fill="none"%s/>'
+
+---@param words string
+---@param y number
+---@param size number
+---@param ink string
+---@return string
+local function centred(words, y, size, ink)
+  local form = '<text y="%d" dy=".35em" font-size="%.1f" text-anchor="middle" fill="%s">%s</text>'
+  return form:format(y, size, ink, text.xml(words))
+end
+
+--- A curve through the origin, which is the edge's middle.
+---@param cell nimber.PictureCell
+---@param colour string
+---@return string
+local function edge(cell, colour)
+  local from, to = table.unpack(cell.ends)
+  local x1, y1 = (from.x - cell.x) * UNIT, (from.y - cell.y) * UNIT
+  local x2, y2 = (to.x - cell.x) * UNIT, (to.y - cell.y) * UNIT
+  local path = ("M%.1f %.1fQ%.1f %.1f %.1f %.1f"):format(
+    x1,
+    y1,
+    -(x1 + x2) / 2,
+    -(y1 + y2) / 2,
+    x2,
+    y2
+  )
+  if from == to then path = ("M%.1f %.1fQ-36 0 0 0Q36 0 %.1f %.1f"):format(x1, y1, x2, y2) end
+  if cell.piece == "arrow" then
+    local angle = math.atan(y2 - y1, x2 - x1)
+    local dx, dy = 9 * math.cos(angle), 9 * math.sin(angle)
+    local head = "M%.1f %.1fL%.1f %.1fL%.1f %.1f"
+    path = path .. head:format(-dx - dy, -dy + dx, dx / 2, dy / 2, -dx + dy, -dy - dx)
+  end
+  local form = '<path d="%s" fill="none" stroke="%s" stroke-width="%d" stroke-linecap="round"/>'
+  return form:format(path, colour, cell.piece == "stalk" and 7 or 3)
+end
+
+---@param cell nimber.PictureCell
+---@return string
+local function shapes_of(cell)
+  local piece, owned = pieces[cell.piece], svg.COLOURS[cell.owner]
+  local colour, shape = owned or piece.colour or INK, cell.owner == 2 and piece.second or piece.svg
+  local drawn = (GROUNDS[cell.ground] or "")
+    .. (cell.ends and edge(cell, colour) or (shape or ""):gsub("COLOUR", colour))
+  if cell.text then
+    local words = text.clip(cell.text, LONGEST_TEXT)
+    local size = cell.piece == "label" and 16 or 20
+    if cell.piece ~= "count" then size = math.min(size, 66 / math.max(utf8.len(words), 1)) end
+    local ink = not shape and owned or piece.is_claimed and "#767676" or piece.ink or INK
+    drawn = drawn .. centred(words, cell.note and -6 or 0, size, ink)
+  end
+  if cell.note then drawn = drawn .. centred(text.clip(cell.note, 8), 13, 12, "#4a4a4a") end
+  if not cell.key then return drawn end
+  local ring = (' stroke="%s" stroke-width="3" stroke-dasharray="6 4"'):format(LAST)
+  return drawn .. OUTLINE:format(cell.is_last and ring or "")
+end
+
+---@param sheet nimber.PictureSheet
+---@return number left
+---@return number top
+---@return number right
+---@return number bottom
+local function bounds(sheet)
+  local left, top, right, bottom = math.huge, math.huge, -math.huge, -math.huge
+  for _, cell in ipairs(sheet.cells) do
+    local reach = cell.piece == "count" and math.max(#cell.text / 7, 0.5) or 0.5
+    left, right = math.min(left, cell.x - reach), math.max(right, cell.x + reach)
+    top, bottom = math.min(top, cell.y - 0.5), math.max(bottom, cell.y + 0.5)
+  end
+  return left * UNIT, top * UNIT, right * UNIT, bottom * UNIT
+end
+
+---@param picture nimber.Picture
+---@param options { title: string?, caption: boolean? }
+---@return string
+function svg.render(picture, options)
+  local marks, width, y = {}, UNIT, MARGIN
+  local function write(lines, font)
+    for index = 1, math.min(#lines, MOST_LINES) do
+      local line = text.clip(lines[index], LONGEST_LINE)
+      local form = '<text x="%d" y="%.1f" font-size="15" font-family="%s" fill="%s">%s</text>'
+      local kept = font == "monospace" and line:gsub(" ", "\u{A0}") or line
+      marks[#marks + 1] = form:format(MARGIN, y + 16, font, INK, text.xml(kept))
+      width, y = math.max(width, utf8.len(line) * CHARACTER), y + LINE
+    end
+  end
+  write({ options.title }, "sans-serif")
+  for part, sheet in ipairs(picture.sheets) do
+    write(sheet.lines or {}, "monospace")
+    local left, top, right, bottom = bounds(sheet)
+    for _, cell in ipairs(sheet.cells) do
+      local place = cell.key and (' data-place="%d:%s"'):format(part, cell.key) or ""
+      local name = cell.name and ("<title>%s</title>"):format(text.xml(cell.name)) or ""
+      local x, down = cell.x * UNIT - left + MARGIN, cell.y * UNIT - top + y
+      local group = '<g transform="translate(%.1f %.1f)"%s>%s%s</g>'
+      marks[#marks + 1] = group:format(x, down, place, name, shapes_of(cell))
+    end
+    if sheet.cells[1] then
+      width, y = math.max(width, right - left), y + bottom - top + MARGIN
+    end
+  end
+  if options.caption ~= false then
+    write({ picture.caption }, "sans-serif")
+    write({ picture.ending }, "sans-serif")
+  end
+  local size = { math.ceil(width + 2 * MARGIN), math.ceil(y) }
+  local head = '<svg xmlns="http://www.w3.org/2000/svg" width="W" height="H" viewBox="0 0 W H"'
+    .. ' font-family="sans-serif">\n<rect width="W" height="H" rx="10" fill="%s"/>\n'
+  head = head:gsub("%f[%w][WH]%f[%W]", { W = size[1], H = size[2] }):format(PAPER)
+  return head .. table.concat(marks, "\n") .. "\n</svg>\n"
+end
+
+return svg
