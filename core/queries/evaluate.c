@@ -1,20 +1,21 @@
 /* The queries whose answer is a number or an outcome. */
 #include "nimber/queries.h"
 #include "queries/find.h"
+#include "queries/lead.h"
 
 static nimber_bytes whole(const nb_solver *solver) {
     return nb_buffer_bytes(&solver->list);
 }
 
-static nimber_status outcome_job(nb_solver *solver, void *outcome) {
+nimber_status nb_outcome_job(nb_solver *solver, void *outcome) {
     NB_TRY(nb_audit(solver, NIMBER_BY_OUTCOME));
-    return nb_find_outcome(solver, whole(solver), outcome);
+    return nb_find_verdict(solver, outcome);
 }
 
 nimber_status nimber_outcome_of(const nimber_position *position, const nimber_limits *limits,
                                 nimber_outcome *outcome) {
     NB_REQUIRE(nb_position_context(position), outcome);
-    return nb_solve(position, limits, outcome_job, outcome);
+    return nb_solve(position, limits, nb_outcome_job, outcome);
 }
 
 static nimber_status wins_job(nb_solver *solver, void *wins) {

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "queries/lead.h"
 #include "queries/moves.h"
 #include "rules/position_text.h"
 #include "values/minimax.h"
@@ -42,7 +43,7 @@ static nimber_status evaluate(const inquiry *s, nimber_bytes list, nimber_outcom
     }
     if (measure == NIMBER_BY_SCORE) {
         NB_TRY(nb_find_score(s->solver, list, value));
-        *outcome = nb_outcome_of_value(*value);
+        *outcome = nb_outcome_with_lead(s->solver, *value);
         return NIMBER_OK;
     }
     NB_TRY(nb_find_outcome(s->solver, list, outcome));
@@ -68,7 +69,7 @@ static nimber_status appraise(const inquiry *s, size_t part, nb_option option,
     } else if (s->found->measure == NIMBER_BY_SCORE) {
         NB_TRY(nb_score_of_move(s->solver->context, value, option.points, option.again,
                                 &worth->value));
-        worth->outcome = nb_outcome_of_value(worth->value);
+        worth->outcome = nb_outcome_with_lead(s->solver, worth->value);
         snprintf(reason, NIMBER_REASON_BYTES, "%" PRId64 " now, %s %" PRId64 ", is %" PRId64,
                  option.points, option.again ? "and moving again" : "less the opponent's", value,
                  worth->value);
@@ -168,6 +169,9 @@ static nimber_status explanation_job(nb_solver *solver, void *data) {
     NB_TRY(evaluate(&s, nb_buffer_bytes(&solver->list), &found->outcome, &found->value));
     for (size_t part = 0; part < nb_solver_count(solver); part++) NB_TRY(add_moves(&s, part));
     NB_TRY(conclude(&s));
+    if (solver->lead != 0)
+        nimber_buffer_print(s.conclusion, "\nBefore that, the player to move is %s by %jd.",
+                            solver->lead > 0 ? "ahead" : "behind", imaxabs(solver->lead));
     return found->conclusion.status;
 }
 
@@ -220,7 +224,7 @@ static nimber_status print(nb_solver *solver, const nimber_explanation *found,
 }
 
 /* Printing runs the rules' `show`, and so belongs inside the query's limits. */
-static nimber_status text_job(nb_solver *solver, void *text) {
+nimber_status nb_explain_job(nb_solver *solver, void *text) {
     nimber_explanation found = empty_explanation(solver->context);
     nimber_status status = explanation_job(solver, &found);
     if (status == NIMBER_OK) status = print(solver, &found, text);
@@ -231,5 +235,5 @@ static nimber_status text_job(nb_solver *solver, void *text) {
 nimber_status nimber_explain(const nimber_position *position, const nimber_limits *limits,
                              nimber_buffer *text) {
     NB_REQUIRE(nb_position_context(position), text);
-    return nb_solve(position, limits, text_job, text);
+    return nb_solve(position, limits, nb_explain_job, text);
 }

@@ -173,6 +173,23 @@ nimber_status nb_find_outcome_reaches(nb_solver *solver, nimber_bytes list, nimb
     return NIMBER_OK;
 }
 
+/* Two thresholds cost less than the score itself. */
+nimber_status nb_find_verdict(nb_solver *solver, nimber_outcome *outcome) {
+    nimber_bytes whole = nb_buffer_bytes(&solver->list);
+    if (solver->lead == 0) return nb_find_outcome(solver, whole, outcome);
+    if (!nb_is_moderate(solver->lead)) {
+        int64_t score;
+        NB_TRY(nb_find_score(solver, whole, &score));
+        *outcome = nb_outcome_with_lead(solver, score);
+        return NIMBER_OK;
+    }
+    bool wins, holds = true;
+    NB_TRY(find_at_least(solver, &nb_score_kind, whole, 1 - solver->lead, &wins));
+    if (!wins) NB_TRY(find_at_least(solver, &nb_score_kind, whole, -solver->lead, &holds));
+    *outcome = wins ? NIMBER_WIN : holds ? NIMBER_DRAW : NIMBER_LOSS;
+    return NIMBER_OK;
+}
+
 /* --- Values ----------------------------------------------------------------------------------- */
 
 static const nb_kind *grundy_kind(bool misere) {

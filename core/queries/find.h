@@ -13,6 +13,14 @@
 
 nimber_status nb_find_outcome(nb_solver *solver, nimber_bytes list, nimber_outcome *outcome);
 
+/* The outcome of the solver's own position, with its lead. */
+nimber_status nb_find_verdict(nb_solver *solver, nimber_outcome *outcome);
+
+/* Of a scoring game that is worth `score` from here on. */
+static inline nimber_outcome nb_outcome_with_lead(const nb_solver *solver, int64_t score) {
+    return (nimber_outcome)(NIMBER_DRAW + (score > -solver->lead) - (score < -solver->lead));
+}
+
 /* Whether the outcome is this one or a better. */
 nimber_status nb_find_outcome_reaches(nb_solver *solver, nimber_bytes list, nimber_outcome least,
                                       bool *reaches);

@@ -13,6 +13,7 @@ typedef struct nb_solver {
     nimber_game *game;               /* of the first part, or in a loopy sum a loopy one */
     unsigned flags;                  /* of all the games together */
     bool misere;
+    int64_t lead; /* in a match, the points by which the player to move is ahead already */
     nb_members members;
     nimber_buffer games; /* behind `members` */
     nimber_buffer list;  /* the position */
