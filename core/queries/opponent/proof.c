@@ -22,7 +22,7 @@ typedef enum stage {
     FINDING_OUTCOME,
     RECALLING_MOVE, /* a short look at each ply, as the outcome's proof has usually solved one */
     FINDING_WIN,
-    FINDING_DRAW,
+    TRYING_PLIES, /* each in full, for one that keeps the outcome */
     FINDING_BEST,
     SETTING_TRAPS,
     DONE
@@ -106,10 +106,10 @@ static nimber_status follow_plan(prover *self, const nimber_plan *plan) {
 static nimber_status find_outcome(prover *self) {
     nb_solver *solver = self->solver;
     nimber_plan plan;
-    nimber_status status = nb_find_plan(solver, &plan);
+    nimber_status status = solver->lead == 0 ? nb_find_plan(solver, &plan) : NIMBER_DECLINED;
     if (status == NIMBER_OK) return follow_plan(self, &plan);
     if (status != NIMBER_DECLINED) return status;
-    status = nb_find_outcome(solver, nb_buffer_bytes(&solver->list), &self->play->proof.outcome);
+    status = nb_find_verdict(solver, &self->play->proof.outcome);
     self->outcome_kind = solver->kind;
     NB_TRY(status);
     self->play->has_outcome = true;
@@ -138,8 +138,8 @@ static nimber_status keeps_outcome(prover *self, bool *keeps) {
     nb_solver *solver = self->solver;
     nb_option ply = next_ply(self);
     if (nb_solver_is(solver, NIMBER_SCORING))
-        return nb_find_move_is_worth(solver, ply.part, ply, (int64_t)outcome_of(self) - NIMBER_DRAW,
-                                     keeps);
+        return nb_find_move_is_worth(solver, ply.part, ply,
+                                     (int64_t)outcome_of(self) - NIMBER_DRAW - solver->lead, keeps);
     NB_TRY(nb_list_after(nb_buffer_bytes(&solver->list), ply, &self->after));
     return achieves(solver, &self->after, ply.again, outcome_of(self), keeps);
 }
@@ -256,9 +256,11 @@ static nimber_status advance(prover *self) {
     if (self->next < nb_options_count(&self->play->plies))
         return self->stage == SETTING_TRAPS ? weigh_trap(self) : try_ply(self);
     if (self->best_chance > 0) NB_TRY(choose(self, nb_options_at(&self->play->plies, self->trap)));
+    /* A position's own winning moves are those that win without a lead. */
+    bool is_plain_win = outcome_of(self) == NIMBER_WIN && self->solver->lead == 0;
     if (self->stage == RECALLING_MOVE)
-        begin_stage(self, outcome_of(self) == NIMBER_WIN ? FINDING_WIN : FINDING_DRAW);
-    else if (self->stage == FINDING_DRAW) /* it lies beyond the plies that were listed */
+        begin_stage(self, is_plain_win ? FINDING_WIN : TRYING_PLIES);
+    else if (self->stage == TRYING_PLIES) /* it lies beyond the plies that were listed */
         begin_stage(self, FINDING_BEST), self->work_left = UINT64_MAX;
     else
         begin_stage(self, DONE);

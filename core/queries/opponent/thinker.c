@@ -5,6 +5,7 @@
 #include "base/steps.h"
 #include "nimber/opponent.h"
 #include "play/play.h"
+#include "queries/lead.h"
 #include "queries/moves.h"
 #include "queries/scheduler.h"
 #include "queries/stepped.h"
@@ -112,6 +113,10 @@ nimber_status nimber_thinker_new(const nimber_position *position, const nimber_o
     return NIMBER_OK;
 }
 
+void nb_thinker_set_lead(nimber_thinker *thinker, int64_t lead) {
+    thinker->stepper.solver.lead = lead;
+}
+
 /* --- The legal moves -------------------------------------------------------------------------- */
 
 static nimber_status list_job(nb_solver *solver, void *data) {
@@ -157,6 +162,8 @@ static nimber_status list_plies(nimber_thinker *self) {
     }
     NB_TRY(status);
     size_t count = nb_options_count(&play->plies);
+    if (count == 0 && self->stepper.solver.lead != 0)
+        NB_TRY(nb_step(&self->stepper, NULL, INFINITY, nb_outcome_job, &self->ending));
     self->is_listed = true;
     self->is_finished = count == 0;
     self->any_ply = nb_random_below(&play->walker, count);
@@ -231,6 +238,13 @@ nimber_status nimber_thinker_move(nimber_thinker *thinker, nimber_decision *deci
     return decide(thinker, decision);
 }
 
+nimber_status nb_thinker_conclude(nimber_thinker *thinker, nimber_decision *decision) {
+    nimber_status status = nimber_thinker_step(thinker, INFINITY);
+    if (status == NIMBER_OK) status = nimber_thinker_move(thinker, decision);
+    nimber_thinker_free(thinker);
+    return status;
+}
+
 nimber_status nimber_choose(const nimber_position *position, const nimber_opponent *opponent,
                             const nimber_limits *limits, nimber_decision *decision) {
     nimber_context *context = nb_position_context(position);
@@ -238,10 +252,7 @@ nimber_status nimber_choose(const nimber_position *position, const nimber_oppone
     NB_REQUIRE(context, decision);
     nimber_thinker *thinker = NULL;
     NB_TRY(nimber_thinker_new(position, opponent, limits, &thinker));
-    nimber_status status = nimber_thinker_step(thinker, INFINITY);
-    if (status == NIMBER_OK) status = nimber_thinker_move(thinker, decision);
-    nimber_thinker_free(thinker);
-    return status;
+    return nb_thinker_conclude(thinker, decision);
 }
 
 /* A limit is a failure only if it leaves no move that is proved. */
