@@ -13,7 +13,7 @@ void nimber_moves_free(nimber_moves *moves) {
     *moves = (nimber_moves){.context = moves->context};
 }
 
-static nimber_status make_room(nimber_moves *moves) {
+nimber_status nb_moves_make_room(nimber_moves *moves) {
     if (moves->count < moves->capacity) return NIMBER_OK;
     size_t capacity = 2 * moves->capacity + 1;
     nimber_move *items = nimber_resize(moves->context, moves->items,
@@ -26,7 +26,7 @@ static nimber_status make_room(nimber_moves *moves) {
 
 nimber_status nb_moves_add(nimber_moves *moves, nb_solver *solver, size_t index, nb_option option) {
     NB_TRY(nb_poll(&solver->query));
-    NB_TRY(make_room(moves));
+    NB_TRY(nb_moves_make_room(moves));
     uint8_t *label = nb_allocate(moves->context, option.label.size);
     if (!label) return NIMBER_LIMIT;
     nimber_move *move = &moves->items[moves->count++];

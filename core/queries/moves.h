@@ -11,6 +11,9 @@ nimber_status nb_moves_add(nimber_moves *moves, nb_solver *solver, size_t index,
 /* Adds every option in solver->options. */
 nimber_status nb_moves_add_all(nimber_moves *moves, nb_solver *solver, size_t index);
 
+/* For one more move. */
+nimber_status nb_moves_make_room(nimber_moves *moves);
+
 void nb_moves_drop_last(nimber_moves *moves);
 
 /* Jobs whose data is the nimber_moves to add to. After a pause they are asked again, with none. */

@@ -1,11 +1,14 @@
 /* Making the move that a label names. */
+#include "queries/play.h"
+
 #include "queries/moves.h"
 
 enum { LISTED_MOVES = 30, LABEL_BYTES = 40, STATE_BYTES = 80 };
 
 typedef struct play {
-    const nimber_choice *choice;
-    nimber_moves found; /* two are enough to show an ambiguity */
+    const nb_wanted *wanted;
+    const nimber_choice *choice; /* of `wanted` */
+    nimber_moves found;          /* two are enough to show an ambiguity */
 } play;
 
 static nimber_status list_with_label(nb_solver *solver, nb_part part, nimber_bytes label) {
@@ -21,20 +24,29 @@ static nimber_status list_with_label(nb_solver *solver, nb_part part, nimber_byt
     return nb_options_legal(options, &solver->query, part);
 }
 
-/* A rule may list one move twice; that is no ambiguity. */
-static bool is_new_and_chosen(const play *state) {
-    const nimber_move *first = state->found.items, *last = first + state->found.count - 1;
-    if (state->choice->to)
-        return last == first && nimber_position_equal(last->to, state->choice->to);
-    return last == first || last->part != first->part || last->points != first->points ||
-           last->again != first->again || !nimber_position_equal(last->to, first->to);
+static bool has_enough(const play *state) {
+    return state->found.count > !state->wanted->takes_first;
 }
 
-static nimber_status find_moves(nb_solver *solver, play *state, size_t index) {
+/* Of the move that was found last. A rule may list one move twice; that is no ambiguity. */
+static nimber_status is_new_and_wanted(const play *state, bool *is) {
+    const nimber_move *first = state->found.items, *last = first + state->found.count - 1;
+    *is = last == first || last->part != first->part || last->points != first->points ||
+          last->again != first->again || !nimber_position_equal(last->to, first->to);
+    if (*is && state->choice->to) *is = nimber_position_equal(last->to, state->choice->to);
+    return *is && state->wanted->test ? state->wanted->test(state->wanted->data, last, is)
+                                      : NIMBER_OK;
+}
+
+/* Looks at `most` of the moves with the label, or with 0 at all of them. */
+static nimber_status find_moves(nb_solver *solver, play *state, size_t index, size_t most) {
+    solver->options.most = most;
     NB_TRY(list_with_label(solver, nb_solver_part(solver, index), state->choice->label));
-    for (size_t i = 0; i < nb_options_count(&solver->options) && state->found.count < 2; i++) {
+    for (size_t i = 0; i < nb_options_count(&solver->options) && !has_enough(state); i++) {
+        bool is_kept;
         NB_TRY(nb_moves_add(&state->found, solver, index, nb_options_at(&solver->options, i)));
-        if (!is_new_and_chosen(state)) nb_moves_drop_last(&state->found);
+        NB_TRY(is_new_and_wanted(state, &is_kept));
+        if (!is_kept) nb_moves_drop_last(&state->found);
     }
     return NIMBER_OK;
 }
@@ -76,9 +88,12 @@ static nimber_status print_refusal(nb_solver *solver, const play *state, nimber_
 
 static nimber_status play_job(nb_solver *solver, void *data) {
     play *state = data;
-    for (size_t i = 0; i < nb_solver_count(solver) && state->found.count < 2; i++)
-        if (state->choice->part == NIMBER_ANY_PART || state->choice->part == i)
-            NB_TRY(find_moves(solver, state, i));
+    for (size_t i = 0; i < nb_solver_count(solver) && !has_enough(state); i++) {
+        if (state->choice->part != NIMBER_ANY_PART && state->choice->part != i) continue;
+        /* An opponent's move comes from the front of a list that may be too long to finish. */
+        if (state->wanted->takes_first) NB_TRY(find_moves(solver, state, i, 1));
+        if (!has_enough(state)) NB_TRY(find_moves(solver, state, i, 0));
+    }
     if (state->found.count == 1) return NIMBER_OK;
 
     nimber_buffer text = {.context = solver->context};
@@ -89,16 +104,27 @@ static nimber_status play_job(nb_solver *solver, void *data) {
     return status;
 }
 
+nimber_status nb_find_wanted(const nimber_position *position, const nb_wanted *wanted,
+                             const nimber_limits *limits, nimber_moves *found) {
+    nimber_context *context = nb_position_context(position);
+    play state = {wanted, &wanted->choice, {.context = context}};
+    nimber_status status =
+        nimber_state_is_valid(wanted->choice.label)
+            ? nb_solve(position, limits, play_job, &state)
+            : nb_fail(context, NIMBER_ARGUMENT, "the label is not a valid encoded state");
+    *found = state.found;
+    return status;
+}
+
 nimber_status nimber_play(const nimber_position *position, const nimber_choice *choice,
                           const nimber_limits *limits, nimber_position **after) {
     nimber_context *context = nb_position_context(position);
     NB_REQUIRE(context, choice);
     NB_REQUIRE(context, after);
-    if (!nimber_state_is_valid(choice->label))
-        return nb_fail(context, NIMBER_ARGUMENT, "the label is not a valid encoded state");
-    play state = {choice, {.context = context}};
-    nimber_status status = nb_solve(position, limits, play_job, &state);
-    if (status == NIMBER_OK) *after = nimber_position_retain(state.found.items[0].to);
-    nimber_moves_free(&state.found);
+    nimber_moves found;
+    nb_wanted wanted = {*choice, .takes_first = choice->to != NULL};
+    nimber_status status = nb_find_wanted(position, &wanted, limits, &found);
+    if (status == NIMBER_OK && found.items) *after = nimber_position_retain(found.items[0].to);
+    nimber_moves_free(&found);
     return status;
 }

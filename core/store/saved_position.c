@@ -3,18 +3,28 @@
 
        misere?   {{name, signature, note}, ...}   then for each part: its game's index, its state
 
-   A part's state is a string that holds its encoding, which is empty for a game's `over`. */
+   A part's state is a string that holds its encoding, which is empty for a game's `over`.
+
+   A saved match is "nimber-match 1 BODY CHECK". Its body is one string, which holds its history,
+   and then the body of its start. */
+#include "store/saved_position.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/codec.h"
 #include "base/digest.h"
 #include "base/query.h"
+#include "nimber/match.h"
 #include "nimber/saving.h"
 #include "rules/position.h"
 
-#define HEADING "nimber-position "
+#define HEADING "nimber-"
 enum { FORMAT = 1, CHECK_DIGITS = 16, FIELDS_OF_A_GAME = 3, NAME_BYTES = 100 };
+
+static const char *noun(bool is_match) {
+    return is_match ? "match" : "position";
+}
 
 static nimber_bytes name_of(const nimber_game *game) {
     return nb_buffer_bytes(&game->name);
@@ -33,7 +43,7 @@ nimber_status nimber_game_signature(const nimber_game *game, int64_t *signature)
 }
 
 /* A text may have millions of parts, and a game may be slow to read a state, so the limits hold. */
-static void begin(nb_query *query, nimber_context *context) {
+void nb_begin_saving(nb_query *query, nimber_context *context) {
     nb_query_begin(query, context, NULL);
     query->limits.progress = NULL; /* which may itself save a position */
 }
@@ -125,8 +135,8 @@ static nimber_status write_body(writer *out, const nimber_position *position,
     return out->body.status;
 }
 
-static nimber_status write_text(nimber_bytes body, nimber_buffer *text) {
-    nimber_buffer_print(text, HEADING "%d ", FORMAT);
+static nimber_status write_text(bool is_match, nimber_bytes body, nimber_buffer *text) {
+    nimber_buffer_print(text, HEADING "%s %d ", noun(is_match), FORMAT);
     char *digits = nb_buffer_extend(text, 2 * body.size);
     for (size_t i = 0; digits && i < 2 * body.size; i++)
         digits[i] = "0123456789abcdef"[body.data[i / 2] >> (i % 2 ? 0 : 4) & 15];
@@ -134,23 +144,29 @@ static nimber_status write_text(nimber_bytes body, nimber_buffer *text) {
     return text->status;
 }
 
-nimber_status nimber_position_save_with_notes(const nimber_position *position,
-                                              const nimber_bytes *notes, size_t count,
-                                              nimber_buffer *text) {
+nimber_status nb_save_position(const nimber_position *position, const nimber_bytes *history,
+                               const nimber_bytes *notes, size_t count, nimber_buffer *text) {
     nimber_context *context = nb_position_context(position);
     NB_REQUIRE(context, text);
     if (count > 0) NB_REQUIRE(context, notes);
     nimber_buffer empty = {.context = context};
     writer out = {{empty, empty}, empty, empty, empty};
-    begin(&out.query, context);
+    nb_begin_saving(&out.query, context);
+    if (history) write_bytes(&out.body, *history);
     nimber_status status = write_body(&out, position, notes, count);
-    if (status == NIMBER_OK) status = write_text(nb_buffer_bytes(&out.body), text);
+    if (status == NIMBER_OK) status = write_text(history != NULL, nb_buffer_bytes(&out.body), text);
     nb_query_end(&out.query);
     free_list(&out.used);
     nimber_buffer_free(&out.state);
     nimber_buffer_free(&out.parts);
     nimber_buffer_free(&out.body);
     return status;
+}
+
+nimber_status nimber_position_save_with_notes(const nimber_position *position,
+                                              const nimber_bytes *notes, size_t count,
+                                              nimber_buffer *text) {
+    return nb_save_position(position, NULL, notes, count, text);
 }
 
 nimber_status nimber_position_save(const nimber_position *position, nimber_buffer *text) {
@@ -170,12 +186,13 @@ typedef struct reader {
     nimber_buffer offers;
     game_list given;
     nb_query query;
-    bool misere;
-    nimber_bytes listing, parts; /* in the body */
+    bool is_match, misere;
+    nimber_bytes history, listing, parts; /* in the body */
 } reader;
 
 static nimber_status damaged(const reader *in) {
-    return nb_fail(in->context, NIMBER_ARGUMENT, "the saved position is damaged or cut short");
+    return nb_fail(in->context, NIMBER_ARGUMENT, "the saved %s is damaged or cut short",
+                   noun(in->is_match));
 }
 
 static bool is_space(uint8_t byte) {
@@ -208,18 +225,30 @@ static size_t take_digits(nimber_bytes *rest, unsigned base, size_t most, uint64
     return count;
 }
 
+static bool skip_heading(nimber_bytes *text, bool is_match) {
+    nimber_bytes rest = trimmed(*text);
+    if (!skip(&rest, HEADING) || !skip(&rest, noun(is_match)) || !skip(&rest, " ")) return false;
+    *text = rest;
+    return true;
+}
+
+bool nimber_is_saved_match(nimber_bytes text) {
+    return text.data && skip_heading(&text, true);
+}
+
 static nimber_status read_body(reader *in, nimber_bytes text) {
     uint64_t number;
-    text = trimmed(text);
-    if (!skip(&text, HEADING))
+    const char *what = noun(in->is_match);
+    if (!skip_heading(&text, in->is_match))
         return nb_fail(in->context, NIMBER_ARGUMENT,
-                       "the text is not a saved position: it does not begin with nimber-position");
+                       "the text is not a saved %s: it does not begin with " HEADING "%s", what,
+                       what);
     if (take_digits(&text, 10, 9, &number) == 0 || !skip(&text, " ")) return damaged(in);
     if (number != FORMAT)
         return nb_fail(in->context, NIMBER_ARGUMENT,
-                       "the position was saved in format %" PRIu64 ", and this version of nimber "
+                       "the %s was saved in format %" PRIu64 ", and this version of nimber "
                        "reads format %d",
-                       number, FORMAT);
+                       what, number, FORMAT);
     size_t digits;
     while ((digits = take_digits(&text, 16, 2, &number)) == 2)
         nimber_buffer_append(&in->body, &(uint8_t){(uint8_t)number}, 1);
@@ -248,6 +277,7 @@ static nimber_status read_games(reader *in, nimber_bytes text) {
     NB_TRY(read_body(in, text));
     nimber_bytes rest = nb_buffer_bytes(&in->body), note;
     int64_t misere, count, fields;
+    if (in->is_match && !take_bytes(&rest, &in->history)) return damaged(in);
     if (!take(&rest, NIMBER_BOOLEAN, &misere)) return damaged(in);
     in->misere = misere;
     in->listing = rest;
@@ -264,9 +294,9 @@ static nimber_status read_games(reader *in, nimber_bytes text) {
     return rest.size == 0 ? damaged(in) : in->saved.status;
 }
 
-static reader new_reader(nimber_context *context) {
+static reader new_reader(nimber_context *context, bool is_match) {
     nimber_buffer empty = {.context = context};
-    return (reader){context, empty, empty, empty, empty, {empty, empty}};
+    return (reader){context, empty, empty, empty, empty, {empty, empty}, .is_match = is_match};
 }
 
 static void free_reader(reader *in) {
@@ -280,7 +310,7 @@ static void free_reader(reader *in) {
 nimber_status nimber_saved_games(nimber_context *context, nimber_bytes text, nimber_buffer *games) {
     NB_REQUIRE(context, games);
     if (text.size > 0) NB_REQUIRE(context, text.data);
-    reader in = new_reader(context);
+    reader in = new_reader(context, nimber_is_saved_match(text));
     nimber_status status = read_games(&in, text);
     if (status == NIMBER_OK) nimber_buffer_append(games, in.listing.data, in.listing.size);
     free_reader(&in);
@@ -291,8 +321,9 @@ nimber_status nimber_saved_games(nimber_context *context, nimber_bytes text, nim
 
 static nimber_status refuse_games(const reader *in, saved_game wanted, bool has_namesake) {
     int size = wanted.name.size < NAME_BYTES ? (int)wanted.name.size : NAME_BYTES;
-    return nb_fail(in->context, NIMBER_ARGUMENT, "the position was saved from %s%.*s, %s",
-                   size > 0 ? "the game " : "a game without a name", size, wanted.name.data,
+    return nb_fail(in->context, NIMBER_ARGUMENT, "the %s was saved from %s%.*s, %s",
+                   noun(in->is_match), size > 0 ? "the game " : "a game without a name", size,
+                   wanted.name.data,
                    has_namesake ? "which had other rules than the game that was given"
                                 : "which was not given");
 }
@@ -397,19 +428,23 @@ static nimber_status read_position(reader *in, nimber_position **position) {
     return NIMBER_OK;
 }
 
-nimber_status nimber_position_load(nimber_context *context, nimber_bytes text,
-                                   nimber_game *const *games, size_t count,
-                                   nimber_position **position) {
+nimber_status nb_load_position(nimber_context *context, nimber_bytes text,
+                               nimber_game *const *games, size_t count, nimber_buffer *history,
+                               nimber_position **position) {
     NB_REQUIRE(context, position);
     if (text.size > 0) NB_REQUIRE(context, text.data);
     if (count > 0) NB_REQUIRE(context, games);
     for (size_t i = 0; i < count; i++)
         if (nimber_game_context(games[i]) != context)
             return nb_fail(context, NIMBER_ARGUMENT, "games[%zu] is not a game of this context", i);
-    reader in = new_reader(context);
+    reader in = new_reader(context, history != NULL);
     nimber_position *made = NULL;
-    begin(&in.query, context);
+    nb_begin_saving(&in.query, context);
     nimber_status status = read_games(&in, text);
+    if (status == NIMBER_OK && history) {
+        nimber_buffer_append(history, in.history.data, in.history.size);
+        status = history->status;
+    }
     if (status == NIMBER_OK) status = sort_offers(&in, games, count);
     for (size_t i = 0; status == NIMBER_OK && i < NB_COUNT(saved_game, in.saved); i++)
         status = match_game(&in, NB_ITEMS(saved_game, in.saved)[i]);
@@ -419,4 +454,10 @@ nimber_status nimber_position_load(nimber_context *context, nimber_bytes text,
     nb_query_end(&in.query);
     free_reader(&in);
     return status;
+}
+
+nimber_status nimber_position_load(nimber_context *context, nimber_bytes text,
+                                   nimber_game *const *games, size_t count,
+                                   nimber_position **position) {
+    return nb_load_position(context, text, games, count, NULL, position);
 }

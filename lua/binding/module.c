@@ -6,6 +6,7 @@
 #include "binding/game.h"
 #include "binding/limits.h"
 #include "binding/manifest.h"
+#include "binding/methods/match.h"
 #include "binding/methods/moves.h"
 #include "binding/methods/queries.h"
 #include "binding/methods/search.h"
@@ -21,7 +22,8 @@
 
 /* nimber.type(value) */
 static int type_of(lua_State *L) {
-    static const char *const types[] = {NB_GAME_TYPE, NB_MOVE_TYPE, NB_SEARCH_TYPE, NB_ERROR_TYPE};
+    static const char *const types[] = {NB_GAME_TYPE, NB_MOVE_TYPE, NB_MATCH_TYPE, NB_SEARCH_TYPE,
+                                        NB_ERROR_TYPE};
     lua_settop(L, 1);
     lua_pushnil(L);
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
@@ -67,11 +69,10 @@ static void open_all(lua_State *L, const lua_CFunction *openers) {
 
 int luaopen_nimber_core(lua_State *L) {
     static const lua_CFunction openers[] = {
-        nb_lua_open_errors,   nb_lua_open_arguments, nb_lua_open_limits,
-        nb_lua_open_states,   nb_lua_open_sum,       nb_lua_open_game,
-        nb_lua_open_position, nb_lua_open_queries,   nb_lua_open_moves,
-        nb_lua_open_search,   nb_lua_open_scripted,  nb_lua_open_chunk,
-        nb_lua_open_reads,    nb_lua_open_watch,     NULL};
+        nb_lua_open_errors, nb_lua_open_arguments, nb_lua_open_limits,   nb_lua_open_states,
+        nb_lua_open_sum,    nb_lua_open_game,      nb_lua_open_position, nb_lua_open_queries,
+        nb_lua_open_moves,  nb_lua_open_search,    nb_lua_open_scripted, nb_lua_open_chunk,
+        nb_lua_open_reads,  nb_lua_open_watch,     nb_lua_open_match,    NULL};
     nb_lua_require_version(L);
     luaL_checkversion(L);
     nb_lua_open_host(L, NULL);

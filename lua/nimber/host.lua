@@ -57,7 +57,7 @@ end
 
 ---@param position nimber.Position
 ---@param options? { second: boolean?, seed: integer? }
----@return nimber.Match
+---@return nimber.Contest
 function host.match(position, options)
   options = options or {}
   core.check_fields(options, "the options", { "second", "seed" })

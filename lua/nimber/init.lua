@@ -89,6 +89,7 @@ end
 position.save = lazy("nimber.saving", "save")
 position.picture = lazy("nimber.picture", "of")
 position.describe = lazy("nimber.picture", "describe")
+core.match_methods.save = position.save
 position.genus = lazy("nimber.misere.forms", "genus")
 position.misere_form = lazy("nimber.misere.forms", "form")
 position.loopy_grundy = lazy "nimber.loopy"

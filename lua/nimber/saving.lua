@@ -1,4 +1,4 @@
---- p:save and nimber.load. The text has a note on each game, which says how to make it again or,
+--- `save` and nimber.load. The text has a note on each game, which says how to make it again or,
 --- for a game that is written in Lua, how to recognise it.
 local catalog = require "nimber.catalog"
 local core = require "nimber.core"
@@ -136,16 +136,15 @@ local function note_on(game)
   }
 end
 
----@param position nimber.Position
+---@param subject nimber.Position|nimber.Match
 ---@return string
-function saving.save(position)
-  if core.type(position) ~= "position" then return core.save(position, {}) end
+function saving.save(subject)
   local started, notes = core.now(), {}
-  for index, game in ipairs(core.games_of(position)) do
+  for index, game in ipairs(core.games_of(subject)) do
     notes[index] = core.encode(note_on(game))
     core.check_time(started)
   end
-  return core.save(position, notes)
+  return core.save(subject, notes)
 end
 
 --- Text that a C program saved has no notes.
@@ -277,7 +276,7 @@ end
 
 ---@param text string
 ---@param ... nimber.Game
----@return nimber.Position
+---@return nimber.Position|nimber.Match
 function saving.load(text, ...)
   local started, entries, offered = core.now(), core.saved_games(text), table.pack(...)
   local given = setmetatable({ queues = {}, is_taken = {} }, Given)

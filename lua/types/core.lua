@@ -193,7 +193,7 @@ function Position:search(limits) end
 ---@field search_methods table<string, function>
 ---@field limits fun(limits?: nimber.Limits)
 ---@field processors fun(): integer
----@field type fun(value: any): ("game"|"position"|"move"|"search"|"error")?
+---@field type fun(value: any): ("game"|"position"|"move"|"match"|"search"|"error")?
 ---@field format fun(state: any): string
 ---@field encode fun(state: any): string
 ---@field decode fun(bytes: string): any

@@ -31,15 +31,15 @@ function Position:save() end
 ---@class nimber
 local nimber = {}
 
---- The position that `save` wrote. The games that you wrote in Lua must follow the text.
+--- The position or the match that `save` wrote. Games that you wrote in Lua must follow the text.
 ---@param text string
 ---@param ... nimber.Game
----@return nimber.Position
+---@return nimber.Position|nimber.Match
 function nimber.load(text, ...) end
 
 ---@class nimber.core
 ---@field thinker_methods table<string, function>
----@field save fun(position: nimber.Position, notes: string[]): string
+---@field save fun(subject: nimber.Position|nimber.Match, notes: string[]): string
 ---@field saved_games fun(text: string): [string, integer, string][]
 ---@field signature fun(game: nimber.Game): integer
----@field load fun(text: string, games: nimber.Game[]): nimber.Position
+---@field load fun(text: string, games: nimber.Game[]): nimber.Position|nimber.Match

@@ -1,8 +1,9 @@
-/* p:choose, p:think and the thinker's methods. */
+/* `choose` and `think`, of a position or a match, and the thinker's methods. */
 #include "nimber/opponent.h"
 
 #include "binding/arguments.h"
 #include "binding/limits.h"
+#include "binding/methods/match.h"
 #include "binding/methods/moves.h"
 #include "binding/methods/queries.h"
 #include "binding/position.h"
@@ -46,7 +47,8 @@ static nimber_opponent take_opponent(lua_State *L) {
 }
 
 typedef struct request {
-    const nimber_position *position;
+    const nimber_position *position; /* or else: */
+    const nimber_match *match;
     nimber_opponent opponent;
     nimber_limits limits; /* of a new thinker */
     thinking *self;
@@ -58,7 +60,9 @@ typedef struct request {
 
 static nimber_status choose_job(void *data, const nimber_limits *limits) {
     request *asked = data;
-    NB_TRY(nimber_choose(asked->position, &asked->opponent, limits, &asked->decision));
+    NB_TRY(asked->match
+               ? nimber_match_choose(asked->match, &asked->opponent, limits, &asked->decision)
+               : nimber_choose(asked->position, &asked->opponent, limits, &asked->decision));
     *asked->moves = asked->decision.moves;
     return NIMBER_OK;
 }
@@ -66,8 +70,10 @@ static nimber_status choose_job(void *data, const nimber_limits *limits) {
 static nimber_status think_job(void *data, const nimber_limits *unused) {
     (void)unused;
     request *asked = data;
-    return nimber_thinker_new(asked->position, &asked->opponent, &asked->limits,
-                              &asked->self->thinker);
+    nimber_thinker **thinker = &asked->self->thinker;
+    if (asked->match)
+        return nimber_match_think(asked->match, &asked->opponent, &asked->limits, thinker);
+    return nimber_thinker_new(asked->position, &asked->opponent, &asked->limits, thinker);
 }
 
 static nimber_status move_job(void *data, const nimber_limits *unused) {
@@ -107,25 +113,33 @@ static int push_decision(lua_State *L, int limits_index, nb_lua_job job, request
     return 2;
 }
 
-/* p:choose([options]) */
-static int choose(lua_State *L) {
-    request asked = {.position = nb_lua_check_position(L, SELF)};
+/* Leaves a position of the same games at SELF. */
+static request take_request(lua_State *L) {
+    request asked = {.match = nb_lua_to_match(L, SELF)};
+    if (!asked.match) asked.position = nb_lua_check_position(L, SELF);
     asked.opponent = take_opponent(L);
+    if (asked.match) nb_lua_set_match_aside(L);
+    return asked;
+}
+
+/* choose([options]) */
+static int choose(lua_State *L) {
+    request asked = take_request(L);
     return push_decision(L, OPTIONS, choose_job, &asked);
 }
 
-/* p:think([options]) */
+/* think([options]) */
 static int think(lua_State *L) {
-    const nimber_position *position = nb_lua_check_position(L, SELF);
-    nimber_opponent opponent = take_opponent(L);
+    request asked = take_request(L);
     thinking *self = lua_newuserdatauv(L, sizeof *self, LIMITS);
     *self = (thinking){0};
     luaL_setmetatable(L, THINKER_TYPE);
     lua_pushvalue(L, SELF);
     lua_setiuservalue(L, -2, POSITION);
-    nimber_limits limits = nb_lua_push_limits(L, OPTIONS);
+    asked.self = self;
+    asked.limits = nb_lua_push_limits(L, OPTIONS);
     lua_setiuservalue(L, -2, LIMITS);
-    nb_lua_run(L, 0, think_job, &(request){position, opponent, limits, self});
+    nb_lua_run(L, 0, think_job, &asked);
     return 1;
 }
 
@@ -172,9 +186,12 @@ int nb_open_opponent(lua_State *L) {
         {"__close", close_thinker}, {"__gc", close_thinker}, {NULL, NULL}};
     static const luaL_Reg methods[] = {
         {"step", step}, {"move", move}, {"close", close_thinker}, {NULL, NULL}};
+    static const luaL_Reg questions[] = {{"choose", choose}, {"think", think}, {NULL, NULL}};
     nb_lua_new_type(L, THINKER_TYPE, metamethods);
     nb_lua_set_methods(L, "thinker_methods", methods, NULL);
     lua_getfield(L, 1, "position_methods");
-    luaL_setfuncs(L, (luaL_Reg[]){{"choose", choose}, {"think", think}, {NULL, NULL}}, 0);
+    luaL_setfuncs(L, questions, 0);
+    lua_getfield(L, 1, "match_methods");
+    luaL_setfuncs(L, questions, 0);
     return 0;
 }

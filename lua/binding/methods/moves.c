@@ -98,27 +98,37 @@ static nimber_status play_job(void *data, const nimber_limits *limits) {
     return nimber_play(request->position, &request->choice, limits, request->after);
 }
 
-/* p:play(label [, part] [, limits]) or p:play(move [, limits]). No label holds a position, so a
-   table with one in `to` is a move. */
-static int play(lua_State *L) {
-    enum { SELF = 1, LABEL, PART, LIMITS };
-    play_request request = {.position = nb_lua_check_position(L, SELF)};
+/* No label holds a position, so a table with one in `to` is a move. */
+nimber_move nb_lua_take_move(lua_State *L) {
+    enum { LABEL = 2, PART, LIMITS = NB_LIMITS_OF_PLAY };
+    nimber_move move = {0};
     lua_settop(L, LIMITS);
     if (lua_istable(L, PART) && lua_isnil(L, LIMITS)) lua_insert(L, PART);
     if (lua_istable(L, LABEL) && nb_lua_field(L, LABEL, "to") == LUA_TUSERDATA)
-        request.choice.to = nb_lua_to_position(L, -1);
-    if (request.choice.to) {
+        move.to = nb_lua_to_position(L, -1);
+    if (move.to) {
+        if (nb_lua_field(L, LABEL, "points") == LUA_TNUMBER) move.points = lua_tointeger(L, -1);
+        nb_lua_field(L, LABEL, "again");
+        move.again = lua_toboolean(L, -1);
         nb_lua_field(L, LABEL, "part");
         lua_replace(L, PART);
         nb_lua_field(L, LABEL, "label");
         lua_replace(L, LABEL);
     }
     if (lua_isnil(L, LABEL)) nb_lua_refuse(L, LABEL, "the move to play", "a label or a move");
-    request.choice.label = nb_lua_push_encoded(L, LABEL, "the label");
-    request.choice.part =
+    move.label = nb_lua_push_encoded(L, LABEL, "the label");
+    move.part =
         lua_isnil(L, PART) ? NIMBER_ANY_PART : (size_t)nb_lua_check_integer(L, PART, "part", 1) - 1;
-    request.after = nb_lua_push_empty_position(L, SELF);
-    nb_lua_run(L, LIMITS, play_job, &request);
+    return move;
+}
+
+/* p:play(label [, part] [, limits]) or p:play(move [, limits]) */
+static int play(lua_State *L) {
+    play_request request = {.position = nb_lua_check_position(L, 1)};
+    nimber_move move = nb_lua_take_move(L);
+    request.choice = (nimber_choice){move.label, move.part, move.to};
+    request.after = nb_lua_push_empty_position(L, 1);
+    nb_lua_run(L, NB_LIMITS_OF_PLAY, play_job, &request);
     return 1;
 }
 

@@ -75,7 +75,7 @@ local function summarise(all, owner)
 end
 
 ---@param all nimber.help.Topic[]
----@param kind string "game", "position" or "search"
+---@param kind string "game", "position", "match" or "search"
 ---@param game? nimber.Game
 ---@return string
 local function describe_object(all, kind, game)
@@ -110,7 +110,7 @@ return function(nimber, ...)
   if subject == nimber.games then return tostring(require "nimber.workbench.help.list"()) end
   if subject == "position" then return describe_object(all, "position") end
   if kind == "position" then return describe_object(all, kind, subject.game) end
-  if kind == "game" or kind == "search" then
+  if kind == "game" or kind == "match" or kind == "search" then
     return describe_object(all, kind, kind == "game" and subject or nil)
   end
   local texts = {}

@@ -17,6 +17,7 @@ local topics = { classes = classes }
 local CLASSES = {
   { prefix = "game:", class = "nimber.Game", members = core.game_methods },
   { prefix = "position:", class = "nimber.Position", members = core.position_methods },
+  { prefix = "match:", class = "nimber.Match", members = core.match_methods },
   { prefix = "search:", class = "nimber.Search", members = core.search_methods },
 }
 

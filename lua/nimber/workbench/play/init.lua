@@ -27,7 +27,7 @@ local function say(format, ...)
   io.stdout:write(core.printable(format:format(...)), "\n")
 end
 
----@param match nimber.Match
+---@param match nimber.Contest
 local function show(match)
   local picture = core.printable(tostring(match.turn.position))
   io.stdout:write("\n", colour.paint(picture, "bold", colour.is_wanted(io.stdout)), "\n")
@@ -35,7 +35,7 @@ local function show(match)
   if points then say("%s", points) end
 end
 
----@type table<string, fun(match: nimber.Match, moves: nimber.Move[]?)>
+---@type table<string, fun(match: nimber.Contest, moves: nimber.Move[]?)>
 local COMMANDS = {}
 
 function COMMANDS.help()
@@ -74,7 +74,7 @@ end
 
 COMMANDS["?"], COMMANDS.q, COMMANDS.exit = COMMANDS.help, COMMANDS.quit, COMMANDS.quit
 
----@param match nimber.Match
+---@param match nimber.Contest
 ---@param text string
 ---@param moves nimber.Move[]?
 local function obey(match, text, moves)
@@ -88,7 +88,7 @@ local function obey(match, text, moves)
 end
 
 --- Reads lines until one changes the turn. A hint that reaches a limit does not end the game.
----@param match nimber.Match
+---@param match nimber.Contest
 ---@param moves nimber.Move[]?
 local function take_your_turn(match, moves)
   local turn = match.turn
@@ -106,7 +106,7 @@ local function take_your_turn(match, moves)
   if match.turn.before == turn and match.turn.is_yours then say "You keep the turn." end
 end
 
----@param match nimber.Match
+---@param match nimber.Contest
 local function take_engines_turn(match)
   io.stdout:flush()
   local move = match:choose(match.strength)
@@ -114,7 +114,7 @@ local function take_engines_turn(match)
   match:make(move)
 end
 
----@param match nimber.Match
+---@param match nimber.Contest
 ---@return nimber.Outcome?
 local function run(match)
   say "Type a move, or help."

@@ -24,7 +24,7 @@ local GUESS = "Try %s. That is a guess: it was not proved in the time."
 ---@field points table<boolean, integer> yours at true, and the engine's at false
 ---@field before? nimber.Turn
 
----@class nimber.Match
+---@class nimber.Contest
 ---@field turn nimber.Turn
 ---@field limits? nimber.Limits
 ---@field strength? number
@@ -36,7 +36,7 @@ Match.__index = Match
 ---@param position nimber.Position
 ---@param options { second: boolean?, strength: number?, seed: integer? }
 ---@param limits? nimber.Limits
----@return nimber.Match
+---@return nimber.Contest
 function Match.new(position, options, limits)
   local points = { [true] = 0, [false] = 0 }
   local turn = { position = position, is_yours = not options.second, points = points }
