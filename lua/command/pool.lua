@@ -6,7 +6,7 @@ local unknown_name = require "nimber.command.names"
 
 local pool = {}
 
-local FLAGS = { "copies", "exact", "allow", "result" }
+local FLAGS = { "copies", "exact", "own", "allow", "result" }
 
 -- It runs as a Lua file would, so --sandbox confines the expressions. Equal arguments share a game.
 local TEMPLATE = [[
@@ -15,7 +15,7 @@ local latest, game
 return function(items, target)
   local name = nimber.format { items, target or false }
   if name ~= latest then
-    local rules = { items = items, target = target, copies = %s, exact = %s }
+    local rules = { items = items, target = target, copies = %s, exact = %s, own = %s }
     rules.allow, rules.result, rules.id, rules.version = allow, result, "pool " .. name .. %q, 1
     latest, game = name, nimber.pool(rules)
   end
@@ -26,10 +26,37 @@ end]]
 function pool.configure(parser)
   parser:option("--copies", "For GAME pool: copies of each item, or 'unlimited'."):argname "N"
   parser:flag("--exact", "For GAME pool: the total may not pass the target.")
-  local help = "For GAME pool: a Lua expression in total and picks, true if a pick may end there."
+  parser:flag("--own", "For GAME pool: each player has all the items to themselves.")
+  local help =
+    "For GAME pool: a Lua expression in total, picks, pick and last, true if it is legal."
   parser:option("--allow", help):argname "EXPR"
   help = "For GAME pool: the same, giving 'win', 'loss' or 'draw' for the player to move, or nil."
   parser:option("--result", help):argname "EXPR"
+end
+
+---Whether the expression reads the variable, rather than a field or a string of that name.
+---@param expression string
+---@param name string
+---@return boolean
+local function reads(expression, name)
+  local all_but_it = setmetatable({}, {
+    __index = function(_, key)
+      return key ~= name or nil
+    end,
+  })
+  return unknown_name(expression, {}, all_but_it) ~= nil
+end
+
+---A function costs for the parameters that it declares, so this has only those that it needs. To
+---`result`, `pick` and `last` are both the pick that was just made.
+---@param flag string
+---@param expression string
+---@return string source
+local function function_head(flag, expression)
+  local reads_pick, reads_last = reads(expression, "pick"), reads(expression, "last")
+  if not reads_pick and not reads_last then return "function(total, picks)" end
+  if flag == "result" then return "function(total, picks, last) local pick = last;" end
+  return reads_last and "function(total, picks, pick, last)" or "function(total, picks, pick)"
 end
 
 ---@param flag string
@@ -43,9 +70,9 @@ local function rule_source(flag, expression)
     status.wrong_usage("--%s takes a Lua expression, not '%s': %s", flag, expression, reason)
   end
   local globals = setmetatable({ nimber = true }, { __index = _G })
-  problem = unknown_name(expression, { "total", "picks" }, globals)
+  problem = unknown_name(expression, { "total", "picks", "pick", "last" }, globals)
   if problem then status.wrong_usage("cannot read --%s: %s", flag, problem) end
-  return ("function(total, picks) return (%s\n) end"):format(expression)
+  return ("%s return (%s\n) end"):format(function_head(flag, expression), expression)
 end
 
 ---@param word string?
@@ -80,8 +107,9 @@ function pool.open(options, is_file)
     options.allow or "",
     options.result or ""
   )
+  if options.own then about = about .. " own" end
   local allow, result = rule_source("allow", options.allow), rule_source("result", options.result)
-  local text = TEMPLATE:format(allow, result, copies, exact, about)
+  local text = TEMPLATE:format(allow, result, copies, exact, options.own, about)
   local start_of = script.call(script.load("pool", options, text))
   return function(items, target)
     if items == nil or target == nil and not (options.allow or options.result) then

@@ -1,7 +1,7 @@
 # libnimber is the core. libnimber-lua is the core, the Lua module and nimber_script_open.
 
 # Raise it with any change to the installed headers that a compiled program would notice.
-ABI_VERSION := 0.2
+ABI_VERSION := 0.3
 
 ifeq ($(SYSTEM),Darwin)
 shared_link = $1.dylib

@@ -29,6 +29,23 @@ for _, variant in ipairs(VARIANTS) do
   faster_by("32 items, " .. variant[1], solve("items = 32, " .. variant[2]), 10)
 end
 
+local GCD = "local a, b = pick, last or 1; while b > 0 do a, b = b, a % b end; return a == 1"
+local ALL_FOUR = "return (total + picks * pick + (last or 0)) % 7 ~= 0"
+local NO_NEIGHBOUR = "return not last or math.abs(pick - last) ~= 1"
+local function allowing(body)
+  return ("allow = function(total, picks, pick, last) %s end"):format(body)
+end
+for _, variant in ipairs {
+  { "28 items, no neighbour of the last", "items = 28, target = 284, " .. allowing(NO_NEIGHBOUR) },
+  { "28 items, coprime to the last", "items = 28, target = 284, " .. allowing(GCD) },
+  { "26 items, all four parameters", "items = 26, target = 245, " .. allowing(ALL_FOUR) },
+  { "own pools of 1..16, target 190", "items = 16, target = 190, own = true" },
+} do
+  local run = solve(variant[2])
+  faster_by(variant[1], run, 5)
+  bench.at_most(variant[1] .. ": memory", run.peak_bytes / bench.GiB, 2, "GiB")
+end
+
 faster_by("1..10, four copies, target 150", solve "items = 10, copies = 4, target = 150", 150)
 
 local SHORT_GAMES = { { 40, 200, 2 }, { 45, 240, 2 }, { 50, 250, 2 }, { 40, 300 }, { 60, 275 } }

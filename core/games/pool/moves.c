@@ -13,11 +13,10 @@ size_t nb_pool_kinds_allowed(const nb_tally *tally) {
 nimber_status nb_pool_may_pick(const nb_tally *tally, size_t kind, nimber_call *call,
                                bool *is_legal) {
     const nb_pool *pool = tally->pool;
-    *is_legal = nb_tally_left(tally, kind) > 0;
-    if (!*is_legal || !pool->spec.allow) return NIMBER_OK;
-    uint64_t total = nb_capped_sum(tally->total, nb_pool_kind(pool, kind).item);
+    *is_legal = nb_pool_is_movers(pool, kind, tally->taken) && nb_tally_left(tally, kind) > 0;
+    if (!*is_legal || !nb_spec_has_allow(&pool->spec)) return NIMBER_OK;
     NB_TRY(nimber_poll(call));
-    return nb_variant_allows(pool, total, tally->taken + 1, call, is_legal);
+    return nb_variant_allows(tally, nb_first_step(tally, kind), call, is_legal);
 }
 
 /* Returns true once no more are needed. */
@@ -33,7 +32,8 @@ nimber_status nb_pool_emit_picks(nb_tally *tally, bool (*wanted)(void *data, uin
     const nb_pool *pool = tally->pool;
     size_t allowed = nb_pool_kinds_allowed(tally), places = pool->order ? pool->count : allowed;
     for (size_t place = 0; place < places; place++) {
-        size_t kind = pool->order ? pool->order[place] : place;
+        size_t kind = place, bit = pool->owner_bit;
+        if (pool->order) kind = (size_t)pool->order[place >> bit] << bit | (place & bit);
         bool is_legal = false;
         if (kind < allowed) NB_TRY(nb_pool_may_pick(tally, kind, call, &is_legal));
         if (!is_legal || (wanted && !wanted(data, nb_pool_kind(pool, kind).item))) continue;
@@ -84,7 +84,7 @@ nimber_status nb_pool_moves_with_label(void *self, nimber_bytes key, nimber_byte
     if (!nb_read_integer(&label, &item)) return NIMBER_OK;
     nb_tally tally;
     NB_TRY(nb_tally_read(self, key, &tally));
-    size_t kind = nb_pool_find(self, item);
+    size_t kind = nb_pool_find(self, item, tally.taken);
     bool is_legal = false;
     nimber_status status = NIMBER_OK;
     if (kind < nb_pool_kinds_allowed(&tally))

@@ -7,7 +7,7 @@
 /* How many of the smallest kinds may be picked, as far as the target goes. */
 size_t nb_pool_kinds_allowed(const nb_tally *tally);
 
-/* For one of those kinds: whether any is left, and a variant allows the pick. */
+/* For one of those kinds: whether the mover has any left, and a variant allows the pick. */
 nimber_status nb_pool_may_pick(const nb_tally *tally, size_t kind, nimber_call *call,
                                bool *is_legal);
 

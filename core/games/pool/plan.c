@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "games/pool/sweep/grid.h"
 #include "games/pool/sweep/subsets.h"
 #include "games/pool/sweep/totals.h"
 #include "games/pool/variant.h"
@@ -14,6 +15,8 @@ enum {
        that of listing the picks, since that number is often too hopeful. */
     POSITION_WORK = 20,
     POSITION_BYTES = 16,
+    /* A call of a rule whose answers are not kept. */
+    CALL_WORK = 3,
     /* The fresh memory that the system supplies in a unit of work. */
     BYTES_PER_WORK = 1024,
     /* A sweep of a few milliseconds is taken unweighed. It answers for every pick at once, and
@@ -34,7 +37,8 @@ enum {
     BUCKETS = 256,
     MOST_COUNTED = 4096, /* kinds */
     MOST_SAMPLED = 512,  /* kinds, at each pick of a line but the first */
-    LONGEST_LINE = 64
+    LONGEST_LINE = 64,
+    RANDOM_LINES = 32
 };
 
 /* Cut-offs spare a search for the winner all but about this power of the positions. */
@@ -80,8 +84,10 @@ static double count_positions(const nb_pool_problem *problem, uint64_t horizon) 
 
 typedef struct line {
     size_t preferred; /* it picks the kind nearest to this one after which play goes on */
+    size_t seed;      /* if this is not 0, it picks any of those kinds by chance instead */
     size_t length, kinds[LONGEST_LINE];
     uint64_t sum;
+    double tree;   /* how many lines there would be, of all lengths, if all had these choices */
     bool is_short; /* early on, a pick could end the game, or there is little choice */
 } line;
 
@@ -96,21 +102,33 @@ static size_t scatter(size_t sample) {
 
 static nimber_status try_pick(const nb_pool_problem *problem, const line *played, size_t kind,
                               nb_standing *standing) {
+    const nb_tally *tally = problem->tally;
     nb_stock stock = nb_problem_stock(problem, kind);
     for (size_t i = 0; i < played->length; i++) stock.copies -= played->kinds[i] == kind;
     uint64_t sum = nb_capped_sum(played->sum, stock.item);
-    bool is_past = sum > problem->room || nb_capped_sum(problem->tally->total, sum) > INT64_MAX;
+    bool is_past = sum > problem->room || nb_capped_sum(tally->total, sum) > INT64_MAX;
+    if (!nb_pool_is_movers(tally->pool, kind, tally->taken + played->length)) stock.copies = 0;
     *standing = stock.copies == 0 ? NB_FORBIDDEN : is_past ? NB_AT_TARGET : NB_OPEN;
     if (*standing != NB_OPEN || !problem->has_rules) return NIMBER_OK;
     NB_TRY(nb_poll(problem->call->query));
-    return nb_standing_after(problem->tally, sum, played->length + 1, problem->call, standing);
+    size_t last = played->length > 0 ? played->kinds[played->length - 1] + 1 : tally->last;
+    nb_step step = {sum, played->length + 1, kind, last};
+    return nb_standing_after(tally, step, problem->call, standing);
+}
+
+/* Whether the kind takes the place of the one that was chosen from so many before it. */
+static bool is_preferred(line *played, size_t kind, size_t chosen, size_t before) {
+    if (played->seed == 0) return gap(kind, played->preferred) < gap(chosen, played->preferred);
+    played->seed = scatter(played->seed + kind) + 1;
+    return played->seed % (before + 1) == 0;
 }
 
 /* A pick that loses at once is no choice, and does not shorten the game. */
 static nimber_status follow(const nb_pool_problem *problem, line *played) {
     size_t few = problem->wants_values ? SHORT_GAME / 2 : SHORT_GAME;
-    while (played->length < LONGEST_LINE) {
-        size_t stride = played->length == 0 ? 1 : problem->kinds / MOST_SAMPLED + 1;
+    for (double lines = 1; played->length < LONGEST_LINE;) {
+        bool is_sampled = played->length > 0 || played->seed != 0;
+        size_t stride = is_sampled ? problem->kinds / MOST_SAMPLED + 1 : 1;
         size_t choices = 0, chosen = 0;
         bool could_end = false;
         for (size_t sample = 0; sample < problem->kinds / stride; sample++) {
@@ -119,14 +137,47 @@ static nimber_status follow(const nb_pool_problem *problem, line *played) {
             NB_TRY(try_pick(problem, played, kind, &standing));
             could_end |= standing != NB_OPEN && standing != NB_FORBIDDEN && standing != NB_WON;
             if (standing != NB_OPEN) continue;
-            if (choices == 0 || gap(kind, played->preferred) < gap(chosen, played->preferred))
-                chosen = kind;
+            if (choices == 0 || is_preferred(played, kind, chosen, choices / stride)) chosen = kind;
             choices += stride;
         }
-        if (played->length <= few) played->is_short |= could_end || choices <= played->length;
+        /* Where lines are counted, a lack of choice is already in the price. */
+        size_t little = nb_pool_sees_picks(problem->tally->pool) ? 0 : played->length;
+        if (played->length <= few) played->is_short |= could_end || choices <= little;
         if (choices == 0) break;
+        lines = fmin(lines * (double)choices, COUNTLESS);
+        played->tree += lines;
         played->kinds[played->length++] = chosen;
         played->sum += nb_pool_kind(problem->tally->pool, chosen).item;
+    }
+    return NIMBER_OK;
+}
+
+/* What some lines of play show of a game. */
+typedef struct survey {
+    bool is_done, is_short;
+    uint64_t horizon;
+    double tree;        /* about how many lines of play there are */
+    double sweep_bytes; /* the least that a sweep would need, if that is known not to fit; or 0 */
+} survey;
+
+/* Three lines, by the smallest, the middle and the largest items, show whether the game is short.
+   Rules that see the pick may leave far fewer lines than sets of items. Random lines count them, as
+   in Knuth's estimate of the size of a tree. */
+static nimber_status take_survey(const nb_pool_problem *problem, survey *seen) {
+    if (seen->is_done) return NIMBER_OK;
+    bool counts_lines = nb_pool_sees_picks(problem->tally->pool);
+    *seen = (survey){.is_done = true, .tree = counts_lines ? 1 : INFINITY};
+    for (size_t halves = 0; halves <= 2; halves++) {
+        line played = {.preferred = problem->kinds * halves / 2};
+        NB_TRY(follow(problem, &played));
+        seen->is_short |= played.is_short;
+        if (played.sum > seen->horizon) seen->horizon = played.sum;
+    }
+    for (size_t seed = 1; seed <= RANDOM_LINES && seen->tree < (double)UINT64_MAX; seed++) {
+        line played = {.seed = scatter(seed)};
+        NB_TRY(follow(problem, &played));
+        seen->tree += played.tree / RANDOM_LINES;
+        if (played.sum > seen->horizon) seen->horizon = played.sum;
     }
     return NIMBER_OK;
 }
@@ -136,24 +187,25 @@ static nimber_status follow(const nb_pool_problem *problem, line *played) {
 typedef struct search_price {
     double positions; /* at most */
     double likely;    /* after cut-offs */
-    bool is_short;    /* it may need far fewer still, and only trying will tell */
+    double work;
+    bool is_short; /* it may need far fewer still, and only trying will tell */
 } search_price;
 
-/* Three lines of play, by the smallest, the middle and the largest items, show whether the game is
-   short. Where no sweep has worked out how far the rules let play go, they show that too. */
-static nimber_status price_search(const nb_pool_problem *problem, const nb_sweep *sweep,
-                                  search_price *price) {
+/* Where no sweep has worked out how far the rules let play go, the survey shows that. */
+static search_price price_search(const nb_pool_problem *problem, const survey *seen,
+                                 const nb_sweep *sweep) {
+    const nb_pool *pool = problem->tally->pool;
     uint64_t horizon = sweep ? sweep->horizon : problem->has_rules ? 0 : problem->room;
-    price->is_short = false;
-    for (size_t halves = 0; halves <= 2; halves++) {
-        line played = {.preferred = problem->kinds * halves / 2};
-        NB_TRY(follow(problem, &played));
-        price->is_short |= played.is_short;
-        if (played.sum > horizon) horizon = played.sum;
-    }
-    price->positions = count_positions(problem, horizon);
-    price->likely = pow(price->positions, problem->wants_values ? 1 : CUT_OFF_POWER);
-    return NIMBER_OK;
+    double sets = count_positions(problem, horizon > seen->horizon ? horizon : seen->horizon);
+    /* Any item of a set may have come last, and the 2^n sets of n items hold n / 2 on average. */
+    double lasts = pool->keeps_last ? fmax(1, log2(sets) / 2) : 1;
+    search_price price = {.positions = fmin(sets * lasts, seen->tree), .is_short = seen->is_short};
+    price.likely = pow(price.positions, problem->wants_values ? 1 : CUT_OFF_POWER);
+    /* A proof needs the choices of only one player. */
+    if (!problem->wants_values) price.likely = fmin(price.likely, sqrt(seen->tree));
+    double calls = pool->spec.allow_pick ? (double)problem->kinds / 2 : 0;
+    price.work = price.likely * (POSITION_WORK + calls * CALL_WORK);
+    return price;
 }
 
 static double positions_left(const nb_query *query) {
@@ -185,10 +237,29 @@ static bool is_better(const nb_sweep *sweep, const nb_sweep *other, const nb_que
     return is_within == is_within_limit(other, query) ? work_of(sweep) < work_of(other) : is_within;
 }
 
+/* Just to plan a sweep for rules that see the pick may take millions of calls. So that is left out
+   if even the least that it could need is more than the search's work, or than the memory. */
+static nimber_status may_sweep_pay(const nb_pool_problem *problem, survey *seen, bool *may_pay) {
+    const nb_pool *pool = problem->tally->pool;
+    *may_pay = problem->supply.count > 0;
+    if (!*may_pay || !nb_pool_sees_picks(pool)) return NIMBER_OK;
+    NB_TRY(take_survey(problem, seen));
+    double chunks = ldexp(count_positions(problem, seen->horizon), -NB_CHUNK_ITEMS);
+    double work =
+        chunks * nb_planes_work(problem) + nb_grid_calls(problem, seen->horizon) * CALL_WORK;
+    /* The ring holds the fullest run of layers that is one largest item long. */
+    double largest = (double)nb_largest_item(&problem->supply);
+    double held = chunks * largest / ((double)seen->horizon + largest);
+    double bytes = held * (double)nb_planes_kept(problem) * sizeof(nb_chunk);
+    if (bytes > (double)nb_memory_left(pool->context)) seen->sweep_bytes = bytes;
+    *may_pay = seen->sweep_bytes == 0 &&
+               (work <= SMALL_WORK || work < price_search(problem, seen, NULL).work);
+    return NIMBER_OK;
+}
+
 /* Sets *best to the better sweep, if there is any. The caller frees it whatever the status. */
 static nimber_status plan_sweeps(const nb_pool_problem *problem, nb_sweep **best) {
     const nb_query *query = problem->call->query;
-    if (problem->supply.count == 0) return NIMBER_OK;
     NB_TRY(nb_plan_subsets(problem, best));
     if (is_small(*best, query) && problem->tally->pool->copies == 1) return NIMBER_OK;
     nb_sweep *other = NULL;
@@ -200,24 +271,26 @@ static nimber_status plan_sweeps(const nb_pool_problem *problem, nb_sweep **best
 }
 
 /* Sets *sweeps unless the search is the better method. */
-static nimber_status weigh(const nb_pool_problem *problem, nb_plan *plan, bool *sweeps) {
+static nimber_status weigh(const nb_pool_problem *problem, survey *seen, nb_plan *plan,
+                           bool *sweeps) {
     const nb_query *query = problem->call->query;
     const nb_sweep *sweep = plan->sweep;
     *sweeps = is_small(sweep, query);
     if (*sweeps) return NIMBER_OK;
-    search_price search;
-    NB_TRY(price_search(problem, sweep, &search));
+    NB_TRY(take_survey(problem, seen));
+    search_price search = price_search(problem, seen, sweep);
     double slots = fmax(SMALL_SEARCH, (double)nb_memory_left(query->context) / POSITION_BYTES);
     bool is_hopeless = !search.is_short && search.likely > slots;
     if (!fits(sweep)) {
-        double bytes =
-            fmin(search.positions * POSITION_BYTES, sweep ? nb_sweep_bytes(sweep) : INFINITY);
+        double bytes = search.positions * POSITION_BYTES;
+        double sweep_bytes = sweep ? nb_sweep_bytes(sweep) : seen->sweep_bytes;
+        if (sweep_bytes > 0) bytes = fmin(bytes, sweep_bytes);
         return is_hopeless ? nb_require_memory(query->context, bytes, "solving this pool")
                            : NIMBER_OK;
     }
     bool may_search_finish = search.is_short || search.positions <= positions_left(query);
-    bool is_search_better = search.likely * POSITION_WORK < work_of(sweep) ||
-                            (may_search_finish && !is_within_limit(sweep, query));
+    bool is_search_better =
+        search.work < work_of(sweep) || (may_search_finish && !is_within_limit(sweep, query));
     *sweeps = is_hopeless || !is_search_better;
     if (search.is_short) plan->head_start = (uint64_t)(work_of(sweep) / WORK_PER_HEAD_START);
     return NIMBER_OK;
@@ -227,9 +300,11 @@ nimber_status nb_pool_plan(const nb_pool_problem *problem, nb_plan *plan) {
     *plan = (nb_plan){0};
     /* Where nothing can run out, the search meets each total and number of picks just once. */
     if (problem->tally->pool->is_endless) return NIMBER_OK;
-    bool sweeps = false;
-    nimber_status status = plan_sweeps(problem, &plan->sweep);
-    if (status == NIMBER_OK) status = weigh(problem, plan, &sweeps);
+    survey seen = {0};
+    bool may_pay, sweeps = false;
+    NB_TRY(may_sweep_pay(problem, &seen, &may_pay));
+    nimber_status status = may_pay ? plan_sweeps(problem, &plan->sweep) : NIMBER_OK;
+    if (status == NIMBER_OK) status = weigh(problem, &seen, plan, &sweeps);
     if (status == NIMBER_OK && sweeps) return NIMBER_OK;
     nb_sweep_free(plan->sweep);
     *plan = (nb_plan){0};

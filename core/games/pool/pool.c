@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 size_t nb_pool_kinds_up_to(const nb_pool *pool, uint64_t most) {
-    if (!pool->kinds) return most < pool->count ? (size_t)most : pool->count;
-    size_t low = 0, high = pool->count;
+    size_t low = 0, high = pool->count >> pool->owner_bit;
+    if (!pool->kinds) return (size_t)nb_least(most, high) << pool->owner_bit;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
         if (pool->kinds[middle].item <= most)
@@ -13,16 +13,17 @@ size_t nb_pool_kinds_up_to(const nb_pool *pool, uint64_t most) {
         else
             high = middle;
     }
-    return low;
+    return low << pool->owner_bit;
 }
 
-size_t nb_pool_find(const nb_pool *pool, int64_t item) {
+size_t nb_pool_find(const nb_pool *pool, int64_t item, uint64_t taken) {
     size_t kinds = item > 0 ? nb_pool_kinds_up_to(pool, (uint64_t)item) : 0;
-    return kinds && nb_pool_kind(pool, kinds - 1).item == (uint64_t)item ? kinds - 1 : pool->count;
+    if (kinds == 0 || nb_pool_kind(pool, kinds - 1).item != (uint64_t)item) return pool->count;
+    return nb_pool_is_movers(pool, kinds - 1, taken) ? kinds - 1 : kinds - 2;
 }
 
 bool nb_pool_is_drawn(const nb_pool *pool) {
-    if (pool->exact || nb_pool_is_variant(pool)) return false;
+    if (pool->exact || nb_spec_has_rules(&pool->spec)) return false;
     uint64_t sum = 0;
     for (size_t kind = pool->count; kind-- > 0 && sum < pool->target;) {
         nb_stock next = nb_pool_kind(pool, kind);
@@ -31,11 +32,14 @@ bool nb_pool_is_drawn(const nb_pool *pool) {
     return sum < pool->target;
 }
 
-static nimber_status check_spec(nimber_context *context, const nimber_pool_spec *spec,
-                                bool is_variant) {
-    if (spec->target == 0 && is_variant && spec->exact)
+static nimber_status check_spec(nimber_context *context, const nimber_pool_spec *spec) {
+    bool has_rules = nb_spec_has_rules(spec);
+    if ((spec->allow && spec->allow_pick) || (spec->result && spec->result_after))
+        return nb_fail(context, NIMBER_ARGUMENT,
+                       "a pool takes allow or allow_pick, and result or result_after, not both");
+    if (spec->target == 0 && has_rules && spec->exact)
         return nb_fail(context, NIMBER_ARGUMENT, "an exact pool needs a target");
-    if (spec->target < (is_variant ? 0 : 1))
+    if (spec->target < (has_rules ? 0 : 1))
         return nb_fail(context, NIMBER_ARGUMENT, "a pool's target must be at least 1, not %" PRId64,
                        spec->target);
     if (spec->copies < 0)
@@ -71,7 +75,7 @@ static nimber_status order_kinds(nb_pool *pool, const nimber_pool_spec *spec) {
     bool *seen = nb_allocate_zeroed(pool->context, pool->count, sizeof *seen);
     if (!seen) return NIMBER_LIMIT;
     for (size_t i = 0, placed = 0; i < spec->count; i++) {
-        size_t kind = nb_pool_find(pool, spec->items[i]);
+        size_t kind = nb_pool_find(pool, spec->items[i], 0);
         if (!seen[kind]) pool->order[placed++] = (uint32_t)kind;
         seen[kind] = true;
     }
@@ -103,8 +107,7 @@ static nimber_status list_kinds(nb_pool *pool, const nimber_pool_spec *spec) {
 }
 
 nimber_status nb_pool_describe(nb_pool *pool, const nimber_pool_spec *spec) {
-    bool is_variant = spec->allow || spec->result;
-    NB_TRY(check_spec(pool->context, spec, is_variant));
+    NB_TRY(check_spec(pool->context, spec));
     pool->target = spec->target ? (uint64_t)spec->target : UINT64_MAX;
     pool->exact = spec->exact;
     pool->is_endless = spec->copies == NIMBER_POOL_UNLIMITED;
@@ -112,9 +115,14 @@ nimber_status nb_pool_describe(nb_pool *pool, const nimber_pool_spec *spec) {
     pool->copies = spec->copies ? (uint64_t)spec->copies : 1;
     pool->unit = 1;
     if (spec->items && spec->count) NB_TRY(list_kinds(pool, spec));
-    if (!is_variant) return NIMBER_OK;
     pool->spec = *spec;
     pool->spec.items = NULL;
+    /* Who owns an item makes no difference if it never runs out. */
+    pool->owner_bit = spec->own && !pool->is_endless;
+    pool->count <<= pool->owner_bit;
+    pool->is_variant = nb_spec_has_rules(spec) || pool->owner_bit;
+    pool->keeps_last = nb_pool_allows_by_last(pool) || spec->result_after;
+    if (!spec->allow && !spec->result) return NIMBER_OK;
     pool->answers = nb_memo_new(pool->context, NULL, false);
     return pool->answers ? NIMBER_OK : NIMBER_LIMIT;
 }

@@ -7,7 +7,8 @@
 #include "memo/memo.h"
 #include "nimber/pool.h"
 
-/* Equal items are one kind. Kinds are numbered in ascending order of their items. */
+/* Equal items are one kind. Kinds are numbered in ascending order of their items. Where each player
+   has a pool, every item makes two kinds: the first player's is even, and the second's odd. */
 typedef struct nb_stock {
     uint64_t item, copies;
 } nb_stock;
@@ -41,12 +42,16 @@ typedef struct nb_pool {
     uint64_t target; /* UINT64_MAX in a variant that has none */
     bool exact;
     bool is_endless;       /* every kind has unlimited copies */
-    nimber_pool_spec spec; /* of a variant, for its rules; the items are not kept */
-    nb_memo *answers;      /* of the variant's rules; null in a plain pool */
+    bool is_variant;       /* it has rules, or owners */
+    bool keeps_last;       /* a rule sees the last pick, so that is part of a position */
+    unsigned owner_bit;    /* 1 if kinds have owners, and else 0 */
+    nimber_pool_spec spec; /* for its rules; the items are not kept */
+    nb_memo *answers;      /* of `allow` and `result`; null if it has neither */
 
-    size_t count;    /* of kinds */
-    nb_stock *kinds; /* null for the items 1..count */
-    uint32_t *order; /* the kinds in the order of the moves; null for the items 1..count */
+    size_t count; /* of kinds */
+    /* Both arrays are of one player's kinds, and are null for the items 1, 2, 3 and so on. */
+    nb_stock *kinds;
+    uint32_t *order; /* the kinds in the order of the moves */
     size_t capacity; /* of both arrays */
     uint64_t copies; /* of the kind that has most */
     uint64_t unit;   /* the greatest common divisor of the items */
@@ -61,18 +66,46 @@ typedef struct nb_pool {
 } nb_pool;
 
 static inline bool nb_pool_is_variant(const nb_pool *pool) {
-    return pool->spec.allow || pool->spec.result;
+    return pool->is_variant;
+}
+
+static inline bool nb_spec_has_allow(const nimber_pool_spec *spec) {
+    return spec->allow || spec->allow_pick;
+}
+
+static inline bool nb_spec_has_result(const nimber_pool_spec *spec) {
+    return spec->result || spec->result_after;
+}
+
+static inline bool nb_spec_has_rules(const nimber_pool_spec *spec) {
+    return nb_spec_has_allow(spec) || nb_spec_has_result(spec);
+}
+
+/* Whether two picks that make the same total may fare differently. */
+static inline bool nb_pool_sees_picks(const nb_pool *pool) {
+    return pool->spec.allow_pick || pool->spec.result_after || pool->owner_bit;
+}
+
+/* Whether the last pick bears on which picks are legal. */
+static inline bool nb_pool_allows_by_last(const nb_pool *pool) {
+    return pool->spec.allow_pick && !pool->spec.ignores_last;
+}
+
+/* Whether the kind belongs to the player who moves after so many picks. */
+static inline bool nb_pool_is_movers(const nb_pool *pool, size_t kind, uint64_t taken) {
+    return ((kind ^ taken) & pool->owner_bit) == 0;
 }
 
 static inline nb_stock nb_pool_kind(const nb_pool *pool, size_t kind) {
+    kind >>= pool->owner_bit;
     return pool->kinds ? pool->kinds[kind] : (nb_stock){kind + 1, pool->copies};
 }
 
 /* How many kinds have an item of at most `most`. */
 size_t nb_pool_kinds_up_to(const nb_pool *pool, uint64_t most);
 
-/* The kind of an item, or pool->count if the pool has no such item. */
-size_t nb_pool_find(const nb_pool *pool, int64_t item);
+/* The kind of an item that is picked after so many others, or pool->count if there is none. */
+size_t nb_pool_find(const nb_pool *pool, int64_t item, uint64_t taken);
 
 /* Whether the pool can never reach a target that it must. */
 bool nb_pool_is_drawn(const nb_pool *pool);

@@ -20,6 +20,7 @@ static void list_supply(nb_pool_problem *problem) {
         if (stock.copies == 0) continue;
         picks = nb_capped_sum(picks, stock.copies);
         if (count == NB_MOST_KINDS || picks > NB_MOST_PICKS) return;
+        problem->pool_kinds[count] = (uint32_t)kind;
         problem->supply.kinds[count++] = stock;
     }
     problem->supply.count = count;
@@ -60,7 +61,10 @@ uint64_t nb_packed_item(const nb_pool_problem *problem, uint64_t item) {
 }
 
 uint64_t nb_value_after(const nb_pool_problem *problem, uint64_t item) {
+    const nb_tally *tally = problem->tally;
     for (size_t kind = 0; kind < problem->supply.count; kind++)
-        if (problem->supply.kinds[kind].item == item) return problem->values[kind];
+        if (problem->supply.kinds[kind].item == item &&
+            nb_pool_is_movers(tally->pool, problem->pool_kinds[kind], tally->taken))
+            return problem->values[kind];
     return NIMBER_OTHER_VALUE;
 }

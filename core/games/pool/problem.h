@@ -39,6 +39,8 @@ typedef struct nb_pool_problem {
     size_t kinds;     /* how many of the pool's smallest kinds may be picked */
     uint64_t reserve; /* or 0 */
     nb_supply supply; /* of those kinds; empty if they are more than a sweep takes */
+    uint32_t
+        pool_kinds[NB_MOST_KINDS]; /* the number that each kind of the supply has in the pool */
 
     /* The answer: the position after a pick of each kind of the supply. That is its Grundy value if
        this is 0 or was wanted, else NIMBER_DRAWN_VALUE, or NIMBER_OTHER_VALUE for a win. */

@@ -156,7 +156,8 @@ static bool read_value(const nb_pool *pool, const nimber_record *record, uint64_
     if (!nb_read_integer(&rest, &stored) || stored < 0) return false;
     *value = (uint64_t)stored;
     if (strcmp(record->topic, VALUE_TOPIC) == 0) return stored > 0 && *value <= pool->count;
-    if (stored > NIMBER_WIN || (stored == NIMBER_DRAW && !pool->spec.result)) return false;
+    if (stored > NIMBER_WIN || (stored == NIMBER_DRAW && !nb_spec_has_result(&pool->spec)))
+        return false;
     *value = of_outcome[stored];
     return true;
 }

@@ -25,23 +25,25 @@ static nb_stock stock_left(const nb_tally *tally, size_t kind) {
 static size_t end_of_run(const nb_tally *tally, size_t kind) {
     const nb_pool *pool = tally->pool;
     nb_stock last = stock_left(tally, kind);
-    for (size_t pick = 0; kind + 1 < pool->count;) {
-        nb_stock next = stock_left(tally, kind + 1);
+    for (size_t pick = 0, step = 1 + pool->owner_bit; kind + step < pool->count;) {
+        nb_stock next = stock_left(tally, kind + step);
         if (next.item != last.item + 1 || next.copies != last.copies) break;
-        kind++;
+        kind += step;
         /* The items 1..count may be millions, and are all alike up to the next that was picked. */
         while (pick < tally->count && tally->picks[pick].kind < kind) pick++;
         size_t picked = pick < tally->count ? tally->picks[pick].kind : pool->count;
-        if (!pool->kinds && picked > kind) kind = picked - 1;
+        if (!pool->kinds && picked > kind) kind += (picked - 1 - kind) / step * step;
         last.item = nb_pool_kind(pool, kind).item;
     }
     return kind;
 }
 
-/* Prints at most so many runs of the items that are left. Returns whether there are any. */
-static bool print_items(const nb_tally *tally, size_t most_runs, nimber_buffer *text) {
-    size_t runs = 0;
-    for (size_t kind = 0; kind < tally->pool->count; kind++) {
+/* Prints at most so many runs of the items that are left to the player of this turn. Returns
+   whether there are any. */
+static bool print_items(const nb_tally *tally, uint64_t turn, size_t most_runs,
+                        nimber_buffer *text) {
+    size_t runs = 0, bit = tally->pool->owner_bit;
+    for (size_t kind = turn & bit; kind < tally->pool->count; kind += 1 + bit) {
         nb_stock first = stock_left(tally, kind);
         if (first.copies == 0) continue;
         if (runs++ == most_runs) break;
@@ -60,11 +62,13 @@ static bool print_items(const nb_tally *tally, size_t most_runs, nimber_buffer *
 static void identify(void *self, nimber_buffer *text) {
     const nb_pool *pool = self;
     nimber_buffer_print(text, "pool");
-    print_items(&(nb_tally){.pool = pool}, SIZE_MAX, text);
+    print_items(&(nb_tally){.pool = pool}, 0, SIZE_MAX, text);
+    if (pool->spec.own) nimber_buffer_print(text, " each");
     nimber_buffer_print(text, " to %" PRIu64 "%s", pool->target, pool->exact ? " exactly" : "");
 }
 
-/* As in "target exactly 31, total 5, left 1..4x4 5x3 6x4". */
+/* As in "target exactly 31, total 5, left 1..4x4 5x3 6x4". With own pools and a last pick it is
+   "target 20, total 5, left 1..6 against 1..4 6, last 5", where the mover's items come first. */
 static nimber_status show(void *self, nimber_bytes key, nimber_call *call, nimber_buffer *text) {
     (void)call;
     const nb_pool *pool = self;
@@ -74,7 +78,13 @@ static nimber_status show(void *self, nimber_bytes key, nimber_call *call, nimbe
         nimber_buffer_print(text, "target %s%" PRIu64 ", ", pool->exact ? "exactly " : "",
                             pool->target);
     nimber_buffer_print(text, "total %" PRIu64 ", left", nb_tally_sum(&tally));
-    if (!print_items(&tally, SHOWN_RUNS, text)) nimber_buffer_print(text, " none");
+    for (uint64_t later = 0; later <= pool->owner_bit; later++) {
+        if (later) nimber_buffer_print(text, " against");
+        if (!print_items(&tally, tally.taken + later, SHOWN_RUNS, text))
+            nimber_buffer_print(text, " none");
+    }
+    if (tally.last > 0)
+        nimber_buffer_print(text, ", last %" PRIu64, nb_pool_kind(pool, tally.last - 1).item);
     nb_tally_free(&tally);
     return text->status;
 }
@@ -139,7 +149,7 @@ static nimber_rules variant_rules(const nb_pool *pool) {
     nimber_rules rules = pool_rules;
     rules.flags = pool->is_endless && pool->target == UINT64_MAX ? 0 : NIMBER_ALWAYS_ENDS;
     rules.identify = NULL;
-    if (pool->spec.result) {
+    if (nb_spec_has_result(&pool->spec)) {
         rules.result = nb_variant_result;
         rules.flags |= NIMBER_EITHER_CONVENTION | NIMBER_OUTCOME_SHORTCUTS;
     }
@@ -163,7 +173,9 @@ nimber_status nb_pool_new(nimber_context *context, const nimber_pool_spec *spec,
         return status;
     }
     nimber_rules rules = nb_pool_is_drawn(pool) ? drawn_rules : pool_rules;
-    if (nb_pool_is_variant(pool)) rules = variant_rules(pool);
+    if (nb_spec_has_rules(spec)) rules = variant_rules(pool);
+    if (spec->own)
+        rules.flags |= NIMBER_PARTISAN | NIMBER_EITHER_CONVENTION | NIMBER_OUTCOME_SHORTCUTS;
     if (spec->misere) rules.flags |= NIMBER_MISERE;
     nimber_game *made;
     status = nimber_game_new(context, &rules, pool, &made);

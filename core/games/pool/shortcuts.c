@@ -84,7 +84,8 @@ static bool recall(const inquiry *asked, nimber_bytes key, uint64_t *value) {
 
 static bool leads_to_value(void *data, uint64_t item) {
     inquiry *asked = data;
-    nimber_bytes after = nb_tally_after(&asked->tally, nb_pool_find(asked->pool, (int64_t)item));
+    size_t kind = nb_pool_find(asked->pool, (int64_t)item, asked->tally.taken);
+    nimber_bytes after = nb_tally_after(&asked->tally, kind);
     uint64_t value;
     return recall(asked, after, &value) && value == asked->question->value;
 }
@@ -130,8 +131,7 @@ static nimber_status find_final_pick(const inquiry *asked, bool *wins) {
         if (nb_tally_left(tally, kind) == 0) continue;
         nb_standing standing;
         NB_TRY(nb_poll(asked->call->query));
-        NB_TRY(nb_standing_after(tally, nb_pool_kind(asked->pool, kind).item, 1, asked->call,
-                                 &standing));
+        NB_TRY(nb_standing_after(tally, nb_first_step(tally, kind), asked->call, &standing));
         *wins = standing == NB_LOST || (standing == NB_AT_TARGET && !asked->question->misere);
     }
     if (*wins) *asked->value = NIMBER_OTHER_VALUE;

@@ -36,9 +36,11 @@ static inline uint64_t distance_after(const nb_tally *tally, uint64_t item) {
     return item < tally->distance ? tally->distance - item : 0;
 }
 
-/* For the position after a pick of `item`, or with 0 for the tally's own. */
-static inline key_writer begin_key(const nb_tally *tally, uint64_t item) {
+/* For the position after a pick of `item`, or with 0 for the tally's own. `last` is as a tally's.
+ */
+static inline key_writer begin_key(const nb_tally *tally, uint64_t item, size_t last) {
     uint8_t *at = tally->key;
+    if (tally->pool->keeps_last && last > 0) at = write_number(write_number(at, 0), last);
     if (nb_pool_is_variant(tally->pool))
         at = write_number(write_number(at, nb_capped_sum(tally->total, item)),
                           tally->taken + (item > 0));
@@ -66,7 +68,7 @@ static nimber_status begin_tally(const nb_pool *pool, size_t most_kinds, nb_tall
     tally->pool = pool;
     tally->distance = pool->target;
     tally->total = tally->taken = 0;
-    tally->count = tally->heap_size = 0;
+    tally->last = tally->count = tally->heap_size = 0;
     tally->picks = tally->few_picks;
     tally->key = tally->short_key;
     if (most_kinds > pool->count) most_kinds = pool->count;
@@ -88,6 +90,11 @@ nimber_status nb_tally_read(const nb_pool *pool, nimber_bytes key, nb_tally *tal
     if (nb_pool_is_variant(pool)) {
         tally->total = read_number(&at);
         tally->taken = read_number(&at);
+        if (tally->total == 0 && tally->taken > 0) {
+            tally->last = (size_t)tally->taken;
+            tally->total = read_number(&at);
+            tally->taken = read_number(&at);
+        }
         tally->distance = distance_after(tally, tally->total);
     } else {
         tally->distance = read_number(&at);
@@ -146,7 +153,7 @@ static inline nimber_bytes key_after(nb_tally *tally, size_t kind, bool merged) 
     const nb_pool *pool = tally->pool;
     uint64_t item = nb_pool_kind(pool, kind).item;
     uint64_t distance = distance_after(tally, item);
-    key_writer writer = begin_key(tally, item);
+    key_writer writer = begin_key(tally, item, kind + 1);
     bool placed = false;
     for (size_t i = 0; i < tally->count || !placed;) {
         nb_picks picks = {kind, 0};
@@ -179,7 +186,7 @@ static nimber_status reject_shape(nimber_call *call, const nb_pool *pool, nimber
     return status;
 }
 
-/* Fills `kinds` with the kind of each item in the state, in ascending order. */
+/* Fills `kinds` with the kind of each item in the state. */
 static nimber_status read_kinds(const nb_pool *pool, nimber_bytes state, nimber_call *call,
                                 nimber_buffer *kinds) {
     nimber_bytes rest = state;
@@ -188,15 +195,12 @@ static nimber_status read_kinds(const nb_pool *pool, nimber_bytes state, nimber_
         return reject_shape(call, pool, state);
     while (nimber_read(&rest, &token)) {
         if (token.type != NIMBER_INTEGER) return reject_shape(call, pool, state);
-        uint64_t kind = nb_pool_find(pool, token.number);
+        uint64_t kind = nb_pool_find(pool, token.number, NB_COUNT(uint64_t, *kinds));
         if (kind == pool->count)
             return nimber_fail(call, NIMBER_STATE, "%" PRId64 " is not in the pool", token.number);
         nimber_buffer_append(kinds, &kind, sizeof kind);
     }
-    NB_TRY(kinds->status);
-    if (kinds->size > 0)
-        qsort(kinds->data, NB_COUNT(uint64_t, *kinds), sizeof(uint64_t), nb_compare_amounts);
-    return NIMBER_OK;
+    return kinds->status;
 }
 
 static nimber_status count_picks(const uint64_t *kinds, size_t count, nimber_call *call,
@@ -221,13 +225,15 @@ static nimber_status count_picks(const uint64_t *kinds, size_t count, nimber_cal
     return NIMBER_OK;
 }
 
-static nimber_status key_of_kinds(const nb_pool *pool, const uint64_t *kinds, size_t count,
+static nimber_status key_of_kinds(const nb_pool *pool, uint64_t *kinds, size_t count,
                                   nimber_call *call, nimber_buffer *key) {
     nb_tally tally;
     NB_TRY(begin_tally(pool, count, &tally));
+    size_t last = count > 0 ? (size_t)kinds[count - 1] + 1 : 0;
+    if (count > 0) qsort(kinds, count, sizeof *kinds, nb_compare_amounts);
     nimber_status status = count_picks(kinds, count, call, &tally);
     if (status == NIMBER_OK) {
-        key_writer writer = begin_key(&tally, 0);
+        key_writer writer = begin_key(&tally, 0, last);
         for (size_t i = 0; i < tally.count; i++) write_picks(&writer, tally.picks[i]);
         nimber_bytes written = end_key(&writer);
         nimber_buffer_append(key, written.data, written.size);
@@ -249,6 +255,24 @@ nimber_status nb_pool_key_of_state(void *self, nimber_bytes state, nimber_call *
     return status;
 }
 
+/* How far the picks of one owner have been listed. */
+typedef struct hand {
+    size_t owner, place;
+    uint64_t listed; /* of the kind at that place */
+} hand;
+
+/* In ascending order, but for the last pick, which comes after the others. */
+static size_t next_kind(const nb_tally *tally, hand *held) {
+    for (; held->place < tally->count; held->place++, held->listed = 0) {
+        nb_picks picks = tally->picks[held->place];
+        if (nb_pool_is_movers(tally->pool, picks.kind, held->owner) &&
+            held->listed++ < picks.count - (picks.kind + 1 == tally->last))
+            return picks.kind;
+    }
+    NB_ASSERT(tally->last > 0);
+    return tally->last - 1;
+}
+
 void nb_pool_state_of_key(void *self, nimber_bytes key, nimber_buffer *state) {
     nb_tally tally;
     nimber_status status = nb_tally_read(self, key, &tally);
@@ -256,11 +280,17 @@ void nb_pool_state_of_key(void *self, nimber_bytes key, nimber_buffer *state) {
         state->status = status;
         return;
     }
-    size_t length = 0;
-    for (size_t i = 0; i < tally.count; i++) length += tally.picks[i].count;
-    nimber_write_array(state, length);
+    unsigned owner_bit = tally.pool->owner_bit;
+    uint64_t counts[2] = {0};
     for (size_t i = 0; i < tally.count; i++)
-        for (uint64_t copy = 0; copy < tally.picks[i].count; copy++)
-            nimber_write_integer(state, (int64_t)nb_pool_kind(self, tally.picks[i].kind).item);
+        counts[tally.picks[i].kind & owner_bit] += tally.picks[i].count;
+    /* A key that forgets picks may have too few of one player's to alternate with the other's. */
+    size_t length = (size_t)(owner_bit ? nb_least(2 * counts[0], 2 * counts[1] + 1) : counts[0]);
+    hand hands[2] = {{.owner = 0}, {.owner = 1}};
+    nimber_write_array(state, length);
+    for (size_t i = 0; i < length; i++) {
+        size_t kind = next_kind(&tally, &hands[i & owner_bit]);
+        nimber_write_integer(state, (int64_t)nb_pool_kind(self, kind).item);
+    }
     nb_tally_free(&tally);
 }

@@ -4,7 +4,10 @@
    target, or in a variant there are two: the total and the number of picks. In a pool of at most 64
    distinct items the rest is a bit mask of those taken, in whole bytes. In any other it is, for
    each kind that has been picked, the gap in kinds since the one before and, if the pool has
-   copies, how many were taken. */
+   copies, how many were taken.
+
+   Where the last pick is kept, two numbers come before all that: 0, and its kind plus 1. No picks
+   have the total 0, so such a key is never that of a position without a last pick. */
 #ifndef NB_POOL_TALLY_H
 #define NB_POOL_TALLY_H
 
@@ -21,6 +24,7 @@ typedef struct nb_tally {
     const nb_pool *pool;
     uint64_t distance;     /* to the target; 0 once it is reached or passed */
     uint64_t total, taken; /* only in a variant: the sum and the number of the picks */
+    size_t last;           /* the kind of the last pick plus 1; 0 if none is kept */
     nb_picks *picks;       /* in ascending order of kind */
     size_t count;
     uint8_t *key; /* room for the key of any option */

@@ -1,4 +1,5 @@
-/* Asking the rules of a variant. Each is asked once about a total and a number of picks. */
+/* Asking the rules of a variant. One that sees only the total and the number of picks is asked
+   once about each pair. The others have too many answers to keep. */
 #ifndef NB_POOL_VARIANT_H
 #define NB_POOL_VARIANT_H
 
@@ -16,13 +17,27 @@ typedef enum nb_standing {
     NB_STANDINGS
 } nb_standing;
 
-nimber_status nb_variant_allows(const nb_pool *pool, uint64_t total, uint64_t picks,
-                                nimber_call *call, bool *allowed);
+/* A pick in some line of play from a tally. The caller sees to it that the item is left, and that
+   it passes no exact target. */
+typedef struct nb_step {
+    uint64_t sum, picks; /* of the line, with this pick */
+    size_t kind;
+    size_t last; /* the pick before it, as in a tally */
+} nb_step;
 
-/* Of the position that so many more picks with this sum lead to. The last of them is the one that
-   may be forbidden, and the caller sees to it that they pass no exact target. */
-nimber_status nb_standing_after(const nb_tally *tally, uint64_t sum, uint64_t picks,
-                                nimber_call *call, nb_standing *standing);
+static inline nb_step nb_first_step(const nb_tally *tally, size_t kind) {
+    return (nb_step){nb_pool_kind(tally->pool, kind).item, 1, kind, tally->last};
+}
+
+/* Whether the kind is the mover's, and the rules allow the pick. */
+nimber_status nb_variant_allows(const nb_tally *tally, nb_step step, nimber_call *call,
+                                bool *allowed);
+
+/* Of the position that a pick leads to. The first takes it to be allowed. */
+nimber_status nb_standing_if_allowed(const nb_tally *tally, nb_step step, nimber_call *call,
+                                     nb_standing *standing);
+nimber_status nb_standing_after(const nb_tally *tally, nb_step step, nimber_call *call,
+                                nb_standing *standing);
 
 /* Whether `result` ends the game here. It never does in a plain pool. */
 nimber_status nb_variant_has_ended(const nb_tally *tally, nimber_call *call, bool *has_ended);

@@ -1,5 +1,7 @@
 /* Pools: players take items from a shared pool and add them to one total.
-   The state is the array of items taken so far, and a move's label is the item. */
+   The state is the array of items taken so far, and a move's label is the item. Its order counts
+   only with `own`, where the players' picks alternate, and where a rule sees the last pick, which
+   is then the final element. */
 #ifndef NIMBER_POOL_H
 #define NIMBER_POOL_H
 
@@ -29,6 +31,19 @@ typedef struct nimber_pool_spec {
     nimber_status (*result)(void *data, int64_t total, int64_t picks, nimber_call *call,
                             bool *ended, nimber_outcome *outcome);
     void *data; /* must last as long as the game */
+
+    /* Each may stand in the place of the rule above, to see the items too. Its answers are not
+       kept, so it may be asked again. `last` is 0 at the start. */
+
+    /* `last` is the pick before this one. */
+    nimber_status (*allow_pick)(void *data, int64_t total, int64_t picks, int64_t pick,
+                                int64_t last, nimber_call *call, bool *allowed);
+    /* `last` is the pick that was just made. */
+    nimber_status (*result_after)(void *data, int64_t total, int64_t picks, int64_t last,
+                                  nimber_call *call, bool *ended, nimber_outcome *outcome);
+    bool ignores_last; /* allow_pick always gets 0 for `last`, which saves much time and memory */
+
+    bool own; /* each player has all the items to themselves, so the game is partisan */
 } nimber_pool_spec;
 
 /* The game starts at the empty array. Moves come in the order in which items first appear in the

@@ -1,5 +1,7 @@
 #include "binding/checks/predicates.h"
 
+#include <string.h>
+
 #include "binding/checks/colon.h"
 #include "binding/checks/purity.h"
 #include "binding/errors.h"
@@ -16,6 +18,32 @@ typedef struct repetition {
 void nb_lua_admit_predicate(lua_State *L, int index, const char *name) {
     nb_lua_refuse_colon(L, index, name, 0);
     nb_lua_watch_chance(L, nb_lua_host_of(L));
+}
+
+/* The place, from 1, of the parameter that has this name; or 0. */
+static int place_of(const nb_parameters *all, const char *name) {
+    for (int i = 0; i < all->count; i++)
+        if (strcmp(name, all->names[i]) == 0) return i + 1;
+    return all->synonym && strcmp(name, all->synonym) == 0 ? all->count : 0;
+}
+
+int nb_lua_count_parameters(lua_State *L, int index, const char *name, const nb_parameters *all) {
+    lua_Debug rule;
+    lua_pushvalue(L, index);
+    lua_pushvalue(L, -1);
+    lua_getinfo(L, ">uS", &rule);
+    for (int place = 1; place <= rule.nparams; place++) {
+        const char *found = lua_getlocal(L, NULL, place);
+        if (!found || place_of(all, found) == 0 || place_of(all, found) == place) continue;
+        const char *order = all->names[0];
+        for (int i = 1; i < all->count; i++)
+            order = lua_pushfstring(L, "%s, %s", order, all->names[i]);
+        nb_lua_raise(L, NIMBER_ARGUMENT,
+                     "%s has '%s' as its parameter %d at %s:%d, but the order is function(%s)",
+                     name, found, place, rule.short_src, rule.linedefined, order);
+    }
+    lua_pop(L, 1);
+    return rule.isvararg || rule.nparams > all->count ? all->count : rule.nparams;
 }
 
 static void read_and_compare(lua_State *L, nb_lua_callback *callback) {

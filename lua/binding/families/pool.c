@@ -52,19 +52,34 @@ static void read_permission(lua_State *L, nb_lua_callback *callback) {
     *(bool *)callback->data = lua_toboolean(L, -1);
 }
 
-/* The game keeps `allow` as its `moves` rule. */
+/* The core keeps no answers of a function that sees the items, so one that is not pure would
+   contradict itself. It is asked again about the first picks of a game. */
+enum { SAMPLED_PICKS = 2 };
+
+/* The game keeps `allow` as its `moves` rule. An item of 0 is left out, so the function sees nil.
+ */
+static nimber_status ask_allow_pick(void *host, int64_t total, int64_t picks, int64_t pick,
+                                    int64_t last, nimber_call *call, bool *allowed) {
+    static const char *const places[] = {
+        "in the allow rule of %s, with total = %I and picks = %I",
+        "in the allow rule of %s, with total = %I, picks = %I and pick = %I",
+        "in the allow rule of %s, with total = %I, picks = %I, pick = %I and last = %I"};
+    int extras = (pick > 0) + (last > 0);
+    return nb_lua_call_predicate(&(nb_lua_callback){.host = host,
+                                                    .game = nimber_call_game(call),
+                                                    .rule = NB_RULE_MOVES,
+                                                    .pair = (int64_t[]){total, picks, pick, last},
+                                                    .extras = extras,
+                                                    .place = places[extras],
+                                                    .call = call,
+                                                    .read_result = read_permission,
+                                                    .data = allowed},
+                                 extras > 0 && picks <= SAMPLED_PICKS);
+}
+
 static nimber_status ask_allow(void *host, int64_t total, int64_t picks, nimber_call *call,
                                bool *allowed) {
-    return nb_lua_call_predicate(
-        &(nb_lua_callback){.host = host,
-                           .game = nimber_call_game(call),
-                           .rule = NB_RULE_MOVES,
-                           .pair = (int64_t[]){total, picks},
-                           .place = "in the allow rule of %s, with total = %I and picks = %I",
-                           .call = call,
-                           .read_result = read_permission,
-                           .data = allowed},
-        false);
+    return ask_allow_pick(host, total, picks, 0, 0, call, allowed);
 }
 
 typedef struct ending {
@@ -88,33 +103,65 @@ static void read_ending(lua_State *L, nb_lua_callback *callback) {
                  nb_lua_describe(L, -1));
 }
 
-static nimber_status ask_result(void *host, int64_t total, int64_t picks, nimber_call *call,
-                                bool *ended, nimber_outcome *outcome) {
-    return nb_lua_call_predicate(
-        &(nb_lua_callback){.host = host,
-                           .game = nimber_call_game(call),
-                           .rule = NB_RULE_RESULT,
-                           .pair = (int64_t[]){total, picks},
-                           .place = "in the result rule of %s, with total = %I and picks = %I",
-                           .call = call,
-                           .read_result = read_ending,
-                           .data = &(ending){ended, outcome}},
-        false);
+static nimber_status ask_result_after(void *host, int64_t total, int64_t picks, int64_t last,
+                                      nimber_call *call, bool *ended, nimber_outcome *outcome) {
+    static const char *const places[] = {
+        "in the result rule of %s, with total = %I and picks = %I",
+        "in the result rule of %s, with total = %I, picks = %I and last = %I"};
+    int extras = last > 0;
+    return nb_lua_call_predicate(&(nb_lua_callback){.host = host,
+                                                    .game = nimber_call_game(call),
+                                                    .rule = NB_RULE_RESULT,
+                                                    .pair = (int64_t[]){total, picks, last},
+                                                    .extras = extras,
+                                                    .place = places[extras],
+                                                    .call = call,
+                                                    .read_result = read_ending,
+                                                    .data = &(ending){ended, outcome}},
+                                 extras > 0 && picks <= SAMPLED_PICKS);
 }
 
-/* Moves a function of the definition into the game on top of the stack, if there is one. */
-static bool keep_rule(lua_State *L, const char *name, nb_lua_rule rule) {
-    bool is_given = nb_lua_optional_field(L, DEFINITION, name, LUA_TFUNCTION);
-    if (is_given) nb_lua_admit_predicate(L, -1, name);
+static nimber_status ask_result(void *host, int64_t total, int64_t picks, nimber_call *call,
+                                bool *ended, nimber_outcome *outcome) {
+    return ask_result_after(host, total, picks, 0, call, ended, outcome);
+}
+
+/* Moves a function of the definition into the game on top of the stack. Returns how many of the
+   parameters it declares, or -1 if there is no such function. */
+static int keep_rule(lua_State *L, const char *name, nb_lua_rule rule,
+                     const nb_parameters *parameters) {
+    int declared = -1;
+    if (nb_lua_optional_field(L, DEFINITION, name, LUA_TFUNCTION)) {
+        nb_lua_admit_predicate(L, -1, name);
+        declared = nb_lua_count_parameters(L, -1, name, parameters);
+    }
     lua_setiuservalue(L, -2, (int)rule);
-    return is_given;
+    return declared;
+}
+
+/* Returns whether there are any. */
+static bool keep_rules(lua_State *L, nimber_pool_spec *spec) {
+    static const nb_parameters of_allow = {4, {"total", "picks", "pick", "last"}, NULL};
+    static const nb_parameters of_result = {3, {"total", "picks", "last"}, "pick"};
+    int allow = keep_rule(L, "allow", NB_RULE_MOVES, &of_allow);
+    int result = keep_rule(L, "result", NB_RULE_RESULT, &of_result);
+    if (allow > 2)
+        spec->allow_pick = ask_allow_pick;
+    else if (allow >= 0)
+        spec->allow = ask_allow;
+    spec->ignores_last = allow == 3;
+    if (result > 2)
+        spec->result_after = ask_result_after;
+    else if (result >= 0)
+        spec->result = ask_result;
+    return allow >= 0 || result >= 0;
 }
 
 /* core.pool(definition) */
 static int new_pool(lua_State *L) {
     static const char *const fields[] = {"items",   "target", "copies", "exact",  "misere",
                                          "name",    "limits", "allow",  "result", "id",
-                                         "version", "fixed",  NULL};
+                                         "version", "fixed",  "own",    NULL};
     lua_settop(L, DEFINITION);
     nb_lua_check_fields(L, DEFINITION, "the pool", fields);
     nimber_pool_spec spec = {0};
@@ -122,12 +169,12 @@ static int new_pool(lua_State *L) {
     spec.copies = read_copies(L);
     spec.exact = nb_lua_flag(L, DEFINITION, "exact");
     spec.misere = nb_lua_flag(L, DEFINITION, "misere");
+    spec.own = nb_lua_flag(L, DEFINITION, "own");
     nb_lua_host *host = nb_lua_host_of(L);
     nimber_game **game = nb_lua_push_empty_game(L);
     spec.data = host;
-    if (keep_rule(L, "allow", NB_RULE_MOVES)) spec.allow = ask_allow;
-    if (keep_rule(L, "result", NB_RULE_RESULT)) spec.result = ask_result;
-    if (nb_lua_field(L, DEFINITION, "target") != LUA_TNIL || !(spec.allow || spec.result))
+    bool has_rules = keep_rules(L, &spec);
+    if (nb_lua_field(L, DEFINITION, "target") != LUA_TNIL || !has_rules)
         spec.target = nb_lua_check_integer(L, -1, "target", 1);
     lua_pop(L, 1);
     nb_lua_finish_game(L, nimber_pool_new(host->context, &spec, game), DEFINITION);

@@ -1,4 +1,4 @@
-/* The one source of every kernel: it defines solve_batch. The including file first defines
+/* The one source of solve_batch, for every kernel. The including file first defines
 
      LANES     the bytes in a vector: 16, 32 or 64
      TARGET    the attribute that enables its instructions

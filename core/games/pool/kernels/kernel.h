@@ -10,6 +10,7 @@
 #define NB_POOL_KERNELS_KERNEL_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "base/assert.h"
@@ -20,7 +21,8 @@ enum {
     NB_BLOCK_BYTES = 16,
     NB_MOST_HIGH_ITEMS = 63, /* those that choose the chunk */
     NB_MOST_LANES = 64,
-    NB_MOST_SOURCES = NB_MOST_LANES * (NB_MOST_HIGH_ITEMS + 1)
+    NB_MOST_SOURCES = NB_MOST_LANES * (NB_MOST_HIGH_ITEMS + 1),
+    NB_MOST_PLANES = NB_CHUNK_ITEMS + 256
 };
 
 typedef struct nb_chunk {
@@ -55,10 +57,40 @@ static inline void nb_batch_add(nb_batch *batch, nb_chunk *chunk, const nb_chunk
     batch->starts[batch->count] = (unsigned)(end - batch->sources);
 }
 
+/* What becomes of one pick in each position of a chunk. A low item is in none of them where it is
+   already taken. */
+typedef struct nb_pick_masks {
+    nb_chunk open;     /* play goes on after it */
+    nb_chunk finished; /* it ends the game in a marked position */
+    nb_chunk legal;
+} nb_pick_masks;
+
+/* One chunk of a pool whose rules see the pick. Picks are numbered: first the low items, and then
+   the high kinds. Where the last pick matters, the chunk has a plane of marks for each, and else
+   just one. A position is marked unless a pick that may follow its last one leads to a mark. */
+typedef struct nb_planes {
+    const nb_pick_masks *masks; /* by pick */
+    /* Where each pick is allowed, in a row of `picks` for each last one. Null for one plane. */
+    const nb_chunk *const *follows;
+    size_t picks;
+    const nb_chunk *barred; /* null, or by last pick: what must not be marked */
+    bool spares_stuck;      /* nor must a position without a legal pick */
+
+    size_t source_count; /* the high picks that are left, and the planes that they lead to */
+    uint16_t source_picks[NB_MOST_PLANES];
+    const nb_chunk *sources[NB_MOST_PLANES];
+
+    size_t count; /* the planes to solve: those of all the low items, and then any others */
+    uint16_t lasts[NB_MOST_PLANES];
+    nb_chunk *planes[NB_MOST_PLANES];
+} nb_planes;
+
 typedef struct nb_kernel {
     const char *name;
     unsigned lanes; /* the most chunks in a batch */
     void (*solve)(const nb_batch *batch);
+    /* Meanwhile it fetches the sources of the next chunk, unless that is null. */
+    void (*solve_planes)(const nb_planes *chunk, const nb_planes *next);
 } nb_kernel;
 
 extern const nb_kernel nb_portable_kernel;

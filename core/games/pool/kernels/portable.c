@@ -8,5 +8,6 @@
 #endif
 
 #include "games/pool/kernels/body.h"
+#include "games/pool/kernels/planes_body.h"
 
-const nb_kernel nb_portable_kernel = {"portable", LANES, solve_batch};
+const nb_kernel nb_portable_kernel = {"portable", LANES, solve_batch, solve_planes};

@@ -12,9 +12,10 @@
 #define STRIP 8
 #define LOOK_UP(table, indexes) ((vector)wasm_i8x16_swizzle((v128_t)(table), (v128_t)(indexes)))
 #include "games/pool/kernels/body.h"
+#include "games/pool/kernels/planes_body.h"
 
 const nb_kernel *nb_wasm_kernel(void) {
-    static const nb_kernel kernel = {"WebAssembly SIMD", LANES, solve_batch};
+    static const nb_kernel kernel = {"WebAssembly SIMD", LANES, solve_batch, solve_planes};
     return &kernel;
 }
 #else

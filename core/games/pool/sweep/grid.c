@@ -9,11 +9,13 @@ enum {
     MOST_CELLS = 1 << 22,
     /* What planning a sweep takes for a cell: itself, whether it is a sum, and its masks' number.
      */
-    CELL_BYTES = 6
+    CELL_BYTES = 6,
+    /* The same trade as that of MOST_CELLS, for the tables of rules that see the pick. */
+    MOST_TABLE_BYTES = 1 << 27
 };
 
 void nb_grid_free(nb_grid *grid) {
-    if (grid->cells) nimber_free(grid->context, grid->cells, nb_grid_size(grid));
+    if (grid->cells) nimber_free(grid->context, grid->cells, grid->bytes);
     grid->cells = NULL;
 }
 
@@ -68,11 +70,67 @@ static nimber_status ask_options(const nb_pool_problem *problem, size_t cell, bo
         if (!unasked[option]) continue;
         unasked[option] = false;
         nb_standing standing;
-        NB_TRY(nb_standing_after(problem->tally, after, picks, problem->call, &standing));
+        nb_step step = {.sum = after, .picks = picks, .kind = problem->pool_kinds[kind]};
+        NB_TRY(nb_standing_after(problem->tally, step, problem->call, &standing));
         grid->cells[option] = (uint8_t)standing;
         grid->has_draws |= standing == NB_DRAWN;
     }
     return nb_poll(problem->call->query);
+}
+
+/* Whether a pick of the kind may lead to the cell, and play go on. */
+static bool may_be_last(const nb_grid *grid, const nb_supply *supply, size_t kind, size_t cell) {
+    uint64_t item = supply->kinds[kind].item;
+    return item <= cell / grid->width && cell % grid->width > 0 &&
+           nb_grid_picks(grid, kind)[cell - item * grid->width - 1] == NB_OPEN;
+}
+
+/* Sets *allowed if any of the last picks that may lead to the cell allows this one. */
+static nimber_status ask_follows(const nb_pool_problem *problem, size_t cell, size_t kind,
+                                 nb_step step, const bool *is_last, nb_grid *grid, bool *allowed) {
+    for (size_t last = 0; last < grid->lasts; last++) {
+        if (!is_last[last] || (last == kind && problem->supply.kinds[kind].copies == 1)) continue;
+        bool follows;
+        step.last = (size_t)problem->pool_kinds[last] + 1;
+        NB_TRY(nb_variant_allows(problem->tally, step, problem->call, &follows));
+        nb_grid_follows(grid, last, kind)[cell] = follows;
+        *nb_grid_answers(grid, last, kind) |=
+            follows ? NB_SOMETIMES_ALLOWED : NB_SOMETIMES_FORBIDDEN;
+        *allowed |= follows;
+    }
+    return NIMBER_OK;
+}
+
+/* As ask_options, for rules that see the pick. */
+static nimber_status ask_picks(const nb_pool_problem *problem, size_t cell, const bool *is_sum,
+                               nb_grid *grid) {
+    const nb_supply *supply = &problem->supply;
+    const nb_tally *tally = problem->tally;
+    size_t total = cell / grid->width, picks = cell % grid->width + 1;
+    grid->horizon = total;
+    bool is_last[NB_MOST_KINDS];
+    for (size_t last = 0; last < grid->lasts; last++)
+        is_last[last] = may_be_last(grid, supply, last, cell);
+    for (size_t kind = 0; kind < supply->count && picks < grid->width; kind++) {
+        nb_step step = {total + supply->kinds[kind].item, picks, problem->pool_kinds[kind],
+                        tally->last};
+        if (step.sum >= grid->totals) break;
+        size_t option = (size_t)step.sum * grid->width + picks;
+        if (!is_sum[option] || !nb_pool_is_movers(tally->pool, step.kind, tally->taken + picks - 1))
+            continue;
+        bool allowed = false;
+        NB_TRY(nb_poll(problem->call->query));
+        NB_TRY(grid->lasts > 0 && cell > 0
+                   ? ask_follows(problem, cell, kind, step, is_last, grid, &allowed)
+                   : nb_variant_allows(tally, step, problem->call, &allowed));
+        if (!allowed) continue;
+        nb_standing standing;
+        NB_TRY(nb_standing_if_allowed(tally, step, problem->call, &standing));
+        nb_grid_picks(grid, kind)[cell] = (uint8_t)standing;
+        if (standing == NB_OPEN) grid->cells[option] = NB_OPEN;
+        grid->has_draws |= standing == NB_DRAWN;
+    }
+    return NIMBER_OK;
 }
 
 static nimber_status ask_rules(const nb_pool_problem *problem, nb_grid *grid) {
@@ -81,7 +139,9 @@ static nimber_status ask_rules(const nb_pool_problem *problem, nb_grid *grid) {
     nimber_status status = nb_grid_find_sums(grid, &problem->supply, problem->call->query, unasked);
     grid->cells[0] = NB_OPEN;
     for (size_t cell = 0; cell < nb_grid_size(grid) && status == NIMBER_OK; cell++)
-        if (grid->cells[cell] == NB_OPEN) status = ask_options(problem, cell, unasked, grid);
+        if (grid->cells[cell] == NB_OPEN)
+            status = grid->kinds > 0 ? ask_picks(problem, cell, unasked, grid)
+                                     : ask_options(problem, cell, unasked, grid);
     nimber_free(grid->context, unasked, nb_grid_size(grid) * sizeof *unasked);
     return status;
 }
@@ -94,15 +154,30 @@ static uint64_t largest_total(const nb_pool_problem *problem) {
     return nb_least(sum, nb_capped_sum(problem->room, overshoot));
 }
 
+/* Sums of so many items make about a third of the cells, and half the kinds may lead to each. */
+double nb_grid_calls(const nb_pool_problem *problem, uint64_t horizon) {
+    const nb_pool *pool = problem->tally->pool;
+    double kinds = (double)problem->supply.count;
+    double cells =
+        (double)horizon / (double)pool->unit * (double)longest_game(&problem->supply, horizon) / 3;
+    if (nb_pool_allows_by_last(pool)) return cells * kinds * kinds / 2;
+    return nb_spec_has_rules(&pool->spec) ? cells * kinds : 0;
+}
+
 nimber_status nb_grid_init(nb_grid *grid, const nb_pool_problem *problem) {
-    nimber_context *context = problem->tally->pool->context;
+    const nb_pool *pool = problem->tally->pool;
+    nimber_context *context = pool->context;
     uint64_t most = largest_total(problem);
     *grid = (nb_grid){.context = context, .width = 1, .step = problem->has_rules};
     if (problem->has_rules) grid->width += longest_game(&problem->supply, most);
-    if (most >= nb_least(MOST_CELLS, nb_memory_left(context) / CELL_BYTES) / grid->width)
-        return NIMBER_OK;
+    if (nb_pool_sees_picks(pool)) grid->kinds = problem->supply.count;
+    if (nb_pool_allows_by_last(pool)) grid->lasts = grid->kinds;
+    size_t tables = grid->kinds * (1 + grid->lasts);
+    uint64_t bytes = nb_least(MOST_TABLE_BYTES, nb_memory_left(context));
+    if (most >= nb_least(MOST_CELLS, bytes / (CELL_BYTES + tables)) / grid->width) return NIMBER_OK;
     grid->totals = (size_t)most + 1;
-    grid->cells = nb_allocate_zeroed(context, grid->totals, grid->width);
+    grid->bytes = (1 + tables) * nb_grid_size(grid) + grid->kinds * grid->lasts;
+    grid->cells = nb_allocate_zeroed(context, grid->bytes, 1);
     if (!grid->cells) return NIMBER_LIMIT;
     if (problem->has_rules) return ask_rules(problem, grid);
     grid->is_packing = most <= problem->room;

@@ -141,7 +141,7 @@ static bool end_pass(nb_sweep *sweep) {
     const subsets *all = (const subsets *)sweep;
     for (size_t kind = 0, rank = 0; kind < sweep->supply.count; kind++) {
         uint64_t item = sweep->supply.kinds[kind].item;
-        unsigned bit = nb_low_bit(sweep, item);
+        unsigned bit = nb_low_bit(sweep, kind);
         while (bit == 0 && all->items[rank] != item) rank++;
         if (nb_is_marked(nb_chunk_at(sweep, &sweep->layers[bit == 0], rank), bit))
             sweep->values[kind] = 0;

@@ -23,11 +23,14 @@ nimber_status nb_sweep_new(const nb_pool_problem *problem, const nb_sweep_order 
     made->context = pool->context;
     made->kernel = pool->kernel ? pool->kernel : nb_best_kernel();
     made->supply = problem->supply;
+    made->planes = 1;
     memset(made->low, 0xFF, sizeof made->low);
     for (size_t kind = 0; kind < made->supply.count; kind++) {
         nb_stock stock = made->supply.kinds[kind];
-        for (; stock.copies > 0 && made->low_count < NB_CHUNK_ITEMS; stock.copies--)
+        for (; stock.copies > 0 && made->low_count < NB_CHUNK_ITEMS; stock.copies--) {
+            made->low_kinds[made->low_count] = (uint8_t)kind;
             made->low[made->low_count++] = stock.item;
+        }
         if (stock.copies > 0) made->high.kinds[made->high.count++] = stock;
         made->values[kind] = NIMBER_OTHER_VALUE;
     }
@@ -55,22 +58,23 @@ void nb_place_layers(nb_sweep *sweep) {
     }
 }
 
-unsigned nb_low_bit(const nb_sweep *sweep, uint64_t item) {
+unsigned nb_low_bit(const nb_sweep *sweep, size_t kind) {
     for (size_t i = 0; i < sweep->low_count; i++)
-        if (sweep->low[i] == item) return 1U << i;
+        if (sweep->low_kinds[i] == kind) return 1U << i;
     return 0;
 }
 
 /* --- The ring --------------------------------------------------------------------------------- */
 
 static size_t alignment_of(const nb_sweep *sweep) {
-    return sweep->ring_size >= NB_LARGE_PAGE / sizeof(nb_chunk) ? NB_LARGE_PAGE : CACHE_LINE;
+    return sweep->ring_size >= NB_LARGE_PAGE / sizeof(nb_chunk) / sweep->planes ? NB_LARGE_PAGE
+                                                                                : CACHE_LINE;
 }
 
 /* The block is aligned at its start, and padded so that its end too lies in a whole page. */
 double nb_sweep_bytes(const nb_sweep *sweep) {
-    return (double)sweep->ring_size * sizeof(nb_chunk) + sweep->extra_bytes +
-           2 * (double)alignment_of(sweep);
+    return (double)sweep->ring_size * (double)sweep->planes * sizeof(nb_chunk) +
+           sweep->extra_bytes + 2 * (double)alignment_of(sweep);
 }
 
 static nimber_status allocate_ring(nb_sweep *sweep) {
@@ -121,6 +125,8 @@ static nimber_status begin_round(nb_sweep *sweep, nb_query *query) {
         sweep->layer = sweep->layer_count - 1;
     }
     while (sweep->round_end == end_of_layer(sweep)) sweep->layer--;
+    if (sweep->order->begin_layer && sweep->round_end == sweep->layers[sweep->layer].place)
+        NB_TRY(sweep->order->begin_layer(sweep, query));
     sweep->round_end = nb_least(sweep->round_end + sweep->round_size, end_of_layer(sweep));
     return NIMBER_OK;
 }

@@ -30,7 +30,9 @@ typedef struct nb_sweep_order {
     uint64_t (*solve_span)(const nb_sweep *sweep, uint64_t first, uint64_t end);
     /* Fills in the values that the pass has shown. Returns whether another pass is needed. */
     bool (*end_pass)(nb_sweep *sweep);
-    void (*release)(nb_sweep *sweep); /* may be null */
+    /* These may be null. */
+    void (*release)(nb_sweep *sweep);
+    nimber_status (*begin_layer)(nb_sweep *sweep, nb_query *query);
 } nb_sweep_order;
 
 typedef struct nb_layer {
@@ -45,7 +47,8 @@ struct nb_sweep {
     nb_supply supply, high;
     uint64_t low[NB_CHUNK_ITEMS]; /* any that are missing are UINT64_MAX, and never fit */
     size_t low_count;
-    uint64_t values[NB_MOST_KINDS]; /* as a problem's */
+    uint8_t low_kinds[NB_CHUNK_ITEMS]; /* in the supply; the high kinds are its last */
+    uint64_t values[NB_MOST_KINDS];    /* as a problem's */
 
     nb_layer *layers;
     size_t layer_count;
@@ -53,6 +56,7 @@ struct nb_sweep {
 
     /* The order sets these when it plans the sweep. */
     uint64_t ring_size, round_size; /* in chunks */
+    size_t planes;                  /* that the ring holds of each chunk; 1 unless it is set */
     double extra_bytes;             /* that it needs after the ring */
     double work;                    /* of a pass, in the query's unit */
     uint64_t horizon;               /* the largest sum of picks after which play can go on */
@@ -87,15 +91,16 @@ nimber_status nb_sweep_new(const nb_pool_problem *problem, const nb_sweep_order 
 /* Sets the layers' places and the number of chunks, once the layers have their sizes. */
 void nb_place_layers(nb_sweep *sweep);
 
+/* The first of its planes. */
 static inline nb_chunk *nb_chunk_at(const nb_sweep *sweep, const nb_layer *layer, uint64_t rank) {
     NB_ASSERT(rank < layer->size && layer->size <= sweep->ring_size);
     NB_ASSERT(layer->place + rank < sweep->round_end);
     NB_ASSERT(layer->place + rank + sweep->ring_size >= sweep->round_end);
     uint64_t slot = layer->slot + rank;
-    return &sweep->ring[slot < sweep->ring_size ? slot : slot - sweep->ring_size];
+    return &sweep->ring[(slot < sweep->ring_size ? slot : slot - sweep->ring_size) * sweep->planes];
 }
 
-/* The bit of the position that has only this item taken, or 0 if the item is not low. */
-unsigned nb_low_bit(const nb_sweep *sweep, uint64_t item);
+/* The bit of the position that has only one of this kind taken, or 0 if the kind is not low. */
+unsigned nb_low_bit(const nb_sweep *sweep, size_t kind);
 
 #endif

@@ -8,4 +8,9 @@
 /* As nb_plan_subsets. This asks a variant's rules all that the sweep needs to know. */
 nimber_status nb_plan_totals(const nb_pool_problem *problem, nb_sweep **sweep);
 
+/* For rules that see the pick, without asking them: the work to solve a chunk, and how many planes
+   the ring holds of each. */
+double nb_planes_work(const nb_pool_problem *problem);
+size_t nb_planes_kept(const nb_pool_problem *problem);
+
 #endif
