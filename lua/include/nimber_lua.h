@@ -28,6 +28,9 @@ typedef struct nimber_script_options {
        sandboxed script prints nothing. */
     void (*print)(void *data, const char *line, size_t size);
     void *print_data;
+    /* A folder from which the script may `require`, where "a.b" is a/b.lua or a/b/init.lua; may be
+       null. The modules run as the script does. Links inside the folder are not followed. */
+    const char *modules;
 } nimber_script_options;
 
 /* Run a script, which should return a game, a position, or a function that gives one of them.

@@ -2,9 +2,10 @@
 
 PACKAGES_FOR_test += git luajit luarocks python3
 
-build/obj/asan/tests/c/script_test.o: private EXTRA_FLAGS += -Ilua/include
-build/asan/tests/script_test: $(BINDING_OBJECTS_asan)
-build/asan/tests/script_test: private CORE_LIBS += $(LUA_LIBS) $(BINDING_LIBS)
+SCRIPT_TESTS := script_test script_modules_test
+$(SCRIPT_TESTS:%=build/obj/asan/tests/c/%.o): private EXTRA_FLAGS += -Ilua/include
+$(SCRIPT_TESTS:%=build/asan/tests/%): $(BINDING_OBJECTS_asan)
+$(SCRIPT_TESTS:%=build/asan/tests/%): private CORE_LIBS += $(LUA_LIBS) $(BINDING_LIBS)
 
 build/bench/frame_loop: examples/embedding/frame_loop.c build/lib/libnimber-lua.a
 	$(call step,CC) $(CC) $(FLAGS_release) -Ilua/include $(LDFLAGS) $^ $(LUA_LIBS) $(CORE_LIBS) \
@@ -15,7 +16,7 @@ build/bench/frame_loop: examples/embedding/frame_loop.c build/lib/libnimber-lua.
 $(eval $(call variant,cross,,build/cross/nimber.so))
 $(eval $(call test_programs,cross))
 CROSS_RESULTS := $(patsubst tests/c/%.c,build/results/cross/%.log,\
-                   $(filter-out tests/c/script_test.c,$(C_TESTS)))
+                   $(filter-out $(SCRIPT_TESTS:%=tests/c/%.c),$(C_TESTS)))
 
 build/results/cross/%.log: build/cross/tests/% FORCE
 	$(RUN_TEST) $(EMULATOR) $<

@@ -4,6 +4,7 @@
 
 #include "binding/errors.h"
 #include "binding/rules/callback.h"
+#include "binding/scripts/files.h"
 #include "binding/text/long_strings.h"
 #include "binding/version.h"
 
@@ -79,6 +80,16 @@ static int require_built_in(lua_State *L) {
     return 1;
 }
 
+/* Works as one of package.searchers does, on the folder that the host has named. */
+static int search_modules(lua_State *L) {
+    size_t size;
+    const char *name = luaL_checklstring(L, 1, &size);
+    if (nb_lua_load_module(L, nb_script_of(L)->modules, name, size, nb_guest_check) == 1) return 1;
+    lua_getfield(L, LUA_REGISTRYINDEX, NB_GUEST_GLOBALS);
+    lua_setupvalue(L, -3, 1);
+    return 2;
+}
+
 /* The libraries that reach outside the state are never opened, even for the module itself. */
 static void open_sandbox(lua_State *L, nimber_script *script) {
     static const luaL_Reg libraries[] = {
@@ -95,7 +106,8 @@ static void open_sandbox(lua_State *L, nimber_script *script) {
     lua_pushliteral(L, "nimber.sandbox");
     lua_call(L, 1, 1);
     lua_pushboolean(L, script->ignores_compile);
-    lua_call(L, 1, 1);
+    if (script->modules >= 0) lua_pushcfunction(L, search_modules);
+    lua_call(L, script->modules >= 0 ? 2 : 1, 1);
 
     nimber_context_set_fallbacks(
         script->context,
@@ -104,10 +116,23 @@ static void open_sandbox(lua_State *L, nimber_script *script) {
     lua_sethook(L, sandbox_hook, LUA_MASKCALL | LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
 }
 
+/* The folder comes after package.preload, which has nimber's own modules, and before the paths. */
+static void add_searcher(lua_State *L) {
+    lua_getglobal(L, LUA_LOADLIBNAME);
+    lua_getfield(L, -1, "searchers");
+    for (lua_Integer i = (lua_Integer)lua_rawlen(L, -1); i >= 2; i--) {
+        lua_rawgeti(L, -1, i);
+        lua_rawseti(L, -2, i + 1);
+    }
+    lua_pushcfunction(L, search_modules);
+    lua_rawseti(L, -2, 2);
+}
+
 static void open_trusted(lua_State *L, const nimber_script *script) {
     luaL_openlibs(L);
     if (script->options.print) lua_register(L, "print", print);
     luaL_requiref(L, "nimber", luaopen_nimber, 1);
+    if (script->modules >= 0) add_searcher(L);
     lua_pushglobaltable(L);
 }
 

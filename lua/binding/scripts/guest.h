@@ -19,6 +19,7 @@ struct nimber_script {
     nb_lua_host *host;
     nimber_script_options options;
     bool ignores_compile; /* the sandbox interprets rules with compile = true, and does not raise */
+    int modules;          /* the descriptor of that folder, or -1 */
     nb_script_result result; /* what it returned */
     nimber_buffer lent;      /* the games that the host has been given */
     unsigned refusals;       /* of memory, since the sandbox last read the clock */

@@ -1,10 +1,11 @@
 #include "binding/scripts/script.h"
 
-#include <errno.h>
+#include <unistd.h>
 
 #include "binding/errors.h"
 #include "binding/position.h"
 #include "binding/rules/callback.h"
+#include "binding/scripts/files.h"
 #include "binding/states.h"
 #include "binding/text/chunk.h"
 #include "binding/watch/watch.h"
@@ -13,8 +14,6 @@
    been given. Those live until the script is closed. */
 #define RESULT "nimber.result"
 #define LENT "nimber.lent"
-
-enum { PIECE_BYTES = 1024 };
 
 static void *data_of(lua_State *L) {
     return ((const nb_lua_callback *)lua_touserdata(L, 1))->data;
@@ -73,16 +72,17 @@ nimber_status nb_script_load(nimber_context *context, const char *name, const ch
     NB_REQUIRE(context, name);
     NB_REQUIRE(context, text);
     NB_REQUIRE(context, script);
-    if (size > NIMBER_MAX_SCRIPT_BYTES)
-        return nimber_report(context, NIMBER_LIMIT, NIMBER_LIMIT_SIZE,
-                             "%s is longer than the limit of %d bytes", name,
-                             NIMBER_MAX_SCRIPT_BYTES);
+    NB_TRY(nb_check_script_size(context, name, size));
     nimber_script *made = nimber_resize(context, NULL, 0, sizeof *made);
     if (!made) return NIMBER_LIMIT;
-    *made = (nimber_script){
-        .context = context, .ignores_compile = ignores_compile, .lent.context = context};
+    *made = (nimber_script){.context = context,
+                            .ignores_compile = ignores_compile,
+                            .modules = -1,
+                            .lent.context = context};
     if (options) made->options = *options;
-    nimber_status status = nb_guest_open(made);
+    const char *modules = made->options.modules;
+    nimber_status status = modules ? nb_open_modules(context, modules, &made->modules) : NIMBER_OK;
+    if (status == NIMBER_OK) status = nb_guest_open(made);
     if (status == NIMBER_OK)
         status = nb_lua_enter(made->host, run_source, &(source){name, text, size});
     if (status == NIMBER_OK)
@@ -98,30 +98,11 @@ nimber_status nimber_script_load(nimber_context *context, const char *name, cons
     return nb_script_load(context, name, text, size, options, false, script);
 }
 
-/* Stops a little past the limit, which leaves the refusal to nimber_script_load. */
-static nimber_status read_file(const char *path, nimber_buffer *text) {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return nimber_report(text->context, NIMBER_ARGUMENT, NIMBER_LIMIT_NONE,
-                             "cannot open %s: %s", path, strerror(errno));
-    char piece[PIECE_BYTES];
-    do {
-        nimber_buffer_append(text, piece, fread(piece, 1, sizeof piece, file));
-    } while (!feof(file) && !ferror(file) && text->status == NIMBER_OK &&
-             text->size <= NIMBER_MAX_SCRIPT_BYTES);
-    nimber_status status = text->status;
-    if (ferror(file))
-        status = nimber_report(text->context, NIMBER_ARGUMENT, NIMBER_LIMIT_NONE,
-                               "cannot read %s: %s", path, strerror(errno));
-    fclose(file);
-    return status;
-}
-
 nimber_status nimber_script_open(nimber_context *context, const char *path,
                                  const nimber_script_options *options, nimber_script **script) {
     NB_REQUIRE(context, path);
     nimber_buffer text = {.context = context};
-    nimber_status status = read_file(path, &text);
+    nimber_status status = nb_read_script(path, &text);
     if (status == NIMBER_OK)
         status = nimber_script_load(context, path, (char *)text.data, text.size, options, script);
     nimber_buffer_free(&text);
@@ -274,5 +255,6 @@ void nimber_script_close(nimber_script *script) {
         retire(NB_ITEMS(nimber_game *, script->lent)[i]);
     nimber_buffer_free(&script->lent);
     if (script->L) lua_close(script->L);
+    if (script->modules >= 0) close(script->modules);
     nimber_free(script->context, script, sizeof *script);
 }

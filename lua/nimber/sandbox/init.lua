@@ -22,9 +22,42 @@ local function interpreting(define)
   end
 end
 
+--- Gives a module as a function and its file's name, or else the reason why there is none.
+---@alias nimber.ModuleSearcher fun(name: string): function|string, string?
+
+---@param nimber table
+---@param search? nimber.ModuleSearcher of the folder that the host has named
+---@return fun(name: any): any
+local function requiring(nimber, search)
+  local loaded, is_loading = { nimber = nimber }, {}
+  local loading = {
+    __close = function(self)
+      is_loading[self.name] = nil
+    end,
+  }
+  return function(name)
+    if loaded[name] ~= nil then return loaded[name] end
+    if not search or type(name) ~= "string" then
+      local allowed = search and "modules by their names" or '"nimber"'
+      errors.raise("unsupported", "the sandbox can require only %s, not %s", allowed, name)
+    end
+    if is_loading[name] then errors.raise("rule", "the module %s requires itself", name) end
+    local chunk, file = search(name)
+    if type(chunk) == "string" then
+      errors.raise("unsupported", "the sandbox cannot require %q: %s", name, chunk)
+    end
+    local _ <close> = setmetatable({ name = name }, loading)
+    is_loading[name] = true
+    local module = chunk(name, file)
+    loaded[name] = module == nil or module
+    return loaded[name]
+  end
+end
+
 ---@param ignores_compile boolean
+---@param search? nimber.ModuleSearcher
 ---@return table globals
-return function(ignores_compile)
+return function(ignores_compile, search)
   require "nimber.workbench.discover.formula" -- it keeps `load`, for the text that it writes itself
   -- The module gets the bounded library too, since it works on what the script gives it.
   library.bound()
@@ -43,11 +76,6 @@ return function(ignores_compile)
     end
   end
   globals._G = globals
-
-  ---@param name any
-  function globals.require(name)
-    if name == "nimber" then return nimber end
-    errors.raise("unsupported", 'the sandbox can require only "nimber", not %s', name)
-  end
+  globals.require = requiring(nimber, search)
   return globals
 end
