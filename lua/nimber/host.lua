@@ -1,6 +1,6 @@
 --- For programs that put nimber before people: reading what they type, a console, and a match.
 --- docs/reference/lua_host.md is its contract.
-local Match = require "nimber.workbench.play.match"
+local Contest = require "nimber.workbench.play.contest"
 local complete = require "nimber.workbench.console.complete"
 local core = require "nimber.core"
 local entry = require "nimber.workbench.console.entry"
@@ -61,7 +61,7 @@ end
 function host.match(position, options)
   options = options or {}
   core.check_fields(options, "the options", { "second", "seed" })
-  return Match.new(host.position(position, {}), { second = options.second, seed = options.seed })
+  return Contest.new(host.position(position, {}), { second = options.second, seed = options.seed })
 end
 
 --- From now on, all that needs a file or another program raises `unsupported`.
@@ -76,6 +76,7 @@ function host.without_files(where)
   core.position_methods.certificate = refusal "a certificate"
   core.position_methods.verify = refusal "a certificate"
   require("nimber.workbench.draw.dot").render = refusal("Graphviz", ': ask for format = "dot"')
+  require("nimber.workbench.draw").save = refusal "a file"
 end
 
 return host

@@ -38,6 +38,19 @@ function TestHost.test_a_match_reads_moves()
   raises("argument", "first", host.match, "thirty_one", { first = true })
 end
 
+function TestHost.test_a_contest_knows_which_player_you_are()
+  local contest = host.match(nimber.games.nim(1, 2), { second = true })
+  same({ contest.you, contest:is_yours(), contest:undo() }, { 2, false, false })
+  local reply = contest.describe_reply(contest:make((contest:choose())))
+  same(reply, "The engine plays 1 in part 2 (take 1 from the second heap).")
+  contest:make((contest:read "1 in 1"))
+  same(contest:ending(), nil)
+  contest:make((contest:choose()))
+  same({ contest:ending(), contest.match.winner }, { "loss", 1 })
+  raises("argument", "the game is over", contest.advise, contest)
+  same({ contest:undo(), #contest.match.history, contest:is_yours() }, { true, 1, true })
+end
+
 function TestHost.test_without_files()
   local script = [[
     local nimber = require "nimber"
@@ -46,13 +59,14 @@ function TestHost.test_without_files()
     for _, call in ipairs { { p.game.book, p.game }, { p.certificate, p }, { p.verify, p } } do
       print(select(2, pcall(call[1], call[2], "file")))
     end
-    print(select(2, pcall(nimber.draw, p)), p:wins())]]
+    print(select(2, pcall(nimber.draw, p, { file = "board.svg" })))
+    print(select(2, pcall(nimber.draw, p, { levels = 2 })), p:wins())]]
   local folder = support.temporary_directory()
   local result = support.nimber(
     { "run", folder:write("a.lua", script) },
     { directory = folder.path }
   )
-  same(select(2, result.stdout:gsub("is not available here", "")), 4)
+  same(select(2, result.stdout:gsub("is not available here", "")), 5)
   same(support.list_files(folder.path), { "a.lua" })
 end
 

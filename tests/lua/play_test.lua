@@ -17,7 +17,7 @@ end
 local KEEPING = scratch:write(
   "keeping.lua",
   [[local nimber = require "nimber"
-  return nimber.game { partisan = true, start = 4, moves = function(n, move)
+  return nimber.game { partisan = true, start = 4, show = tostring, moves = function(n, move)
     if n > 0 then move(n % 2 == 0 and nimber.again(n - 1) or n - 1, "go") end
   end }]]
 )
@@ -28,7 +28,7 @@ function TestPlay.test_an_unsolved_game_goes_on()
   local shown = played("hint\n", "cram", 9, 9, "--second", "--seconds", 0.05)
   contains(shown, "The engine plays")
   contains(shown, "That is a guess")
-  contains(played("hint\n", "nim", 1, 2, "--strength", 0), "with 1 in part 2. That is proved.")
+  contains(played("hint\n", "nim", 1, 2, "--strength", 0), "second heap). That is proved.")
 end
 
 function TestPlay.test_strength_and_seed()
@@ -38,7 +38,7 @@ function TestPlay.test_strength_and_seed()
   end
   same(played("", "nim", 1000, "--second", "--strength", 0, "--seed", 1), firsts[1])
   luaunit.assertFalse(firsts[1] == firsts[2] and firsts[3] == firsts[4])
-  contains(played("", "nim", 1000, "--second"), "The engine plays 1000.")
+  contains(played("", "nim", 1000, "--second"), "The engine plays 1000 (")
   contains(support.nimber({ "play", "nim", 3, "--strength", 2 }).stderr, "from 0 to 1")
 end
 
@@ -50,10 +50,29 @@ function TestPlay.test_moves_that_keep_the_turn()
   contains(played("go\ngo\n", KEEPING, "--second"), "You win.")
 end
 
+function TestPlay.test_the_board_and_your_side()
+  local shown = played("3\n", "connect_four", 4, 4, "--strength", 0)
+  contains(shown, "  . . X .\nYou play X.\nThe engine plays")
+  contains(played("", "connect_four", 4, 4, "--second", "--strength", 0), "You play O.")
+end
+
+function TestPlay.test_hints_count_the_points_already_won()
+  local rules = scratch:write(
+    "behind.lua",
+    [[return require("nimber").game { scoring = true, start = 2, moves = function(n, move)
+      if n > 0 then move(n - 1, "take", n == 2 and 9 or 1) end
+    end }]]
+  )
+  local shown = played("hint\nexplain\ntake\n", rules, "--second")
+  contains(shown, "Every move loses against best play. That is proved.")
+  contains(shown, "is a loss for the player to move.")
+  contains(shown, "You have 1, and the engine has 9.\nThe game is over. The engine wins.")
+end
+
 function TestPlay.test_undo_takes_back_one_move_of_yours()
   contains(played("undo\n", KEEPING, "--second"), "There is nothing to undo.")
   local heaps = {}
-  for heap in played("go\ngo\nundo\nundo\n", KEEPING, 6):gmatch "game%((%d)%)" do
+  for heap in played("go\ngo\nundo\nundo\n", KEEPING, 6):gmatch "\n(%d)\n" do
     table.insert(heaps, heap)
   end
   same(table.concat(heaps), "6543256")

@@ -73,17 +73,7 @@ function choice.unlisted(position, text, limits)
     items[#items + 1] = math.tointeger(tonumber(word)) or word
   end
   local label = #items == 1 and items[1] or items
-  part = part and math.tointeger(tonumber(part))
-  local to = position:play(label, part, limits)
-  if not position.game or position.game.has_values then
-    return { label = label, part = part, to = to }
-  end
-  -- Only the list says whether the player moves again.
-  local wanted = core.encode(label)
-  for _, move in ipairs(position:moves(limits)) do
-    if move.to == to and core.encode(move.label) == wanted then return move end
-  end
-  return { label = label, to = to }
+  return position:match(limits):play(label, part and math.tointeger(tonumber(part)), limits)
 end
 
 return choice
