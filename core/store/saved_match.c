@@ -11,6 +11,13 @@
 #include "rules/position.h"
 #include "store/saved_position.h"
 
+/* Its encoding means nothing to another process. */
+static nimber_status require_no_object(nimber_context *context, nimber_bytes state) {
+    if (!nimber_state_has_object(state)) return NIMBER_OK;
+    return nb_fail(context, NIMBER_STORAGE,
+                   "a move of the match holds a table with a metatable, which cannot be stored");
+}
+
 static nimber_status effect_of(const nimber_position *from, const nimber_move *move,
                                int64_t *effect) {
     size_t first = move->part == NIMBER_ANY_PART ? 0 : move->part;
@@ -18,14 +25,16 @@ static nimber_status effect_of(const nimber_position *from, const nimber_move *m
     uint64_t digest = nb_digest_number(NB_DIGEST_START, (uint64_t)move->points);
     digest = nb_digest_byte(digest, move->again);
     nimber_buffer state = {.context = nb_position_context(from)};
-    for (size_t i = first; i < first + count && state.status == NIMBER_OK; i++) {
+    nimber_status status = require_no_object(state.context, move->label);
+    for (size_t i = first; i < first + count && status == NIMBER_OK; i++) {
         nb_part part = nb_position_at(move->to, i);
         nb_buffer_reset(&state);
         nb_state_of_key(part.game, part.key, &state);
-        digest = nb_digest_field(digest, nimber_buffer_bytes(&state));
+        nimber_bytes bytes = nimber_buffer_bytes(&state);
+        digest = nb_digest_field(digest, bytes);
+        status = state.status == NIMBER_OK ? require_no_object(state.context, bytes) : state.status;
     }
     *effect = (int64_t)(digest >> 1);
-    nimber_status status = state.status;
     nimber_buffer_free(&state);
     return status;
 }

@@ -29,6 +29,20 @@ static void read_state(nimber_context *context, nimber_bytes input) {
     nimber_buffer_free(&out);
 }
 
+/* A text that is read at all gives a valid state, whose own text gives the same again. */
+static void read_literal(nimber_context *context, nimber_bytes input) {
+    nimber_buffer state = {.context = context}, text = state, again = state;
+    if (nimber_state_parse(&state, (const char *)input.data, input.size) == NIMBER_OK) {
+        insist(nimber_state_is_valid(nb_buffer_bytes(&state)));
+        nimber_state_print(&text, nb_buffer_bytes(&state), SIZE_MAX);
+        insist(nimber_state_parse(&again, (const char *)text.data, text.size) == NIMBER_OK);
+        insist(nb_bytes_equal(nb_buffer_bytes(&again), nb_buffer_bytes(&state)));
+    }
+    nimber_buffer_free(&state);
+    nimber_buffer_free(&text);
+    nimber_buffer_free(&again);
+}
+
 /* The first winning move of a position that a family accepts must leave a loss. */
 static void use(const nimber_position *position) {
     nimber_moves moves;
@@ -74,7 +88,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     nimber_bytes input = {data + 1, size - 1};
     nimber_context *context = nimber_context_new(NULL, NULL);
     if (data[0] % 4 == 0)
-        read_state(context, input);
+        read_state(context, input), read_literal(context, input);
     else if (data[0] % 4 == 1)
         read_octal_code(context, input);
     else if (families > 0)
