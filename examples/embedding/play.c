@@ -1,9 +1,11 @@
-/* Plays a game whose rules are in a Lua script, and whose moves are labelled with integers.
+/* Plays a game whose rules are in a Lua script. Type a move's label.
 
        cc play.c $(pkg-config --cflags --libs nimber-lua) -o play && ./play sticks.lua */
 #include <nimber_lua.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+enum { YOU = 1 };
 
 static nimber_context *context;
 
@@ -13,16 +15,11 @@ static void check(nimber_status status) {
     exit(1);
 }
 
-static nimber_position *ask_player(const nimber_position *position) {
-    nimber_position *after = NULL;
-    for (char line[64]; !after && fgets(line, sizeof line, stdin);) {
-        nimber_buffer label = {context};
-        nimber_write_integer(&label, strtoll(line, NULL, 10));
-        nimber_choice choice = {nimber_buffer_bytes(&label), NIMBER_ANY_PART, NULL};
-        if (nimber_play(position, &choice, NULL, &after)) puts(nimber_message(context));
-        nimber_buffer_free(&label);
-    }
-    return after;
+/* False at the end of the input. */
+static bool ask_player(nimber_match *match) {
+    for (char line[256]; fgets(line, sizeof line, stdin); puts(nimber_message(context)))
+        if (nimber_match_play_text(match, line, NULL) == NIMBER_OK) return true;
+    return false;
 }
 
 static const char *outlook(const nimber_decision *decision) {
@@ -31,27 +28,36 @@ static const char *outlook(const nimber_decision *decision) {
     return decision->outcome == NIMBER_WIN ? "a move wins" : "no move wins";
 }
 
+/* Returns whether a move was made. */
+static bool take_turn(nimber_match *match) {
+    bool is_yours = nimber_match_turn(match) == YOU, moves = !nimber_match_is_over(match);
+    nimber_buffer text = {context};
+    nimber_decision decision;
+    check(nimber_position_print(nimber_match_position(match), &text));
+    check(nimber_match_choose(match, NULL, &(nimber_limits){.seconds = 0.5}, &decision));
+    printf("%s, %s turn: %s\n", text.data, is_yours ? "your" : "my", outlook(&decision));
+    if (moves && is_yours)
+        moves = ask_player(match);
+    else if (moves)
+        check(nimber_match_play_move(match, decision.moves.items, NULL));
+    nimber_moves_free(&decision.moves);
+    nimber_buffer_free(&text);
+    return moves;
+}
+
 int main(int argc, char **argv) {
     context = nimber_context_new(NULL, NULL);
     nimber_script *script;
-    nimber_position *position;
+    nimber_position *start;
+    nimber_match *match;
     check(nimber_script_open(context, argc > 1 ? argv[1] : "sticks.lua", NULL, &script));
-    check(nimber_script_position(script, NULL, 0, &position));
-    for (bool players_turn = true; position; players_turn = !players_turn) {
-        nimber_buffer text = {context};
-        nimber_decision decision;
-        check(nimber_position_print(position, &text));
-        check(nimber_choose(position, NULL, &(nimber_limits){.seconds = 0.5}, &decision));
-        printf("%s, %s turn: %s\n", text.data, players_turn ? "your" : "my", outlook(&decision));
-        nimber_position *next = NULL;
-        if (decision.moves.count > 0)
-            next = players_turn ? ask_player(position)
-                                : nimber_position_retain(decision.moves.items[0].to);
-        nimber_moves_free(&decision.moves);
-        nimber_buffer_free(&text);
-        nimber_position_release(position);
-        position = next;
-    }
+    check(nimber_script_position(script, NULL, 0, &start));
+    check(nimber_match_new(start, NULL, &match));
+    while (take_turn(match)) continue;
+    const char *endings[] = {"It is a draw.", "You win.", "I win."};
+    if (nimber_match_is_over(match)) puts(endings[nimber_match_winner(match)]);
+    nimber_match_free(match);
+    nimber_position_release(start);
     nimber_script_close(script);
     nimber_context_release(context);
 }

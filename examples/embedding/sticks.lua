@@ -1,4 +1,4 @@
--- Rules for the C examples: take 1, 3 or 4 of 21 sticks. Whoever takes the last one wins.
+-- Rules for the examples: take 1, 3 or 4 of 21 sticks. Whoever takes the last one wins.
 local nimber = require "nimber"
 
 return nimber.game {

@@ -190,5 +190,6 @@ function TestInstall.test_cmake_finds_a_tree_that_was_moved()
 end
 
 function TestInstall.test_python()
-  same(shell("examples", 'python3 can_i_win.py "$P/lib/libnimber.so"'), "False True\n")
+  local command = 'python3 play.py sticks.lua "$P/lib/libnimber-lua.so"'
+  contains(shell("examples", command, ("1\n"):rep(11)), "nimber wins.")
 end

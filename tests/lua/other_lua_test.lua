@@ -62,6 +62,29 @@ function TestOtherLua.test_luajit_gets_errors_and_trusted_scripts()
   contains(printed, _VERSION .. "\n2\tfalse\tthe text is not a saved position")
 end
 
+function TestOtherLua.test_luajit_plays_a_match()
+  scratch:write("prizes.lua", "return { 9, 1, 3 }")
+  local printed = in_luajit(("local folder = %q"):format(scratch.path) .. [==[
+    local start = nimber.open([[local prizes = require "prizes"
+      return nimber.game { scoring = true, start = 1, moves = function(n, move)
+        if prizes[n] then move(n + 1, { "take", at = n, [-1] = { true, 1 << 60 } }, prizes[n]) end
+      end }]], { modules = folder })
+    local match = start:match()
+    print(pcall(match.play, match, 1.5))
+    print(match:play({ "take", at = 1, [-1] = { true, 2LL ^ 60 } }).player, match.turn)
+    print(match:outcome(), match.winner or match.history[1].part)
+    while not match.is_over do match:play((match:choose())) end
+    match = start:load(match:save())
+    print(match.winner, match.points[1], match.points[2], #match.history, match.history[3].from)
+    print(match:undo().points, match.is_over, match.points[1], #match.history)
+    match = nimber.open("return nimber.games.nim(2, 2)"):match()
+    print(match:undo(), match:play(1, 2).to, pcall(match.play, match, 1))
+  ]==])
+  contains(printed, "false\ta label cannot hold 1.5\n1\t2\nloss\tnil\n")
+  contains(printed, "1\t12\t1\t3\tgame(3)\n3\tfalse\t9\t2\n")
+  contains(printed, "nil\tnim(2) + nim(1)\tfalse\t1 is ambiguous")
+end
+
 -- The collector runs a whole cycle at each allocation, and what it frees is soon written over. No
 -- value is named again after the call that it is given to.
 function TestOtherLua.test_luajit_frees_nothing_that_a_call_still_reads()
@@ -82,6 +105,18 @@ function TestOtherLua.test_luajit_frees_nothing_that_a_call_still_reads()
     print(right)
   ]==]
   same(printed, "300\n")
+end
+
+function TestOtherLua.test_python_plays_a_match()
+  local function played(input)
+    local folder = support.root .. "/examples/embedding/"
+    local words =
+      { require_program "python3", folder .. "play.py", folder .. "sticks.lua", LIBRARY }
+    return support.run(words, { input = input }).stdout
+  end
+  local printed = played("2\n" .. ("1\n"):rep(11))
+  contains(printed, "21 sticks\nYour move: 2 is not a legal move in 21 sticks")
+  contains(printed, "nimber wins.\n")
 end
 
 local function check_refusal(program)

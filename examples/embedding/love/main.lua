@@ -22,31 +22,29 @@ local COLOURS = {
   text = { 0.92, 0.92, 0.92 },
 }
 
-local start, played, moves -- the moves that were made, and those that can be made now
+local YOU = 1
+
+local start, match, moves -- the last are those that can be made now
 local level, thinker, hint, message = LEVELS[2], nil, nil, ""
 
-local function position()
-  return played[1] and played[#played].to or start
-end
-
 local function is_your_turn()
-  return #played % 2 == 0
+  return match.turn == YOU
 end
 
 local function begin_turn()
   if thinker then thinker:close() end
-  moves, thinker, hint = position():moves(), nil, nil
-  if #moves == 0 then
-    message = is_your_turn() and "nimber wins." or "You win!"
+  moves, thinker, hint = match.position:moves(), nil, nil
+  if match.is_over then
+    message = match.winner == YOU and "You win!" or "nimber wins."
   elseif is_your_turn() then
     message = "Your move. Click between two squares."
   else
-    message, thinker = "nimber is thinking.", position():think { strength = level.strength }
+    message, thinker = "nimber is thinking.", match:think { strength = level.strength }
   end
 end
 
 local function play(move)
-  table.insert(played, move)
+  match:play(move)
   begin_turn()
 end
 
@@ -73,7 +71,8 @@ function love.load()
   love.graphics.setNewFont(18)
   love.graphics.setBackgroundColor(0.11, 0.12, 0.15)
   love.graphics.setLineWidth(4)
-  start, played = nimber.open(love.filesystem.read "rules.lua", { name = "rules.lua" }), {}
+  start = nimber.open(love.filesystem.read "rules.lua", { name = "rules.lua" })
+  match = start:match()
   begin_turn()
 end
 
@@ -95,14 +94,14 @@ end
 function love.keypressed(key)
   level = LEVELS[tonumber(key)] or level
   if key == "h" and is_your_turn() and moves[1] and not thinker then
-    message, thinker = "Looking for a hint.", position():think()
+    message, thinker = "Looking for a hint.", match:think()
   elseif key == "u" then
     repeat
-      table.remove(played)
+      match:undo()
     until is_your_turn()
     begin_turn()
   elseif key == "n" then
-    played = {}
+    match = start:match()
     begin_turn()
   elseif key == "escape" then
     love.event.quit()
@@ -122,8 +121,8 @@ function love.draw()
     local x, y = LEFT + square % 7 * SQUARE, TOP + math.floor(square / 7) * SQUARE
     love.graphics.rectangle("fill", x + 2, y + 2, SQUARE - 4, SQUARE - 4, 6)
   end
-  for index, move in ipairs(played) do
-    draw_domino(move, index % 2 == 1 and COLOURS.yours or COLOURS.engines, "fill", 8)
+  for _, move in ipairs(match.history) do
+    draw_domino(move, move.player == YOU and COLOURS.yours or COLOURS.engines, "fill", 8)
   end
   draw_domino(move_near(love.mouse.getPosition()), COLOURS.pointed, "fill", 8)
   draw_domino(hint, COLOURS.hint, "line", 10)
