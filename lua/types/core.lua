@@ -77,8 +77,9 @@
 ---@overload fun(state?: any): nimber.Position
 local Game = {}
 
---- How many positions the memo knows about, and its size.
----@return { positions: integer, bytes: integer }
+--- How many positions the memo knows about, and its size. `native` is whether the rules run as
+--- native code, and `reason` why "auto" could not compile them.
+---@return { positions: integer, bytes: integer, native: boolean, reason: string? }
 function Game:stats() end
 
 --- Forgets the memo, and invalidates paused searches.

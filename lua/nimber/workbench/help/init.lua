@@ -19,7 +19,12 @@ help(nimber.table), help "grundy" or help "wythoff" describes one of these:
 ]]
 local WIDTH = 80
 -- Classes that have help of their own, and so are not spelt out under each function.
-local FAMILIAR = { ["nimber.Game"] = true, ["nimber.Position"] = true, ["nimber.Search"] = true }
+local FAMILIAR = {
+  ["nimber.Game"] = true,
+  ["nimber.Match"] = true,
+  ["nimber.Position"] = true,
+  ["nimber.Search"] = true,
+}
 
 ---@param all nimber.help.Topic[]
 ---@return string
