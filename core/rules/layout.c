@@ -5,13 +5,14 @@
 #include "base/platform.h"
 
 enum { LONGEST_TEXT = 100, BLOCK_BYTES = 2048, LEAST_INDEX_BITS = 6, SPARSENESS = 4 };
+enum { SHARE_OF_MEMORY = 8 }; /* the limit is divided by this, since a layout cannot forget */
 
 /* --- Memory ----------------------------------------------------------------------------------- */
 
 /* Nothing is given back before all of it is, so a thread that reads needs no lock. */
 typedef struct nb_layout_block {
     struct nb_layout_block *next;
-    size_t size;
+    size_t size, held; /* its own bytes, and those of all blocks so far */
     uint64_t words[];
 } block;
 
@@ -20,9 +21,11 @@ static void *take(nb_layout *layout, size_t size) {
     size += -size % sizeof(uint64_t);
     if (size > layout->room) {
         size_t bytes = sizeof(block) + (size > BLOCK_BYTES ? size : BLOCK_BYTES);
+        size_t held = layout->blocks ? layout->blocks->held + bytes : bytes;
+        if (held > layout->context->budget / SHARE_OF_MEMORY) return NULL;
         block *fresh = nimber_try_resize(layout->context, NULL, 0, bytes);
         if (!fresh) return NULL;
-        *fresh = (block){layout->blocks, bytes};
+        *fresh = (block){layout->blocks, bytes, held};
         layout->blocks = fresh;
         layout->room = bytes - sizeof *fresh;
     }

@@ -3,6 +3,7 @@
 #include "binding/arguments.h"
 #include "binding/limits.h"
 #include "binding/position.h"
+#include "binding/rules/tier.h"
 #include "binding/states.h"
 #include "binding/sum.h"
 #include "binding/watch/watch.h"
@@ -210,6 +211,7 @@ static int game_stats(lua_State *L) {
     lua_setfield(L, -2, "positions");
     lua_pushinteger(L, (lua_Integer)stats.bytes);
     lua_setfield(L, -2, "bytes");
+    nb_lua_add_tier(L, 1);
     return 1;
 }
 

@@ -3,6 +3,7 @@
 #include <lualib.h>
 
 #include "binding/errors.h"
+#include "binding/rules/tier.h"
 #include "compiler/runtime/rules.h"
 
 /* The texts of headers. This file includes them too, and so is rebuilt when they change. Their
@@ -91,7 +92,7 @@ static int load_program(lua_State *L) {
     nc_program *program = lua_touserdata(L, PROGRAM);
     lua_getiuservalue(L, GAME, NB_GAME_FAMILY);
     lua_pushvalue(L, HOOKS);
-    lua_rawseti(L, -2, 2);
+    lua_rawseti(L, -2, NB_FAMILY_BUILD);
     nb_lua_register(L, program, HOOKS);
     nc_program_load(L, program, luaL_checkstring(L, PATH), DATA);
     return 0;

@@ -57,18 +57,10 @@ local function compile_now(game)
   require "nimber.compile"(game, {})
 end
 
---- Rules that cannot be compiled stay interpreted. Ctrl-C must still stop the query.
----@param game nimber.Game
-local function compile_if_possible(game)
-  local compiled, problem = pcall(function()
-    require "nimber.compile"(game, { is_automatic = true })
-  end)
-  if not compiled and errors.is_interrupt(problem) then error(problem, 0) end
-end
-
 ---@class nimber.DefineOptions
 ---@field compile? boolean|"auto" For a game that does not say.
 ---@field refusal? string If set, why no game may be compiled.
+---@field on_slow_rules? fun(game: nimber.Game, reason: string) If "auto" gives up for long.
 
 ---@param options nimber.DefineOptions
 ---@return fun(rules: nimber.Definition|nimber.MovesRule): nimber.Game
@@ -78,7 +70,8 @@ return function(options)
     local compile = rawget(definition, "compile")
     if compile == nil then compile = options.compile end
     local is_automatic = compile == "auto" and not options.refusal
-    local game = core.game(definition, is_automatic and compile_if_possible or nil)
+    local policy = is_automatic and require "nimber.automatic"(options.on_slow_rules) or nil
+    local game = core.game(definition, policy)
     if compile ~= true then return game end
     if options.refusal then errors.raise("unsupported", "%s", options.refusal) end
     compile_now(game)

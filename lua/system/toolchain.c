@@ -2,6 +2,7 @@
    run without a shell. Failures are returned as Lua's io library returns them. */
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,20 +69,57 @@ static int spawn(char **words, const char *log, pid_t *child) {
     return error;
 }
 
+/* Starts the program at index 2, with its log before it and its arguments after. Returns errno. */
+static int spawn_arguments(lua_State *L, int count, pid_t *child) {
+    const char *log = luaL_checkstring(L, 1);
+    luaL_checkstring(L, 2);
+    char **words = lua_newuserdatauv(L, (size_t)count * sizeof *words, 0);
+    for (int i = 0; i < count - 1; i++) words[i] = (char *)luaL_checkstring(L, i + 2);
+    words[count - 1] = NULL;
+    errno = spawn(words, log, child);
+    return errno;
+}
+
+/* Pushes whether the child has succeeded, unless it is still running. A host that ignores SIGCHLD
+   leaves no status, so callers look for the output too. */
+static bool has_ended(lua_State *L, pid_t child, bool waits) {
+    int status = 0;
+    pid_t ended;
+    while ((ended = waitpid(child, &status, waits ? 0 : WNOHANG)) < 0 && errno == EINTR) continue;
+    if (ended != 0) lua_pushboolean(L, WIFEXITED(status) && WEXITSTATUS(status) == 0);
+    return ended != 0;
+}
+
 /* run(log, program, ...): whether it succeeded, or nil if it could not be started. */
 static int run(lua_State *L) {
-    const char *log = luaL_checkstring(L, 1), *program = luaL_checkstring(L, 2);
-    int count = lua_gettop(L) - 1;
-    char **words = lua_newuserdatauv(L, ((size_t)count + 1) * sizeof *words, 0);
-    for (int i = 0; i < count; i++) words[i] = (char *)luaL_checkstring(L, i + 2);
-    words[count] = NULL;
     pid_t child = 0;
-    errno = spawn(words, log, &child);
-    if (errno) return luaL_fileresult(L, false, program);
-    /* A host that ignores SIGCHLD leaves no status. The caller still looks for the output. */
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-    lua_pushboolean(L, WIFEXITED(status) && WEXITSTATUS(status) == 0);
+    if (spawn_arguments(L, lua_gettop(L), &child))
+        return luaL_fileresult(L, false, lua_tostring(L, 2));
+    return has_ended(L, child, true);
+}
+
+/* Its upvalue is the child, or 0 once that has been waited for. */
+static int watch(lua_State *L) {
+    static const char *const orders[] = {"look", "wait", "stop", NULL};
+    enum { LOOK, WAIT, STOP } order = luaL_checkoption(L, 1, NULL, orders);
+    pid_t child = (pid_t)lua_tointeger(L, lua_upvalueindex(1));
+    if (child == 0) return 0;
+    bool is_over = has_ended(L, child, order == WAIT);
+    if (!is_over && order == STOP && kill(child, SIGTERM) == 0) is_over = has_ended(L, child, true);
+    if (!is_over) return 0;
+    lua_pushinteger(L, 0);
+    lua_replace(L, lua_upvalueindex(1));
+    return 1;
+}
+
+/* start(log, program, ...): as run, but it returns at once, with a function. That takes "look",
+   "wait" or "stop", and the first time that the program has ended, gives whether it succeeded. */
+static int start(lua_State *L) {
+    pid_t child = 0;
+    if (spawn_arguments(L, lua_gettop(L), &child))
+        return luaL_fileresult(L, false, lua_tostring(L, 2));
+    lua_pushinteger(L, child);
+    lua_pushcclosure(L, watch, 1);
     return 1;
 }
 
@@ -97,6 +135,7 @@ int nb_open_toolchain(lua_State *L) {
     static const luaL_Reg functions[] = {{"private_directory", private_directory},
                                          {"temporary_directory", temporary_directory},
                                          {"run", run},
+                                         {"start", start},
                                          {"architecture", architecture},
                                          {NULL, NULL}};
     luaL_newlib(L, functions);

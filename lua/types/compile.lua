@@ -5,6 +5,7 @@
 ---@field private_directory fun(path: string): boolean?, string?
 ---@field temporary_directory fun(prefix: string): string?, string?
 ---@field run fun(log: string, program: string, ...: string): boolean?, string?
+---@field start fun(log: string, ...: string): (fun(order: string): boolean?)?, string?
 ---@field architecture fun(): string
 
 ---@class nimber.core

@@ -94,7 +94,15 @@ local interpreted, compiled = compiling.both(function(case, move)
   move(0, spell(results) .. spell(arguments))
 end)
 
-local REFUSALS = { "text of a table", "table with holes", "conversion of string.format" }
+local REFUSALS = {
+  "text of a table",
+  "table with holes",
+  "conversion of string.format",
+  "metatable of a string",
+  "inside pcall",
+  "pcall of",
+  "reading the message",
+}
 
 local function check(case)
   local expected = compiling.observe(interpreted(case), "moves")
@@ -160,7 +168,7 @@ end
 
 function TestCompiledLibrary.test_every_function_on_random_arguments()
   for _, name in ipairs(LIBRARY_NAMES) do
-    local answered = name == "error"
+    local answered = name == "error" or name == "pcall"
     for round = 1, 250 * SCALE do
       local case = { name }
       for index = 2, round % 6 + 1 do
@@ -168,7 +176,7 @@ function TestCompiledLibrary.test_every_function_on_random_arguments()
         case[index] = not is_likely and any_value()
           or index > 2 and math.random(7)
           or name:find "^string" and math.random(30, 37)
-          or (name:find "^table" or name:find "next" or name:find "raw") and math.random(48, 51)
+          or (name:find "table" or name:find "next" or name:find "raw") and math.random(48, 51)
           or any_value()
       end
       answered = not is_endless(case) and check(case) or answered

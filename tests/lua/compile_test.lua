@@ -223,21 +223,19 @@ end
 function TestCompiledErrors.test_refusals_name_the_line_and_the_construct()
   for construct, body in pairs {
     ["print"] = "print(n)",
-    ["pcall"] = "pcall(move, 1)",
+    ["xpcall"] = "xpcall(move, move)",
     ["math.random"] = "move(math.random(3))",
     ["string.pack"] = "move(n:pack(1))",
-    ["setmetatable"] = "setmetatable({}, {})",
     ["assigning to a global variable: declare 'total' with local"] = "total = n",
     ["assigning to a variable that is outside the rule: make 'count'"] = "count = count + 1",
     ["a <close> variable"] = "local _ <close> = n",
-    ["a table with a metatable"] = "move(object[n])",
     ["a nimber.game"] = "move(other(n):grundy())",
     ["io.write, which is in a table used here"] = "tools[n]()",
     ["the table of globals as a value"] = "move(_ENV[n])",
   } do
     local source =
-      "local count, known, object, other, tools = 0, {}, ...\nreturn function(n, move)\n%s\nend"
-    local upvalues = { setmetatable({}, {}), nimber.game(print), { io.write } }
+      "local count, known, other, tools = 0, {}, ...\nreturn function(n, move)\n%s\nend"
+    local upvalues = { nimber.game(print), { io.write } }
     raises(
       "unsupported",
       "rules:3: cannot compile " .. construct,

@@ -251,7 +251,7 @@ function TestLimits.test_each_stops_the_sequence_and_loses_nothing()
   })
   same(position:grundy { positions = 17001 }, expected)
   game:clear()
-  same(game:stats(), { positions = 0, bytes = 0 })
+  same(game:stats(), { positions = 0, bytes = 0, native = true })
 end
 
 function TestLimits.test_work_goes_on_wherever_memory_ran_out()

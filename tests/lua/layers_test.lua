@@ -65,12 +65,12 @@ function TestLayers.test_the_engine_knows_no_family()
 end
 
 -- The SQLite module is the book's own face in Lua, and is linked with it. The compiler
--- puts rules inside the loop of the array search.
+-- puts rules inside the loop of the array search. Both it and the binding pack tables by a layout.
 function TestLayers.test_the_binding_uses_only_the_public_headers()
   local without_symbols =
     { ["core/base/shorthand"] = true, ["core/base/integers"] = true, ["core/store/waiting"] = true }
   local function is_allowed(user, file)
-    if without_symbols[file] then return true end
+    if without_symbols[file] or file == "core/rules/packing" then return true end
     if user == "lua/system/sqlite" and file:find "^core/store/sqlite/" then return true end
     if user:find "^lua/compiler/" and file:find "^core/solve/array" then return true end
     return not (user:find "^lua/" and file:find "^core/") or file:find "^core/include/"

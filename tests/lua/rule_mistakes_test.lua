@@ -230,14 +230,12 @@ function TestAutomatic.test_a_long_query_switches_and_clear_switches_back()
   same({ game(heap):grundy(), is_interpreted(game(3), moves) }, { heap % 51, false })
   most = 4
   game:clear()
-  same({ game(101):grundy(), is_interpreted(game(3), moves) }, { 1, true })
+  same({ game(11):grundy(), is_interpreted(game(3), moves) }, { 1, true })
+  same({ game(1001):grundy(), is_interpreted(game(3), moves) }, { 1, false })
 end
 
 function TestAutomatic.test_rules_that_would_differ_stay_interpreted()
-  local calls, seen, takes = 0, {}, {}
-  for take = 50, 1, -1 do
-    takes[take] = take
-  end
+  local calls, seen = 0, {}
   local function note(into, n)
     into[1] = n
   end
@@ -246,11 +244,6 @@ function TestAutomatic.test_rules_that_would_differ_stay_interpreted()
       calls = calls + 1
       for take = 1, math.min(n, 50) do
         move(n - take)
-      end
-    end,
-    function(n, move)
-      for take in pairs(takes) do
-        if take <= n then move(n - take) end
       end
     end,
     function(n, move)

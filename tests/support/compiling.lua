@@ -17,6 +17,7 @@ end
 
 compiling.UNDEFINED = { "-fsanitize=undefined", "-fsanitize-undefined-trap-on-error" }
 
+build.lists_natively = true
 build.directory = files.temporary_directory().path .. "/cache"
 compiling.use_sanitizers(assertions.sanitized and compiling.UNDEFINED or {})
 

@@ -2,13 +2,12 @@
 
 #include "binding/arguments.h"
 #include "binding/checks/colon.h"
+#include "binding/fields.h"
 #include "binding/methods/queries.h"
 #include "binding/rules/callback.h"
 #include "binding/rules/closed_form.h"
 #include "binding/states.h"
 #include "binding/sum.h"
-
-enum { CALLS_PER_LOOK = 256 };
 
 typedef struct scripted {
     nb_lua_formulas formulas; /* first, for the closed forms and the audit's hooks */
@@ -18,8 +17,7 @@ typedef struct scripted {
     size_t unfinished_moves;
     bool emitting;  /* the core may call `progress` then, which must not call `move` */
     bool uses_move; /* it has been seen to, or its code does */
-    bool compiles_itself;
-    unsigned until_compiling; /* calls before it next considers that, or 0 for never */
+    nb_tier tier;
 } scripted;
 
 /* --- The function `move` -------------------------------------------------------------------- */
@@ -67,7 +65,14 @@ static bool emit_any(lua_State *L, scripted *self, nimber_call *call) {
                                                label, points, again != NULL});
 }
 
-/* Nearly every move of a search is an integer, an array of them or `over`, and needs no label. */
+/* Fields are worth packing only for a search, which takes its options in batches. */
+static inline bool pack_table(lua_State *L, int index, nimber_call *call, nimber_words *packed) {
+    return nb_lua_pack_array(L, index, packed) ||
+           (nimber_batch_of(call)->next &&
+            nb_lua_pack_fields(L, index, nb_call_layout(call), packed));
+}
+
+/* Nearly every move of a search is an integer, a table that packs or `over`, and needs no label. */
 static inline bool emit(lua_State *L, scripted *self, nimber_call *call) {
     int top = lua_gettop(L);
     if (top == 1 && lua_isinteger(L, 1)) {
@@ -82,7 +87,7 @@ static inline bool emit(lua_State *L, scripted *self, nimber_call *call) {
         option.word[0] = (uint64_t)lua_tointeger(L, 1);
     else if (lua_touserdata(L, 1) == self->host->over)
         option.shape = NIMBER_SHAPE_OVER;
-    else if (!lua_istable(L, 1) || !nb_lua_pack_array(L, 1, &option))
+    else if (!lua_istable(L, 1) || !pack_table(L, 1, call, &option))
         return emit_any(L, self, call);
     self->emitting = true;
     return nimber_emit_words(call, &option);
@@ -157,7 +162,7 @@ static void read_moves(lua_State *L, nb_lua_callback *callback) {
 static void emit_top(lua_State *L, nb_lua_callback *callback, const char *what) {
     scripted *self = callback->data;
     nimber_words packed = {0};
-    if (lua_istable(L, -1) && nb_lua_pack_array(L, lua_gettop(L), &packed)) {
+    if (lua_istable(L, -1) && pack_table(L, lua_gettop(L), callback->call, &packed)) {
         nimber_emit_words(callback->call, &packed);
         return;
     }
@@ -265,39 +270,40 @@ static nb_ask ask_of(scripted *self, nb_lua_rule rule, nimber_bytes key, void *d
     return (nb_ask){run_for_audit, self, rule, key, out.ended, out.outcome};
 }
 
-static int call_compiler(lua_State *L) {
-    const scripted *self = ((const nb_lua_callback *)lua_touserdata(L, 1))->data;
-    nb_lua_push_registered(L, self->game);
-    lua_getiuservalue(L, -1, NB_GAME_FAMILY);
-    lua_rawgeti(L, -1, 1);
-    lua_pushvalue(L, -3);
-    lua_call(L, 1, 0);
-    return 0;
+static inline nimber_status ask_audited(const request *asked, nimber_call *call, void *data) {
+    scripted *self = asked->self;
+    nb_audit *audit = &self->formulas.audit;
+    if (nb_audit_is_due(audit, asked->rule))
+        return nb_audit_call(audit, ask_of(self, asked->rule, asked->key, data), call);
+    uint64_t chance = *self->host->chance;
+    NB_TRY(run(asked, call, data));
+    if (chance == *self->host->chance) return NIMBER_OK;
+    return nb_audit_chance(audit, ask_of(self, asked->rule, asked->key, data), call);
 }
 
-/* Under compile = "auto". Compiling takes about as long as a query must have run for it. */
-static nimber_status consider_compiling(scripted *self, nimber_call *call) {
+/* A call that the audit repeats would count for too much. */
+static nimber_status ask_timed(const request *asked, nimber_call *call, void *data) {
+    scripted *self = asked->self;
     const nb_audit *audit = &self->formulas.audit;
-    bool is_due = audit->random_calls == 0 && !audit->meter.is_on &&
-                  nb_lua_may_compile(self->host, call, 0.2);
-    self->until_compiling = is_due ? 0 : CALLS_PER_LOOK;
-    return is_due ? nimber_pass_failure(call, nb_lua_enter(self->host, call_compiler, self))
-                  : NIMBER_OK;
+    bool is_plain = audit->of_rule[asked->rule - NB_RULE_MOVES].countdown > 1;
+    nb_tier_put_off(&self->tier);
+    double started = nimber_now();
+    NB_TRY(ask_audited(asked, call, data));
+    if (audit->meter.is_on) return NIMBER_OK;
+    return nb_tier_look(&self->tier, self->host, self->game, call,
+                        is_plain ? nimber_now() - started : 0);
 }
 
 static inline nimber_status ask(scripted *self, nb_lua_rule rule, nimber_bytes key,
                                 nimber_call *call, void *data) {
     request asked = {self, rule, key, key.size > 0 ? NULL : nimber_batch_of(call)->state};
     if (rule >= NB_RULE_ESTIMATE) return run(&asked, call, data);
-    if (self->until_compiling > 0 && --self->until_compiling == 0)
-        NB_TRY(consider_compiling(self, call));
-    nb_audit *audit = &self->formulas.audit;
-    if (nb_audit_is_due(audit, rule))
-        return nb_audit_call(audit, ask_of(self, rule, key, data), call);
-    uint64_t chance = *self->host->chance;
-    NB_TRY(run(&asked, call, data));
-    if (chance == *self->host->chance) return NIMBER_OK;
-    return nb_audit_chance(audit, ask_of(self, rule, key, data), call);
+    return nb_tier_is_due(&self->tier) ? ask_timed(&asked, call, data)
+                                       : ask_audited(&asked, call, data);
+}
+
+nb_tier *nb_lua_tier_of(void *self) {
+    return &((scripted *)self)->tier;
 }
 
 /* --- The rules interface -------------------------------------------------------------------- */
@@ -342,7 +348,7 @@ static nimber_status call_closed_form(void *data, nb_lua_callback *callback) {
 static void clear(void *data) {
     scripted *self = data;
     nb_audit_clear(&self->formulas.audit);
-    self->until_compiling = self->compiles_itself ? CALLS_PER_LOOK : 0;
+    nb_tier_reset(&self->tier);
 }
 
 static void release(void *data) {
@@ -356,7 +362,7 @@ static void release(void *data) {
 
 /* core.game(definition [, compile]), where the definition is a table that nimber.game has checked.
    `is_trusted` in it spares the rules the checks that run unasked.
-   `compile` is called with the game once a query has run long enough to repay that. */
+   `compile` is the policy of compile = "auto". */
 static int new_game(lua_State *L) {
     enum { DEFINITION = 1, COMPILE, GAME };
     luaL_checktype(L, DEFINITION, LUA_TTABLE);
@@ -366,9 +372,9 @@ static int new_game(lua_State *L) {
     nimber_game **game = nb_lua_push_empty_game(L);
     unsigned given = nb_lua_keep_rules(L, DEFINITION, GAME);
     nb_lua_refuse_colons(L, DEFINITION);
-    lua_createtable(L, 2, 0); /* the compiler puts what a build needs after this */
+    lua_createtable(L, NB_FAMILY_TIER, 0);
     lua_pushvalue(L, COMPILE);
-    lua_rawseti(L, -2, 1);
+    lua_rawseti(L, -2, NB_FAMILY_POLICY);
     lua_setiuservalue(L, GAME, NB_GAME_FAMILY);
     nimber_rules rules = {.size = sizeof rules,
                           .flags = nb_lua_convention_flags(L, DEFINITION) | NIMBER_READS_WORDS,
@@ -394,7 +400,7 @@ static int new_game(lua_State *L) {
                                     .call = call_closed_form},
                        .host = host,
                        .encoded.context = host->context,
-                       .compiles_itself = lua_isfunction(L, COMPILE)};
+                       .tier.is_automatic = lua_isfunction(L, COMPILE)};
     nb_audit_init(&self->formulas.audit, host, &rules);
     clear(self);
     nimber_status status = nimber_game_new(host->context, &rules, self, game);
@@ -402,7 +408,12 @@ static int new_game(lua_State *L) {
         self->formulas.audit.meter.game = self->game = *game;
     else
         release(self);
+    if (status == NIMBER_OK) status = nb_game_add_layout(*game);
     nb_lua_finish_game(L, status, DEFINITION);
+    lua_getiuservalue(L, GAME, NB_GAME_FAMILY);
+    lua_pushlightuserdata(L, &self->tier);
+    lua_rawseti(L, -2, NB_FAMILY_TIER);
+    lua_pop(L, 1);
     *(move_owner *)lua_newuserdatauv(L, sizeof(move_owner), 0) = (move_owner){host, *game};
     lua_pushvalue(L, GAME);
     lua_pushcclosure(L, move, 2);

@@ -3,6 +3,7 @@
 #define NB_LUA_SCRIPTED_H
 
 #include "binding/checks/audit.h"
+#include "binding/rules/tier.h"
 
 int nb_lua_open_scripted(lua_State *L);
 
@@ -10,5 +11,7 @@ int nb_lua_open_scripted(lua_State *L);
 static inline nb_audit *nb_lua_audit_of(void *self) {
     return self;
 }
+
+nb_tier *nb_lua_tier_of(void *self);
 
 #endif

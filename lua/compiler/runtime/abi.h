@@ -16,6 +16,7 @@
 #else
 #define NC_BULKY NC_INLINE
 #endif
+#define NC_SHARED static __attribute__((unused)) /* inlined only where that pays */
 #define NC_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define NC_RARELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -28,12 +29,13 @@ enum {
     NC_OVER,
     NC_INTEGER,
     NC_FLOAT,
-    NC_KEY,    /* never a Lua value: a short array on its way to `move`, packed already */
-    NC_STRING, /* from here on, `bits` points to an object */
+    NC_KEY,     /* never a Lua value: a short array on its way to `move`, packed already */
+    NC_MESSAGE, /* a string that pcall has caught, and whose words only the interpreter knows */
+    NC_STRING,  /* from here on, `bits` points to an object */
     NC_TABLE,
     NC_FUNCTION,
     NC_SUM,
-    NC_AGAIN, /* an nc_cell with an integer, or with a sum of one part */
+    NC_AGAIN, /* an nc_cell with an integer, a sum of one part, or a string of nimber_words */
     NC_CELL   /* never a Lua value: holds a local variable that a closure has captured */
 };
 
@@ -57,7 +59,7 @@ typedef struct nc_object {
 typedef struct nc_string {
     nc_object object;
     size_t size;
-    char text[]; /* a zero byte follows */
+    char text[]; /* zero bytes follow, at least one, up to a multiple of 8 */
 } nc_string;
 
 typedef struct nc_node {
@@ -70,9 +72,10 @@ typedef struct nc_table {
     nc_object object;
     nc_value *items;
     nc_node *nodes;
+    struct nc_table *metatable;
     uint32_t top, capacity;
     uint32_t holes;        /* items that are nil */
-    uint32_t quick_limit;  /* the capacity, or 0 if appending must look at the nodes or refuse */
+    uint32_t quick_limit;  /* the capacity, or 0 if a store must look further or refuse */
     uint32_t node_count;   /* 0 or a power of two */
     uint32_t nodes_taken;  /* those whose value has since been set to nil too */
     uint32_t sparse_count; /* positive integer keys in the nodes, with values */
@@ -115,11 +118,19 @@ typedef enum nc_operator {
     NC_NEGATE
 } nc_operator;
 
+/* The machine's names start with what `type` gives for each tag. */
+enum { NC_INDEX = NC_CELL, NC_NEW_INDEX, NC_EQ, NC_LEN, NC_PAIRS, NC_METATABLE, NC_NAMES };
+
+/* What a loop that copies a table takes for granted. */
+enum { NC_NO_TABLES = 1, NC_ONLY_ITEMS = 2 };
+
 struct nimber_call;
 
 /* A site is an index into the build's list of source lines. */
 typedef struct nc_runtime {
     void (*fail)(nc_vm *vm) __attribute__((noreturn));
+    void (*refuse)(nc_vm *vm, int site) __attribute__((noreturn)); /* which names the cause too */
+    void (*raise)(nc_vm *vm, int site, nc_value error, nc_value level) __attribute__((noreturn));
     void (*poll)(nc_vm *vm, bool collects);
     void (*check_depth)(nc_vm *vm);
     void *(*allocate)(nc_vm *vm, size_t size);
@@ -129,7 +140,7 @@ typedef struct nc_runtime {
     uint64_t (*bits_of)(nc_vm *vm, nc_value value);
     double (*float_of)(nc_vm *vm, nc_value value);
     nc_value (*last_index)(nc_vm *vm, nc_value limit, int64_t step);
-    bool (*equal)(nc_value a, nc_value b);
+    bool (*equal)(nc_vm *vm, int site, nc_value a, nc_value b);
     bool (*less)(nc_vm *vm, nc_value a, nc_value b, bool or_equal);
     nc_value (*concat)(nc_vm *vm, const nc_value *values, size_t count);
 
@@ -137,6 +148,10 @@ typedef struct nc_runtime {
     void (*set)(nc_vm *vm, int site, nc_value table, nc_value key, nc_value value);
     void (*find_holes)(nc_table *table);
     int64_t (*length)(nc_vm *vm, int site, nc_value value);
+    void (*check_pairs)(nc_vm *vm, int site, nc_value value);
+    uint64_t (*place_after)(nc_vm *vm, nc_value table, nc_value key);
+    bool (*copy)(nc_vm *vm, nc_value into, nc_value from, unsigned granted);
+    void (*fill_with_results)(nc_vm *vm, nc_value into, nc_value first);
 
     nc_value (*closure)(nc_vm *vm, nc_code *code, const nc_value *upvalues, size_t count);
     nc_list (*spread)(nc_vm *vm, const nc_value *values, size_t count);
@@ -158,7 +173,7 @@ struct nc_vm {
     bool wants_labels;
     int site; /* of the latest call */
     uint32_t serial;
-    const nc_value *constants;
+    const nc_value *constants, *names;
     nc_frame *frames;
     int64_t stack_slots; /* how many more the interpreter would surely allow */
     uintptr_t stack_floor;
@@ -213,6 +228,38 @@ NC_INLINE bool nc_truth(nc_value value) {
 
 NC_INLINE bool nc_is_present(nc_value value) {
     return value.tag != NC_NIL;
+}
+
+/* --- Strings -------------------------------------------------------------------------------- */
+
+/* Between the order of bytes in memory and that in which the first is the lowest. */
+NC_INLINE uint64_t nc_low_first(uint64_t word) {
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
+}
+
+/* A string of under 8 bytes is all in its first word. */
+NC_INLINE uint64_t nc_word_of(const nc_string *string, size_t index) {
+    uint64_t word;
+    __builtin_memcpy(&word, string->text + index * sizeof word, sizeof word);
+    return nc_low_first(word);
+}
+
+NC_INLINE bool nc_same_text(const nc_string *a, const nc_string *b) {
+    bool begin_alike = ((a->size ^ b->size) | (nc_word_of(a, 0) ^ nc_word_of(b, 0))) == 0;
+    if (NC_LIKELY(b->size < 8)) return begin_alike;
+    return begin_alike && (a == b || __builtin_memcmp(a->text, b->text, b->size) == 0);
+}
+
+NC_INLINE uint32_t nc_mix(uint64_t bits) {
+    return (uint32_t)((bits ^ bits >> 32) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+}
+
+NC_INLINE uint32_t nc_hash_text(nc_string *string) {
+    if (string->object.hash != 0) return string->object.hash;
+    uint64_t hash = nc_word_of(string, 0);
+    for (size_t i = 1; i <= string->size / 8; i++) hash = nc_mix(hash) ^ nc_word_of(string, i);
+    hash *= UINT64_C(0xD6E8FEB86659FD93);
+    return string->object.hash = nc_mix(hash) | UINT32_C(1) << 31;
 }
 
 /* --- Operators ------------------------------------------------------------------------------ */
@@ -294,9 +341,22 @@ NC_INLINE nc_value nc_not(nc_vm *vm, nc_value a) {
     return nc_boolean(!nc_truth(a));
 }
 
-NC_BULKY bool nc_equal(nc_vm *vm, nc_value a, nc_value b) {
+NC_INLINE nc_value nc_abs(nc_vm *vm, nc_value a) {
+    if (NC_RARELY(a.tag != NC_INTEGER))
+        return nc_float(__builtin_fabs(vm->runtime.float_of(vm, a)));
+    return nc_tagged(NC_INTEGER, nc_as_integer(a) < 0 ? 0 - a.bits : a.bits);
+}
+
+NC_INLINE nc_value nc_type(const nc_vm *vm, nc_value a) {
+    return nc_tagged(NC_STRING, vm->names[a.tag].bits);
+}
+
+NC_BULKY bool nc_equal(nc_vm *vm, int site, nc_value a, nc_value b) {
     if (a.tag <= NC_OVER || b.tag <= NC_OVER) return a.tag == b.tag;
-    return NC_INTEGERS(a, b) ? a.bits == b.bits : vm->runtime.equal(a, b);
+    if (NC_INTEGERS(a, b)) return a.bits == b.bits;
+    if (NC_LIKELY(a.tag == NC_STRING && b.tag == NC_STRING))
+        return nc_same_text(nc_as_object(a), nc_as_object(b));
+    return vm->runtime.equal(vm, site, a, b);
 }
 
 NC_INLINE bool nc_less(nc_vm *vm, nc_value a, nc_value b) {
@@ -370,11 +430,54 @@ NC_BULKY nc_value nc_new_table(nc_vm *vm, uint32_t capacity) {
     return nc_reference(NC_TABLE, table);
 }
 
+/* With room for so many other keys. */
+NC_BULKY nc_value nc_new_record(nc_vm *vm, uint32_t capacity, uint32_t keys) {
+    nc_value record = nc_new_table(vm, capacity);
+    nc_table *table = nc_as_object(record);
+    uint32_t count = 4;
+    while (count / 4 * 3 < keys) count *= 2;
+    table->nodes = nc_allocate(vm, count * sizeof(nc_node));
+    table->node_count = count;
+    for (uint32_t i = 0; i < count; i++)
+        table->nodes[i].key.tag = table->nodes[i].value.tag = NC_NIL;
+    return record;
+}
+
+/* A string of under 8 bytes. */
+NC_INLINE nc_value nc_new_word(nc_vm *vm, uint64_t word, size_t size) {
+    nc_string *string = nc_allocate(vm, sizeof *string + sizeof word);
+    *string = (nc_string){.size = size};
+    word = nc_low_first(word);
+    __builtin_memcpy(string->text, &word, sizeof word);
+    return nc_reference(NC_STRING, string);
+}
+
+/* Short strings and small numbers are joined in a register. */
+NC_BULKY nc_value nc_join(nc_vm *vm, const nc_value *values, size_t count) {
+    uint64_t word = 0, size = 0;
+#pragma GCC unroll 5
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = values[i].bits, piece = 0, more = 8;
+        if (values[i].tag == NC_INTEGER && bits < 100) {
+            piece = bits < 10 ? '0' + bits : ('0' + bits / 10) | ('0' + bits % 10) << 8;
+            more = bits < 10 ? 1 : 2;
+        } else if (values[i].tag == NC_STRING) {
+            piece = nc_word_of(nc_as_object(values[i]), 0);
+            more = ((const nc_string *)nc_as_object(values[i]))->size;
+        }
+        word |= piece << 8 * size % 64;
+        size += more;
+    }
+    return NC_LIKELY(size < 8) ? nc_new_word(vm, word, size)
+                               : vm->runtime.concat(vm, values, count);
+}
+
 NC_BULKY nc_value nc_get(nc_vm *vm, int site, nc_value from, nc_value key) {
     const nc_table *table = nc_as_object(from);
-    if (NC_LIKELY(from.tag == NC_TABLE && key.tag == NC_INTEGER && key.bits - 1 < table->top))
-        return table->items[key.bits - 1];
-    if (from.tag == NC_TABLE && key.tag == NC_INTEGER && table->node_count == 0) return nc_nil();
+    if (NC_LIKELY(from.tag == NC_TABLE && key.tag == NC_INTEGER && !table->metatable)) {
+        if (NC_LIKELY(key.bits - 1 < table->top)) return table->items[key.bits - 1];
+        if (table->node_count == 0) return nc_nil();
+    }
     return vm->runtime.get(vm, site, from, key);
 }
 
@@ -382,11 +485,55 @@ NC_BULKY void nc_set(nc_vm *vm, int site, nc_value into, nc_value key, nc_value 
     nc_table *table = nc_as_object(into);
     uint64_t at = key.bits - 1;
     if (NC_LIKELY(into.tag == NC_TABLE && key.tag == NC_INTEGER && value.tag != NC_NIL &&
-                  at < table->quick_limit && at <= table->top && table->holes == 0)) {
-        table->top += at == table->top;
+                  at < table->quick_limit && at <= table->top)) {
+        if (at == table->top)
+            table->top++;
+        else
+            table->holes -= table->items[at].tag == NC_NIL;
         table->items[at] = value;
     } else {
         vm->runtime.set(vm, site, into, key, value);
+    }
+}
+
+/* The node of a string, or the free one where it belongs. The table must have nodes. */
+NC_INLINE nc_node *nc_node_of_text(const nc_table *table, nc_string *name) {
+    for (uint32_t at = nc_hash_text(name);; at++) {
+        nc_node *node = &table->nodes[at & (table->node_count - 1)];
+        if (node->key.tag == NC_STRING ? nc_same_text(nc_as_object(node->key), name)
+                                       : node->key.tag == NC_NIL)
+            return node;
+    }
+}
+
+/* These three are for a key that is a string. The first heeds no metatable. */
+
+NC_INLINE nc_value nc_own_field(const nc_table *table, nc_value name) {
+    if (table->node_count == 0) return nc_nil();
+    const nc_node *node = nc_node_of_text(table, nc_as_object(name));
+    return node->key.tag == NC_NIL ? nc_nil() : node->value;
+}
+
+NC_SHARED nc_value nc_get_field(nc_vm *vm, int site, nc_value from, nc_value name) {
+    if (NC_RARELY(from.tag != NC_TABLE)) return vm->runtime.get(vm, site, from, name);
+    const nc_table *table = nc_as_object(from);
+    nc_value found = nc_own_field(table, name);
+    if (!table->metatable || nc_is_present(found)) return found;
+    nc_value parent = nc_own_field(table->metatable, vm->names[NC_INDEX]);
+    if (parent.tag == NC_TABLE) found = nc_own_field(nc_as_object(parent), name);
+    return nc_is_present(found) ? found : vm->runtime.get(vm, site, from, name);
+}
+
+NC_SHARED void nc_set_field(nc_vm *vm, int site, nc_value into, nc_value name, nc_value value) {
+    nc_table *table = nc_as_object(into);
+    if (NC_LIKELY(into.tag == NC_TABLE && table->nodes_taken < table->node_count / 4 * 3 &&
+                  !table->object.fixed && !table->object.frozen && !table->metatable &&
+                  value.tag != NC_NIL)) {
+        nc_node *node = nc_node_of_text(table, nc_as_object(name));
+        table->nodes_taken += node->key.tag == NC_NIL;
+        *node = (nc_node){name, value};
+    } else {
+        vm->runtime.set(vm, site, into, name, value);
     }
 }
 
@@ -413,14 +560,44 @@ NC_BULKY nc_value nc_new_array(nc_vm *vm, const nc_value *values, size_t count) 
 
 NC_BULKY nc_value nc_length(nc_vm *vm, int site, nc_value value) {
     const nc_table *table = nc_as_object(value);
-    if (NC_LIKELY(value.tag == NC_TABLE && (table->holes | table->sparse_count) == 0))
+    if (NC_LIKELY(value.tag == NC_TABLE && (table->holes | table->sparse_count) == 0 &&
+                  !table->metatable))
         return nc_integer(table->top);
     return nc_integer(vm->runtime.length(vm, site, value));
 }
 
 /* `of_strings` is what the string library has under the key. */
-NC_INLINE nc_value nc_method(nc_vm *vm, nc_value object, nc_value key, nc_value of_strings) {
-    return object.tag == NC_STRING ? of_strings : vm->runtime.get(vm, 0, object, key);
+NC_INLINE nc_value nc_method(nc_vm *vm, int site, nc_value object, nc_value key,
+                             nc_value of_strings) {
+    return object.tag == NC_STRING ? of_strings : nc_get_field(vm, site, object, key);
+}
+
+NC_INLINE void nc_check_pairs(nc_vm *vm, int site, nc_value value) {
+    if (NC_RARELY(value.tag != NC_TABLE || ((const nc_table *)nc_as_object(value))->metatable))
+        vm->runtime.check_pairs(vm, site, value);
+}
+
+/* A traversal's place counts the items from 0, and then the nodes from here. */
+#define NC_FIRST_NODE (UINT64_C(1) << 32)
+
+NC_INLINE uint64_t nc_first_place(nc_vm *vm, nc_value table, nc_value key) {
+    if (NC_LIKELY(table.tag == NC_TABLE && key.tag == NC_NIL)) return 0;
+    return vm->runtime.place_after(vm, table, key);
+}
+
+/* The entry at or after a place, which then moves past it. Its key is nil after the last. */
+NC_BULKY nc_node nc_next_entry(nc_value from, uint64_t *place) {
+    const nc_table *table = nc_as_object(from);
+    while (*place < table->top) {
+        nc_value item = table->items[(*place)++];
+        if (nc_is_present(item)) return (nc_node){nc_tagged(NC_INTEGER, *place), item};
+    }
+    if (*place < NC_FIRST_NODE) *place = NC_FIRST_NODE;
+    while (*place - NC_FIRST_NODE < table->node_count) {
+        const nc_node *node = &table->nodes[(*place)++ - NC_FIRST_NODE];
+        if (nc_is_present(node->value)) return *node;
+    }
+    return (nc_node){nc_nil(), nc_nil()};
 }
 
 /* --- Functions ------------------------------------------------------------------------------ */

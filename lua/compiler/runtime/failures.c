@@ -1,7 +1,9 @@
 /* Compiled code knows that Lua would raise an error, but not in what words. Rules are pure, so the
    interpreter meets the same error on the same state, provided that `move` answers as before. */
+#include "binding/rules/scripted.h"
 #include "compiler/runtime/heap.h"
 #include "compiler/runtime/runner.h"
+#include "compiler/runtime/tables.h"
 
 typedef struct replay {
     const nc_runner *runner;
@@ -31,29 +33,53 @@ static nimber_status ask_interpreter(void *data, nimber_call *call) {
     return rules->estimate(game, self->key, call, asked->answer);
 }
 
-static nimber_bytes key_of(const nc_request *asked, nimber_buffer *room) {
-    if (asked->key.size > 0) return asked->key;
-    nimber_write_words(room, nimber_batch_of(asked->call)->state);
-    return nb_buffer_bytes(room);
+nimber_bytes nc_key_of(const nc_request *asked, uint8_t room[NB_UNPACKED_BYTES]) {
+    return asked->key.size > 0 ? asked->key : nb_call_state(asked->call, room);
 }
 
-static nimber_status interpret(const nc_runner *self, const nc_request *asked, bool forwards) {
-    nimber_buffer room = {.context = self->machine.context};
-    replay again = {self, asked, key_of(asked, &room), 0, nimber_call_count(asked->call), forwards};
-    nimber_status status = room.status;
-    if (status == NIMBER_OK)
-        status = nimber_run_aside(asked->call, ask_interpreter, answer_as_before, &again);
-    nimber_buffer_free(&room);
-    return nimber_pass_failure(asked->call, status);
+static nimber_status interpret_again(const nc_runner *self, const nc_request *asked,
+                                     bool forwards) {
+    uint8_t room[NB_UNPACKED_BYTES];
+    /* In another order the interpreter's first options are not those that have been emitted, so all
+       of them go to the engine. That is safe in a search, to which a repeated option means nothing.
+     */
+    bool repeats = forwards && self->program->has_own_order && asked->rule == NB_RULE_MOVES;
+    replay again = {
+        self,    asked, nc_key_of(asked, room), 0, repeats ? 0 : nimber_call_count(asked->call),
+        forwards};
+    return nimber_pass_failure(
+        asked->call, nimber_run_aside(asked->call, ask_interpreter, answer_as_before, &again));
 }
 
+nimber_status nc_interpret(const nc_runner *self, const nc_request *asked) {
+    uint8_t room[NB_UNPACKED_BYTES];
+    return ask_interpreter(&(replay){self, asked, nc_key_of(asked, room)}, asked->call);
+}
+
+/* An empty refusal is one that the site spells out. */
+static void write_refusal(const nc_runner *self, char text[NB_REASON_BYTES]) {
+    const nc_machine *machine = &self->machine;
+    int site = machine->vm.site;
+    const char *line =
+        site > 0 ? nc_as_string(nc_as_table(machine->sites)->items[site - 1])->text : "?:";
+    if (!machine->refusal)
+        snprintf(text, NB_REASON_BYTES, "%s native code met an error near here", line);
+    else
+        snprintf(text, NB_REASON_BYTES, *machine->refusal ? "%s cannot compile %s" : "%s%s", line,
+                 machine->refusal);
+}
+
+/* A failure on another thread is left for the querying thread to meet. */
 nimber_status nc_fall_back(nc_runner *self, const nc_request *asked) {
-    self->program->is_given_up = true;
     if (!self->may_call_lua)
         return nimber_fail(asked->call, NIMBER_RULE,
                            "only the querying thread can interpret a rule");
-    if (nimber_call_count(asked->call) > 0) return interpret(self, asked, true);
-    return ask_interpreter(&(replay){self, asked, asked->key}, asked->call);
+    nb_tier *tier = nb_lua_tier_of(self->interpreted->self);
+    if (tier->is_native) write_refusal(self, tier->reason);
+    tier->is_native = false;
+    self->program->is_given_up = true;
+    if (nimber_call_count(asked->call) == 0) return nc_interpret(self, asked);
+    return interpret_again(self, asked, true);
 }
 
 /* For a failure that the interpreter did not share, or could not be asked about. */
@@ -61,16 +87,15 @@ static void describe_failure(nc_runner *self, const nc_request *asked) {
     enum { STATE_BYTES = 200 };
     nc_machine *machine = &self->machine;
     nb_buffer_reset(&machine->text);
-    nb_buffer_reset(&machine->encoded);
-    nimber_state_print(&machine->text, key_of(asked, &machine->encoded), STATE_BYTES);
+    uint8_t room[NB_UNPACKED_BYTES];
+    nimber_state_print(&machine->text, nc_key_of(asked, room), STATE_BYTES);
     const char *state = nimber_buffer_text(&machine->text), *rule = nb_lua_rule_name(asked->rule),
                *title = nimber_game_title(self->interpreted->game);
-    nc_value site = nc_get(&machine->vm, 0, self->program->sites, nc_integer(machine->vm.site));
+    char refusal[NB_REASON_BYTES];
+    write_refusal(self, refusal);
     if (machine->refusal)
-        nimber_fail(asked->call, NIMBER_UNSUPPORTED,
-                    "%s cannot compile %s (in the %s rule of %s, on the state %s)",
-                    site.tag == NC_STRING ? nc_as_string(site)->text : "?:", machine->refusal, rule,
-                    title, state);
+        nimber_fail(asked->call, NIMBER_UNSUPPORTED, "%s (in the %s rule of %s, on the state %s)",
+                    refusal, rule, title, state);
     else
         nimber_fail(asked->call, NIMBER_RULE, "the compiled %s rule of %s failed on the state %s%s",
                     rule, title, state,
@@ -84,7 +109,7 @@ nimber_status nc_explain_failure(nc_runner *self, const nc_request *asked) {
     nimber_call *call = asked->call;
     if (nimber_call_status(call) != NIMBER_OK) return nimber_call_status(call);
     if (self->program->is_automatic) return nc_fall_back(self, asked);
-    if (!self->may_call_lua || interpret(self, asked, false) == NIMBER_OK)
+    if (!self->may_call_lua || interpret_again(self, asked, false) == NIMBER_OK)
         describe_failure(self, asked);
     return nimber_call_status(call);
 }

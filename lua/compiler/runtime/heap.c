@@ -49,8 +49,8 @@ static size_t string_bytes(size_t size) {
 nc_value nc_new_string(nc_vm *vm, const void *text, size_t size) {
     nc_string *string = nc_allocate(vm, string_bytes(size));
     *string = (nc_string){.size = size};
+    memset(string->text + size / 8 * 8, 0, 8);
     if (text) memcpy(string->text, text, size);
-    string->text[size] = '\0';
     return nc_reference(NC_STRING, string);
 }
 
@@ -136,6 +136,9 @@ static void scan(nc_machine *machine, uintptr_t tag, void *object) {
         keep_all(machine, function->upvalues, function->count);
     } else if (tag == NC_TABLE) {
         nc_table *table = object;
+        nc_value metatable = nc_reference(NC_TABLE, table->metatable);
+        if (table->metatable) keep(machine, &metatable);
+        table->metatable = nc_as_object(metatable);
         keep_all(machine, table->items, table->top);
         for (size_t i = 0; i < table->node_count; i++) {
             keep(machine, &table->nodes[i].key);
@@ -178,7 +181,7 @@ static void own(copier *self, nc_value *value) {
     if (!*copy) {
         nc_table *table = self->waiting[self->count++] = *copy = copy_object(self->vm, *value);
         table->object.fixed = false;
-        table->quick_limit = table->object.frozen || table->has_had_sparse ? 0 : table->capacity;
+        nc_set_quick_limit(table);
     }
     *value = nc_reference(NC_TABLE, *copy);
 }
@@ -196,6 +199,9 @@ void nc_own_constants(nc_machine *machine, const nc_value *constants, size_t cou
     }
     while (self.count > 0) {
         nc_table *table = self.waiting[--self.count];
+        nc_value metatable = nc_reference(NC_TABLE, table->metatable);
+        if (table->metatable) own(&self, &metatable);
+        table->metatable = nc_as_object(metatable);
         for (size_t i = 0; i < table->top; i++) own(&self, &table->items[i]);
         for (size_t i = 0; i < table->node_count; i++) {
             own(&self, &table->nodes[i].key);

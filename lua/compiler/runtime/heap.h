@@ -44,6 +44,12 @@ NC_INLINE nc_string *nc_as_string(nc_value value) {
     return nc_as_object(value);
 }
 
+NC_INLINE void nc_set_quick_limit(nc_table *table) {
+    bool is_plain = !table->object.fixed && !table->object.frozen && !table->has_had_sparse &&
+                    !table->metatable;
+    table->quick_limit = is_plain ? table->capacity : 0;
+}
+
 /* With a null `text`, the caller fills in the bytes. */
 nc_value nc_new_string(nc_vm *vm, const void *text, size_t size);
 

@@ -6,9 +6,9 @@
 #include "compiler/runtime/tables.h"
 
 NC_DEFINE(next) {
-    nc_node entry = {.key = nc_optional(in, 1)};
-    if (!nc_next(in->vm, nc_as_table(nc_required_of(in, 0, NC_TABLE)), &entry)) return nc_nil();
-    return nc_give_two(in->vm, entry.key, entry.value);
+    uint64_t place = nc_place_after(in->vm, nc_optional(in, 0), nc_optional(in, 1));
+    nc_node entry = nc_next_entry(in->values[0], &place);
+    return nc_is_present(entry.key) ? nc_give_two(in->vm, entry.key, entry.value) : entry.key;
 }
 
 NC_DEFINE(next_index) {
@@ -26,6 +26,7 @@ static nc_value give_iteration(const nc_arguments *in, const nc_builtin *step, n
 }
 
 NC_DEFINE(pairs) {
+    if (nc_optional(in, 0).tag == NC_TABLE) nc_check_for_pairs(in->vm, in->vm->site, in->values[0]);
     return give_iteration(in, &iterators[0], nc_nil());
 }
 
@@ -44,12 +45,27 @@ NC_DEFINE(select_arguments) {
 }
 
 NC_DEFINE(type) {
-    static const char *const names[] = {
-        [NC_NIL] = "nil",       [NC_FALSE] = "boolean",  [NC_TRUE] = "boolean",
-        [NC_OVER] = "userdata", [NC_INTEGER] = "number", [NC_FLOAT] = "number",
-        [NC_STRING] = "string", [NC_TABLE] = "table",    [NC_FUNCTION] = "function",
-        [NC_SUM] = "userdata",  [NC_AGAIN] = "userdata"};
-    return nc_string_from(in->vm, names[nc_required(in, 0).tag]);
+    return nc_type(in->vm, nc_required(in, 0));
+}
+
+NC_DEFINE(setmetatable) {
+    nc_value table = nc_required_of(in, 0, NC_TABLE), metatable = nc_required(in, 1);
+    if (nc_is_present(metatable)) nc_required_of(in, 1, NC_TABLE);
+    nc_set_metatable(in->vm, nc_as_table(table), nc_as_table(metatable));
+    return table;
+}
+
+NC_DEFINE(getmetatable) {
+    nc_value value = nc_required(in, 0), shown = nc_metamethod(in->vm, value, NC_METATABLE);
+    if (nc_is_simple(value) || value.tag == NC_FUNCTION) return nc_nil();
+    if (value.tag != NC_TABLE) nc_refuse(in->vm, "the metatable of a string or of a sum");
+    const nc_table *metatable = nc_as_table(value)->metatable;
+    return nc_is_present(shown) || !metatable ? shown : nc_reference(NC_TABLE, metatable);
+}
+
+NC_DEFINE(pcall) {
+    if (nc_required(in, 0).tag != NC_FUNCTION) nc_refuse(in->vm, "pcall of what is no function");
+    return nc_call_protected(in->vm, in->values, in->count);
 }
 
 nc_value nc_to_string(nc_vm *vm, nc_value value) {
@@ -84,17 +100,30 @@ NC_DEFINE(tonumber) {
     return nc_tagged(NC_INTEGER, negative ? 0 - magnitude : magnitude);
 }
 
+void nc_raise(nc_vm *vm, int site, nc_value error, nc_value level) {
+    const nc_machine *machine = nc_machine_of(vm);
+    if (!machine->catcher || error.tag == NC_NIL ||
+        (nc_is_present(level) && level.tag != NC_INTEGER))
+        nc_fail(vm);
+    int64_t up = nc_is_present(level) ? nc_as_integer(level) : 1;
+    if (error.tag != NC_STRING || up == 0) nc_throw(vm, error);
+    if (up != 1 || site == 0) nc_throw(vm, NC_UNKNOWN_MESSAGE);
+    nc_value pieces[] = {nc_as_table(machine->sites)->items[site - 1], nc_string_from(vm, " "),
+                         error};
+    nc_throw(vm, nc_concat(vm, pieces, 3));
+}
+
 NC_DEFINE(raise_error) {
-    nc_fail(in->vm);
+    nc_raise(in->vm, 0, nc_optional(in, 0), nc_optional(in, 1));
 }
 
 NC_DEFINE(assert_true) {
-    if (!nc_truth(nc_optional(in, 0))) nc_fail(in->vm);
-    return nc_give(in->vm, in->values, in->count);
+    if (nc_truth(nc_required(in, 0))) return nc_give(in->vm, in->values, in->count);
+    nc_throw(in->vm, in->count > 1 ? in->values[1] : NC_UNKNOWN_MESSAGE);
 }
 
 NC_DEFINE(rawequal) {
-    return nc_boolean(nc_raw_equal(nc_required(in, 0), nc_required(in, 1)));
+    return nc_boolean(nc_raw_equal(in->vm, nc_required(in, 0), nc_required(in, 1)));
 }
 
 NC_DEFINE(rawlen) {
@@ -102,11 +131,12 @@ NC_DEFINE(rawlen) {
 }
 
 NC_DEFINE(rawget) {
-    return nc_get(in->vm, in->vm->site, nc_required_of(in, 0, NC_TABLE), nc_required(in, 1));
+    return nc_raw_get(in->vm, nc_as_table(nc_required_of(in, 0, NC_TABLE)), nc_required(in, 1));
 }
 
 NC_DEFINE(rawset) {
-    nc_set(in->vm, in->vm->site, nc_required(in, 0), nc_required(in, 1), nc_required(in, 2));
+    nc_set(in->vm, in->vm->site, nc_required_of(in, 0, NC_TABLE), nc_required(in, 1),
+           nc_required(in, 2));
     return in->values[0];
 }
 
@@ -140,6 +170,9 @@ static const nc_builtin basic_library[] = {NC_BUILTIN("pairs", pairs),
                                            NC_BUILTIN("ipairs", ipairs),
                                            NC_BUILTIN("select", select_arguments),
                                            NC_BUILTIN("type", type),
+                                           NC_BUILTIN("setmetatable", setmetatable),
+                                           NC_BUILTIN("getmetatable", getmetatable),
+                                           NC_BUILTIN("pcall", pcall),
                                            NC_BUILTIN("tostring", tostring),
                                            NC_BUILTIN("tonumber", tonumber),
                                            NC_BUILTIN("error", raise_error),

@@ -89,6 +89,9 @@ NC_INLINE nc_value nc_give_two(nc_vm *vm, nc_value first, nc_value second) {
     return nc_give(vm, (nc_value[]){first, second}, 2);
 }
 
+/* error(error, level), called from a site that may be 0 for an unknown one. */
+__attribute__((noreturn)) void nc_raise(nc_vm *vm, int site, nc_value error, nc_value level);
+
 /* tostring(value) */
 nc_value nc_to_string(nc_vm *vm, nc_value value);
 

@@ -29,11 +29,25 @@ static int64_t length_of(const array *a) {
     return nc_as_integer(nc_length(a->vm, a->site, a->table));
 }
 
+/* The table, if its items may be moved as a block, and there is room for so many more. */
+static nc_table *block_of(const array *a, uint32_t more) {
+    nc_table *table = nc_as_object(a->table);
+    if (table->quick_limit == 0 || table->top + more > table->quick_limit) return NULL;
+    return table->holes == 0 ? table : NULL;
+}
+
+static void shift_items(const array *a, nc_value *to, const nc_value *from, int64_t count) {
+    memmove(to, from, (size_t)count * sizeof *to);
+    nc_charge(a->vm, (size_t)count);
+}
+
 NC_DEFINE(table_insert) {
     array a = array_at(in, 0);
     int64_t end = length_of(&a) + 1, at = in->count == 3 ? nc_integer_argument(in, 1) : end;
     if (in->count < 2 || in->count > 3 || at < 1 || at > end) nc_fail(in->vm);
-    for (int64_t i = end; i > at; i--) set_item(&a, i, item(&a, i - 1));
+    nc_table *block = at < end ? block_of(&a, 1) : NULL;
+    if (block) shift_items(&a, block->items + at, block->items + at - 1, ++block->top - at);
+    for (int64_t i = end; !block && i > at; i--) set_item(&a, i, item(&a, i - 1));
     set_item(&a, at, in->values[in->count - 1]);
     return nc_give_none(in->vm);
 }
@@ -43,6 +57,13 @@ NC_DEFINE(table_remove) {
     int64_t length = length_of(&a), at = nc_integer_or(in, 1, length);
     if (at != length && (at < 1 || at > length + 1)) nc_fail(in->vm);
     nc_value removed = item(&a, at);
+    nc_table *block = at >= 1 && at <= length ? block_of(&a, 0) : NULL;
+    if (block) {
+        shift_items(&a, block->items + at - 1, block->items + at, length - at);
+        if (block->highest_top < block->top) block->highest_top = block->top;
+        block->top--;
+        return removed;
+    }
     for (; at < length; at++) set_item(&a, at, item(&a, at + 1));
     set_item(&a, at, nc_nil());
     return removed;
@@ -70,6 +91,9 @@ NC_DEFINE(table_unpack) {
     if (first > last) return nc_give_none(in->vm);
     uint64_t steps = (uint64_t)last - (uint64_t)first;
     nc_require_slots(in->vm, steps);
+    const nc_table *table = nc_as_object(a.table);
+    if (a.table.tag == NC_TABLE && !table->metatable && first >= 1 && last <= table->top)
+        return nc_give_in_place(in->vm, table->items + first - 1, steps + 1);
     nc_value *values = nc_new_values(in->vm, steps + 1);
     for (size_t i = 0; i <= steps; i++) values[i] = item(&a, first + (int64_t)i);
     return nc_give_in_place(in->vm, values, steps + 1);

@@ -3,7 +3,16 @@
 enum { SPARE_STACK_BYTES = 256 << 10, MOST_STACK_BYTES = 256 << 20 };
 
 void nc_fail(nc_vm *vm) {
-    _longjmp(nc_machine_of(vm)->start, 1);
+    nc_machine *machine = nc_machine_of(vm);
+    if (machine->catcher && !machine->refusal) machine->refusal = "this kind of error inside pcall";
+    _longjmp(machine->start, 1);
+}
+
+void nc_throw(nc_vm *vm, nc_value error) {
+    nc_machine *machine = nc_machine_of(vm);
+    if (!machine->catcher) nc_fail(vm);
+    machine->error = error;
+    _longjmp(*machine->catcher, 1);
 }
 
 void nc_refuse(nc_vm *vm, const char *construct) {

@@ -12,18 +12,21 @@
 #include "nimber.h"
 
 typedef struct nc_chunk nc_chunk;
+struct nb_layout;
 
 typedef struct nc_machine {
     nc_vm vm;
     nimber_context *context;
     bool has_values;       /* its game's, so that a move may leave a sum */
     nc_value string_names; /* the keys of the string library, as a set */
+    nc_value sites;        /* an array of "file:line:" */
 
     nc_chunk *chunks, *evacuated;
     size_t heap_bytes, collect_at, next_chunk_bytes;
     uintptr_t unscanned; /* in a collection: a chain of moved objects, through their old selves */
     unsigned callbacks;  /* library functions that are calling the rule's: nothing may move */
 
+    const struct nb_layout *layout; /* by which the run packs its options; null if it must not */
     nimber_buffer encoded, text;
     size_t enough_at; /* how many options had been emitted when `move` first returned true */
     size_t repeated;  /* options still to be passed over, which an earlier run has emitted */
@@ -41,6 +44,8 @@ typedef struct nc_machine {
 
     jmp_buf start;
     const char *refusal;
+    jmp_buf *catcher; /* of the innermost pcall, or null */
+    nc_value error;   /* on its way there */
 } nc_machine;
 
 NC_INLINE nc_machine *nc_machine_of(nc_vm *vm) {
@@ -64,10 +69,16 @@ NC_INLINE void nc_machine_start(nc_machine *machine, nimber_call *call) {
     vm->stack_floor = (uintptr_t)__builtin_frame_address(0) - NC_TRUSTED_STACK_BYTES;
     nb_buffer_reset(&machine->text);
     machine->callbacks = 0;
+    machine->catcher = NULL;
 }
 
-/* Lua would raise an error here. The interpreter will be asked which. */
+/* Lua would raise an error here. The interpreter will be asked which, and no pcall catches it. */
 __attribute__((noreturn)) void nc_fail(nc_vm *vm);
+
+/* The same where the error is certain, so that pcall may catch it. */
+__attribute__((noreturn)) void nc_throw(nc_vm *vm, nc_value error);
+
+#define NC_UNKNOWN_MESSAGE nc_tagged(NC_MESSAGE, 0)
 
 /* The rule does something, at vm->site, for which Lua's result cannot be promised. */
 _Noreturn void nc_refuse(nc_vm *vm, const char *construct);

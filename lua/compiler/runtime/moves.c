@@ -70,8 +70,29 @@ nc_value nc_sum_of_keys(nc_vm *vm, const nimber_bytes *parts, size_t count) {
     return finish_sum(vm, encoded, count);
 }
 
+/* False unless the state is an integer, a short array of them, `over`, or fits the layout. */
+static inline bool pack(nc_vm *vm, nc_value state, nimber_words *packed) {
+    if (state.tag != NC_TABLE) {
+        packed->word[0] = state.bits;
+        packed->shape = state.tag == NC_INTEGER ? NIMBER_SHAPE_INTEGER : NIMBER_SHAPE_OVER;
+        return state.tag == NC_INTEGER || state.tag == NC_OVER;
+    }
+    const nc_table *table = nc_as_table(state);
+    if (!table->metatable && (table->node_count == 0 || nc_is_array(table)) &&
+        (table->top == 2 ? nc_pack(table->items, 2, packed)
+                         : nc_pack(table->items, table->top, packed)))
+        return true;
+    const nb_layout *layout = nc_machine_of(vm)->layout;
+    return layout && nc_pack_fields(layout, state, packed);
+}
+
+/* Words are good for this run only, so not where the heap outlasts it. */
 nc_value nc_again_any(nc_vm *vm, nc_value state) {
+    const nc_machine *machine = nc_machine_of(vm);
+    nimber_words packed = {.again = true};
     if (state.tag == NC_SUM) nc_fail(vm);
+    if (machine->layout && !machine->own_roots.roots && pack(vm, state, &packed))
+        return nc_new_again(vm, nc_new_string(vm, &packed, sizeof packed));
     return nc_new_again(vm, nc_new_sum(vm, &state, 1));
 }
 
@@ -108,25 +129,18 @@ static bool emit_option(nc_vm *vm, nc_value next, nc_value label, nc_value point
     return nimber_emit_option(vm->call, &option);
 }
 
-/* False unless the state is an integer, a short array of them, or `over`. */
-static inline bool pack(nc_value state, nimber_words *packed) {
-    if (state.tag == NC_TABLE) {
-        const nc_table *table = nc_as_table(state);
-        if (table->node_count > 0) return false;
-        return table->top == 2 ? nc_pack(table->items, 2, packed)
-                               : nc_pack(table->items, table->top, packed);
-    }
-    packed->word[0] = state.bits;
-    packed->shape = state.tag == NC_INTEGER ? NIMBER_SHAPE_INTEGER : NIMBER_SHAPE_OVER;
-    return state.tag == NC_INTEGER || state.tag == NC_OVER;
-}
-
 bool nc_emit_state(nc_vm *vm, nc_value state) {
     nimber_words packed = {0};
-    if (pack(state, &packed)) return nimber_emit_words(vm->call, &packed);
+    if (pack(vm, state, &packed)) return nimber_emit_words(vm->call, &packed);
     nimber_buffer *encoded = fresh_encoding(vm);
     nc_encode(vm, state);
     return nimber_emit(vm->call, encoded->data, encoded->size);
+}
+
+void nc_check_state(nc_vm *vm, nc_value state) {
+    if (pack(vm, state, &(nimber_words){0})) return;
+    fresh_encoding(vm);
+    nc_encode(vm, state);
 }
 
 static bool note_answer(nc_vm *vm, bool enough) {
@@ -146,7 +160,10 @@ static bool pass_over(nc_vm *vm) {
 bool nc_move_any(nc_vm *vm, nc_value next, nc_value label, nc_value points) {
     if (nc_machine_of(vm)->repeated > 0) return pass_over(vm);
     nimber_words packed = {.again = next.tag == NC_AGAIN};
-    if (vm->wants_labels || !pack(packed.again ? *nc_content(next) : next, &packed))
+    nc_value state = packed.again ? *nc_content(next) : next;
+    if (packed.again && state.tag == NC_STRING)
+        memcpy(&packed, nc_as_string(state)->text, sizeof packed);
+    else if (vm->wants_labels || !pack(vm, state, &packed))
         return note_answer(vm, emit_option(vm, next, label, points));
     if (nc_is_present(points)) packed.points = nc_exact_integer(vm, points);
     return note_answer(vm, nimber_emit_words(vm->call, &packed));

@@ -14,6 +14,9 @@ nc_value nc_again_any(nc_vm *vm, nc_value state);
 /* Emits a state, or nimber.over. */
 bool nc_emit_state(nc_vm *vm, nc_value state);
 
+/* Fails where that would, and emits nothing. */
+void nc_check_state(nc_vm *vm, nc_value state);
+
 /* nimber.sum(...) */
 nc_value nc_new_sum(nc_vm *vm, const nc_value *parts, size_t count);
 

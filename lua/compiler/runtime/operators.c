@@ -9,6 +9,17 @@
 
 enum { NUMERAL_BYTES = 48, LONGEST_NUMERAL = 200 };
 
+static bool has_metatable(nc_value value) {
+    return value.tag == NC_TABLE && ((const nc_table *)nc_as_object(value))->metatable;
+}
+
+static _Noreturn void fail_on_operands(nc_vm *vm, nc_value a, nc_value b) {
+    if (nc_is_simple(a) && nc_is_simple(b)) nc_throw(vm, NC_UNKNOWN_MESSAGE);
+    if (a.tag == NC_MESSAGE || b.tag == NC_MESSAGE) nc_refuse(vm, NC_READING_A_MESSAGE);
+    if (has_metatable(a) || has_metatable(b)) nc_refuse(vm, NC_OTHER_METAMETHOD);
+    nc_fail(vm);
+}
+
 /* --- Numerals ------------------------------------------------------------------------------- */
 
 static bool only_spaces(const char *text) {
@@ -78,6 +89,7 @@ static nimber_bytes write_float(double number, char out[NUMERAL_BYTES]) {
 static nimber_bytes text_of(nc_vm *vm, nc_value value, char numeral[NUMERAL_BYTES]) {
     if (value.tag == NC_INTEGER) return write_integer(nc_as_integer(value), numeral);
     if (value.tag == NC_FLOAT) return write_float(nc_as_float(value), numeral);
+    if (value.tag == NC_MESSAGE || has_metatable(value)) fail_on_operands(vm, value, value);
     if (value.tag != NC_STRING) nc_fail(vm);
     return (nimber_bytes){(const uint8_t *)nc_as_string(value)->text, nc_as_string(value)->size};
 }
@@ -121,7 +133,7 @@ nc_value nc_last_index(nc_vm *vm, nc_value limit, int64_t step) {
 /* --- Arithmetic ----------------------------------------------------------------------------- */
 
 static nc_value divide_integers(nc_vm *vm, int64_t x, int64_t y, bool wants_remainder) {
-    if (y == 0) nc_fail(vm);
+    if (y == 0) nc_throw(vm, NC_UNKNOWN_MESSAGE);
     if (y == -1) return nc_tagged(NC_INTEGER, wants_remainder ? 0 : 0 - (uint64_t)x);
     bool was_rounded_up = x % y != 0 && (x < 0) != (y < 0);
     return nc_integer(wants_remainder ? x % y + (was_rounded_up ? y : 0) : x / y - was_rounded_up);
@@ -133,8 +145,9 @@ static double float_modulo(double x, double y) {
 }
 
 nc_value nc_arithmetic(nc_vm *vm, nc_operator operation, nc_value a, nc_value b) {
-    a = nc_to_number(a);
-    b = nc_to_number(b);
+    nc_value left = nc_to_number(a), right = nc_to_number(b);
+    if (left.tag == NC_NIL || right.tag == NC_NIL) fail_on_operands(vm, a, b);
+    a = left, b = right;
     bool whole = a.tag == NC_INTEGER && b.tag == NC_INTEGER;
     double x = nc_float_of(vm, a), y = nc_float_of(vm, b);
     switch (operation) {
@@ -189,16 +202,16 @@ static order order_of_strings(const nc_string *a, const nc_string *b) {
     }
 }
 
-bool nc_raw_equal(nc_value a, nc_value b) {
+bool nc_raw_equal(nc_vm *vm, nc_value a, nc_value b) {
+    if (a.tag == NC_MESSAGE || b.tag == NC_MESSAGE) nc_refuse(vm, NC_READING_A_MESSAGE);
     if (nc_is_number(a) && nc_is_number(b)) return order_of_numbers(a, b) == SAME;
     if (a.tag != NC_STRING || b.tag != NC_STRING) return a.tag == b.tag && a.bits == b.bits;
-    const nc_string *x = nc_as_string(a), *y = nc_as_string(b);
-    return x->size == y->size && memcmp(x->text, y->text, x->size) == 0;
+    return nc_same_text(nc_as_string(a), nc_as_string(b));
 }
 
 bool nc_compare(nc_vm *vm, nc_value a, nc_value b, bool or_equal) {
     bool are_strings = a.tag == NC_STRING && b.tag == NC_STRING;
-    if (!are_strings && !(nc_is_number(a) && nc_is_number(b))) nc_fail(vm);
+    if (!are_strings && !(nc_is_number(a) && nc_is_number(b))) fail_on_operands(vm, a, b);
     if (are_strings) nc_charge(vm, nc_as_string(a)->size / 64);
     order found =
         are_strings ? order_of_strings(nc_as_string(a), nc_as_string(b)) : order_of_numbers(a, b);

@@ -11,6 +11,14 @@ NC_INLINE bool nc_is_number(nc_value value) {
     return value.tag == NC_INTEGER || value.tag == NC_FLOAT;
 }
 
+/* Nil, a boolean or a number, for which no metamethod steps in. */
+NC_INLINE bool nc_is_simple(nc_value value) {
+    return value.tag <= NC_TRUE || nc_is_number(value);
+}
+
+#define NC_OTHER_METAMETHOD "a metamethod other than __index and __eq"
+#define NC_READING_A_MESSAGE "reading the message of one of Lua's own errors"
+
 /* Whether an integer equals the float. */
 NC_INLINE bool nc_float_is_whole(double number, int64_t *whole) {
     if (!(number >= -0x1p63 && number < 0x1p63)) return false;
@@ -33,7 +41,7 @@ nc_value nc_string_of(nc_vm *vm, nc_value value);
 nc_value nc_last_index(nc_vm *vm, nc_value limit, int64_t step);
 
 nc_value nc_arithmetic(nc_vm *vm, nc_operator operation, nc_value a, nc_value b);
-bool nc_raw_equal(nc_value a, nc_value b);
+bool nc_raw_equal(nc_vm *vm, nc_value a, nc_value b);
 bool nc_compare(nc_vm *vm, nc_value a, nc_value b, bool or_equal);
 nc_value nc_concat(nc_vm *vm, const nc_value *values, size_t count);
 

@@ -65,6 +65,12 @@ static void fill_table(const loader *l, nc_value table) {
         nc_set(l->vm, 0, table, copy_of(l, source + 1), copy_of(l, source + 2));
 }
 
+static void copy_metatable(const loader *l, nc_table *table) {
+    if (!lua_getmetatable(l->L, -1)) return;
+    table->metatable = nc_as_table(copy_of(l, -1));
+    lua_pop(l->L, 1);
+}
+
 static void copy_objects(loader *l, int data) {
     lua_State *L = l->L;
     lua_getfield(L, data, "frozen");
@@ -80,8 +86,9 @@ static void copy_objects(loader *l, int data) {
     for (size_t i = 0; i < count; i++, lua_settop(L, objects)) {
         if (lua_rawgeti(L, objects, (lua_Integer)i + 1) == LUA_TTABLE) fill_table(l, l->objects[i]);
         nc_fix(l->objects[i]);
-        if (l->objects[i].tag == NC_TABLE)
-            nc_as_table(l->objects[i])->object.frozen = lua_rawget(L, frozen) != LUA_TNIL;
+        if (l->objects[i].tag != NC_TABLE) continue;
+        copy_metatable(l, nc_as_table(l->objects[i]));
+        nc_as_table(l->objects[i])->object.frozen = lua_rawget(L, frozen) != LUA_TNIL;
     }
 }
 
@@ -90,7 +97,33 @@ static nc_value copy_field(const loader *l, int data, const char *name) {
     return copy_of(l, -1);
 }
 
+static void make_names(nc_vm *vm) {
+    static const char *const texts[NC_NAMES] = {[NC_NIL] = "nil",
+                                                [NC_FALSE] = "boolean",
+                                                [NC_TRUE] = "boolean",
+                                                [NC_OVER] = "userdata",
+                                                [NC_INTEGER] = "number",
+                                                [NC_FLOAT] = "number",
+                                                [NC_KEY] = "table",
+                                                [NC_MESSAGE] = "string",
+                                                [NC_STRING] = "string",
+                                                [NC_TABLE] = "table",
+                                                [NC_FUNCTION] = "function",
+                                                [NC_SUM] = "userdata",
+                                                [NC_AGAIN] = "userdata",
+                                                [NC_INDEX] = "__index",
+                                                [NC_NEW_INDEX] = "__newindex",
+                                                [NC_EQ] = "__eq",
+                                                [NC_LEN] = "__len",
+                                                [NC_PAIRS] = "__pairs",
+                                                [NC_METATABLE] = "__metatable"};
+    nc_value *names = nc_new_values(vm, NC_NAMES);
+    for (size_t i = 0; i < NC_NAMES; i++) nc_fix(names[i] = nc_string_from(vm, texts[i]));
+    vm->names = names;
+}
+
 static void copy_data(loader *l, nc_program *program, int data) {
+    make_names(l->vm);
     lua_getfield(l->L, data, "numbers");
     l->numbers = lua_gettop(l->L);
     copy_objects(l, data);
@@ -98,8 +131,10 @@ static void copy_data(loader *l, nc_program *program, int data) {
     program->uses_move = nc_truth(copy_field(l, data, "uses_move"));
     program->has_array = nc_truth(copy_field(l, data, "has_array"));
     program->is_automatic = nc_truth(copy_field(l, data, "is_automatic"));
+    program->has_own_order = nc_truth(copy_field(l, data, "has_own_order"));
+    program->lists_natively = nc_truth(copy_field(l, data, "lists_natively"));
     program->move = nc_builtin_named("move");
-    program->sites = copy_field(l, data, "sites");
+    program->store.sites = copy_field(l, data, "sites");
     program->store.string_names = copy_field(l, data, "string_names");
     for (nb_lua_rule rule = NB_RULE_MOVES; rule < NB_RULE_SHOW; rule++)
         if (lua_getfield(l->L, data, nb_lua_rule_name(rule)) == LUA_TNUMBER)

@@ -16,10 +16,10 @@ typedef struct nc_program {
     nb_lua_host *host;
     atomic_bool writes_outside; /* so each thread needs its own copy of the values */
     atomic_bool is_given_up;    /* under compile = "auto": the interpreter has taken over */
-    bool is_automatic, uses_move, has_array;
+    bool is_automatic, uses_move, has_array, lists_natively;
+    bool has_own_order; /* it goes through tables in another order than the interpreter */
     const nc_table *constants;
     nc_value move;
-    nc_value sites;               /* an array of "file:line:" */
     nc_code *rules[NB_RULE_SHOW]; /* by nb_lua_rule; null for one that the game lacks */
 
     /* The second library. Only the querying thread looks for it. */

@@ -16,11 +16,18 @@ struct nc_rules {
 
 /* --- Runners -------------------------------------------------------------------------------- */
 
+static void share_data(nc_runner *self) {
+    const nc_machine *store = &self->program->store;
+    self->machine.string_names = store->string_names;
+    self->machine.sites = store->sites;
+    self->machine.vm.names = store->vm.names;
+}
+
 static void init_runner(nc_runner *self, const nc_interpreted *interpreted, nc_program *program) {
     *self = (nc_runner){.interpreted = interpreted, .program = program};
     nc_machine_init(&self->machine, nimber_game_context(interpreted->game));
     self->machine.has_values = nimber_game_has_values(interpreted->game);
-    self->machine.string_names = program->store.string_names;
+    share_data(self);
 }
 
 static void *new_worker(void *data) {
@@ -51,6 +58,7 @@ void nc_rules_free(nc_rules *rules) {
 }
 
 static void uninstall(nc_rules *self) {
+    nb_lua_tier_of(self->interpreted.self)->is_native = false;
     nimber_game_set_rules(self->interpreted.game, &self->interpreted.rules, self->interpreted.self);
     nc_rules_free(self);
 }
@@ -77,9 +85,11 @@ static void check_return(const nc_runner *self, nc_value returned) {
     if ((is_a_list || !self->program->uses_move) && nimber_call_count(vm->call) == 0) nc_fail(vm);
 }
 
-static void read_parts(nc_vm *vm, nc_value parts) {
+/* The interpreter could not add the rest of the parts if it has them in another order. */
+static void read_parts(nc_vm *vm, nc_value parts, bool has_own_order) {
     const nc_table *table = nc_as_table(parts);
     if (parts.tag != NC_TABLE || !nc_is_array(table)) nc_fail(vm);
+    for (uint32_t i = 1; has_own_order && i < table->top; i++) nc_check_state(vm, table->items[i]);
     for (uint32_t i = 0; i < table->top; i++) nc_emit_state(vm, table->items[i]);
 }
 
@@ -127,8 +137,12 @@ NC_INLINE void run_rule(nc_runner *self, const nc_request *asked, nb_lua_rule ru
     }
     vm->wants_labels = rule == NB_RULE_MOVES && !batch->next && nimber_wants_labels(asked->call);
     vm->batch = machine->repeated > 0 ? &machine->full_batch : batch;
+    const nb_layout *layout = nb_call_layout(asked->call);
+    machine->layout = batch->next && !vm->wants_labels ? layout : NULL;
     nc_value args[] = {asked->key.size > 0 ? nc_decode(vm, asked->key)
-                                           : nc_unpack(vm, batch->state),
+                       : nb_has_layout(batch->state->shape)
+                           ? nc_unpack_fields(vm, layout, batch->state)
+                           : nc_unpack(vm, batch->state),
                        program->move};
     nc_value returned = program->rules[rule](vm, nc_nil(), args, rule == NB_RULE_MOVES ? 2 : 1);
     if (rule == NB_RULE_MOVES) {
@@ -136,7 +150,7 @@ NC_INLINE void run_rule(nc_runner *self, const nc_request *asked, nb_lua_rule ru
     } else if (rule == NB_RULE_NORMALIZE) {
         nc_emit_state(vm, returned);
     } else if (rule == NB_RULE_SPLIT) {
-        read_parts(vm, returned);
+        read_parts(vm, returned, program->has_own_order);
     } else if (rule == NB_RULE_ESTIMATE) {
         *(double *)asked->answer = read_standing(vm, returned);
     } else {
@@ -233,14 +247,25 @@ static nimber_status run_for_audit(void *self, const nb_ask *asked, nimber_call 
     return ask(self, &(nc_request){asked->rule, asked->key, call, asked->ended, asked->outcome});
 }
 
-/* The audit looks at the calls of the querying thread, which stand for those of the others. */
+static nimber_status ask_audit(nc_runner *self, nb_audit *audit, const nc_request *asked) {
+    uint8_t room[NB_UNPACKED_BYTES];
+    nb_ask whole = {run_for_audit,          self,          asked->rule,
+                    nc_key_of(asked, room), asked->answer, asked->outcome};
+    return nb_audit_call(audit, whole, asked->call);
+}
+
+/* The audit looks at the calls of the querying thread, which stand for those of the others. The
+   order of `pairs` shows in the moves that a user sees, and perhaps in answers that the audit
+   compares with earlier ones, so where it is not the interpreter's, those are interpreted. */
 static inline nimber_status ask_audited(nc_runner *self, const nc_request *asked) {
-    nb_audit *audit = self->may_call_lua ? nb_lua_audit_of(self->interpreted->self) : NULL;
-    if (!audit || !nb_audit_is_due(audit, asked->rule)) return ask(self, asked);
-    return nb_audit_call(
-        audit,
-        (nb_ask){run_for_audit, self, asked->rule, asked->key, asked->answer, asked->outcome},
-        asked->call);
+    if (!self->may_call_lua) return ask(self, asked);
+    const nc_program *program = self->program;
+    bool is_reordered =
+        program->has_own_order && !program->writes_outside && !program->lists_natively;
+    if (is_reordered && nimber_wants_labels(asked->call)) return nc_interpret(self, asked);
+    nb_audit *audit = nb_lua_audit_of(self->interpreted->self);
+    if (!nb_audit_is_due(audit, asked->rule)) return ask(self, asked);
+    return is_reordered ? nc_interpret(self, asked) : ask_audit(self, audit, asked);
 }
 
 /* --- The rules interface -------------------------------------------------------------------- */
@@ -292,6 +317,7 @@ static nimber_status search_array(void *data, nb_array_search *search, nimber_ca
     machine->vm.constants = program->constants->items;
     machine->vm.batch = &machine->full_batch;
     machine->vm.wants_labels = false;
+    machine->layout = NULL;
     machine->polls_left = MOST_POLLS;
     self->is_running = true;
     if (_setjmp(machine->start) == 0) {
@@ -386,7 +412,9 @@ void nc_rules_install(nc_rules *self) {
                           .new_worker = new_worker,
                           .free_worker = free_worker,
                           .release = release};
-    self->first.machine.string_names = self->program.store.string_names;
+    share_data(&self->first);
     nimber_game_set_rules(self->interpreted.game, &rules, self);
+    nb_lua_tier_of(self->interpreted.self)->is_native = true;
+    nb_game_read_fields(self->interpreted.game);
     if (self->program.has_array) nb_game_set_inline_loop(self->interpreted.game, search_array);
 }

@@ -3,6 +3,7 @@
 #define NC_RUNNER_H
 
 #include "compiler/runtime/program.h"
+#include "rules/packing.h"
 
 typedef struct nc_interpreted {
     nimber_game *game;
@@ -26,6 +27,12 @@ typedef struct nc_request {
     void *answer; /* whether `result` has ended the game, or the standing that `estimate` gives */
     nimber_outcome *outcome;
 } nc_request;
+
+/* The encoded state that is asked about, which may be in `room`. */
+nimber_bytes nc_key_of(const nc_request *asked, uint8_t room[NB_UNPACKED_BYTES]);
+
+/* Has the interpreter answer. Only for the querying thread. */
+nimber_status nc_interpret(const nc_runner *self, const nc_request *asked);
 
 /* Under compile = "auto": the interpreter does the rest of a call, and every later one. */
 nimber_status nc_fall_back(nc_runner *self, const nc_request *asked);

@@ -2,6 +2,7 @@
 
 #include "compiler/runtime/calls.h"
 #include "compiler/runtime/heap.h"
+#include "compiler/runtime/library.h"
 #include "compiler/runtime/moves.h"
 #include "compiler/runtime/operators.h"
 #include "compiler/runtime/tables.h"
@@ -29,7 +30,14 @@ static const uint8_t *empty_heap(nc_vm *vm) {
     return vm->cursor;
 }
 
+__attribute__((noreturn)) static void refuse_at(nc_vm *vm, int site) {
+    vm->site = site;
+    nc_refuse(vm, "");
+}
+
 static const nc_runtime runtime = {.fail = nc_fail,
+                                   .refuse = refuse_at,
+                                   .raise = nc_raise,
                                    .poll = poll_and_collect,
                                    .check_depth = nc_check_depth,
                                    .allocate = nc_allocate_in_new_chunk,
@@ -38,13 +46,17 @@ static const nc_runtime runtime = {.fail = nc_fail,
                                    .bits_of = nc_bits_of,
                                    .float_of = nc_float_of,
                                    .last_index = nc_last_index,
-                                   .equal = nc_raw_equal,
+                                   .equal = nc_equal_any,
                                    .less = nc_compare,
                                    .concat = nc_concat,
                                    .get = nc_get_any,
                                    .set = nc_set_any,
                                    .find_holes = nc_find_holes,
                                    .length = nc_length_of,
+                                   .check_pairs = nc_check_for_pairs,
+                                   .place_after = nc_place_after,
+                                   .copy = nc_copy_table,
+                                   .fill_with_results = nc_fill_with_results,
                                    .closure = nc_new_closure,
                                    .spread = spread,
                                    .give = nc_give,

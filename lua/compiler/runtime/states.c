@@ -20,6 +20,7 @@ static nc_value decode_other(nc_vm *vm, nimber_bytes *rest) {
     if (token.type == NIMBER_BOOLEAN) return nc_boolean(token.number);
     if (token.type == NIMBER_STRING) return nc_new_string(vm, token.text, (size_t)token.number);
     bool is_array = token.type == NIMBER_ARRAY;
+    if (!is_array && token.type != NIMBER_MAP) nc_refuse(vm, "a state with a metatable");
     nc_value table = nc_new_table(vm, is_array ? (uint32_t)token.number : 0);
     for (int64_t i = 1; i <= token.number; i++) {
         nc_value key = is_array ? nc_integer(i) : decode(vm, rest);
@@ -103,6 +104,7 @@ static void encode_map(encoder *e, const nc_table *table) {
 }
 
 static void encode_table(encoder *e, const nc_table *table) {
+    if (table->metatable) nc_refuse(e->vm, "a state with a metatable");
     if (e->nesting++ == NIMBER_MAX_STATE_NESTING) nc_fail(e->vm);
     nc_charge(e->vm, table->top + table->node_count);
     if (nc_is_array(table)) {

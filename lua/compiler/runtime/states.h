@@ -3,6 +3,7 @@
 #define NC_STATES_H
 
 #include "compiler/runtime/machine.h"
+#include "rules/packing.h"
 
 /* The state must be valid. */
 nc_value nc_decode(nc_vm *vm, nimber_bytes state);
@@ -25,6 +26,13 @@ NC_INLINE nc_value nc_unpack(nc_vm *vm, const nimber_words *state) {
     for (uint32_t i = 0; i < count; i++) table->items[i] = nc_integer(values[i]);
     return array;
 }
+
+/* The same for a state that the layout has packed. */
+nc_value nc_unpack_fields(nc_vm *vm, const nb_layout *layout, const nimber_words *state);
+
+/* Sets the shape and the words. False if the layout would have to widen, or the table is no state.
+ */
+bool nc_pack_fields(const nb_layout *layout, nc_value table, nimber_words *packed);
 
 /* Appends the value to the machine's `encoded`, or fails if it is no state. */
 void nc_encode(nc_vm *vm, nc_value value);

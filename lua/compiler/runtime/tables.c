@@ -1,5 +1,6 @@
 #include "compiler/runtime/tables.h"
 
+#include "compiler/runtime/calls.h"
 #include "compiler/runtime/heap.h"
 #include "compiler/runtime/operators.h"
 
@@ -10,36 +11,14 @@ static const nc_value RETIRED = {1, NC_FALSE};
 
 enum { LEAST_ITEMS = 8, LEAST_NODES = 8, FEW_HOLES = 64, MOST_ENTRIES = 1 << 30 };
 
-static uint32_t mix(uint64_t bits) {
-    return (uint32_t)((bits ^ bits >> 32) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
-}
-
-static uint32_t hash_of(nc_value key) {
-    if (key.tag < NC_STRING) return mix(key.bits + key.tag);
-    nc_object *object = nc_as_object(key);
-    if (key.tag != NC_STRING) return mix(object->hash);
-    if (object->hash == 0) {
-        const nc_string *string = nc_as_string(key);
-        uint64_t hash = string->size;
-        for (size_t i = 0; i < string->size; i++) hash = hash * 257 + (uint8_t)string->text[i];
-        object->hash = mix(hash) | UINT32_C(1) << 31;
-    }
-    return object->hash;
-}
-
-static inline bool is_key(nc_value key, nc_value stored) {
-    if (key.tag != stored.tag) return false;
-    return key.bits == stored.bits ||
-           (key.tag == NC_STRING &&
-            nc_as_string(key)->object.hash == nc_as_string(stored)->object.hash &&
-            nc_raw_equal(key, stored));
-}
-
 /* The key's node, or the free one where it belongs. The table must have nodes. */
 static nc_node *node_for(const nc_table *table, nc_value key) {
-    for (uint32_t at = hash_of(key);; at++) {
+    if (key.tag == NC_STRING) return nc_node_of_text(table, nc_as_string(key));
+    const nc_object *object = nc_as_object(key);
+    for (uint32_t at = nc_mix(key.tag < NC_STRING ? key.bits + key.tag : object->hash);; at++) {
         nc_node *node = &table->nodes[at & (table->node_count - 1)];
-        if (node->key.tag == NC_NIL || is_key(key, node->key)) return node;
+        if (node->key.tag == NC_NIL || (node->key.tag == key.tag && node->key.bits == key.bits))
+            return node;
     }
 }
 
@@ -70,11 +49,44 @@ static nc_value lookup(const nc_table *table, nc_value key) {
     return node ? node->value : nc_nil();
 }
 
+static void check_key(nc_vm *vm, nc_value key) {
+    if (key.tag == NC_MESSAGE) nc_refuse(vm, NC_READING_A_MESSAGE);
+}
+
+nc_value nc_raw_get(nc_vm *vm, const nc_table *table, nc_value key) {
+    check_key(vm, key);
+    return lookup(table, key);
+}
+
+nc_value nc_metamethod(const nc_vm *vm, nc_value value, unsigned name) {
+    const nc_table *metatable = value.tag == NC_TABLE ? nc_as_table(value)->metatable : NULL;
+    return metatable ? nc_own_field(metatable, vm->names[name]) : nc_nil();
+}
+
+static void refuse_metamethod(nc_vm *vm, nc_value value, unsigned name) {
+    if (nc_is_present(nc_metamethod(vm, value, name))) nc_refuse(vm, NC_OTHER_METAMETHOD);
+}
+
+static _Noreturn void fail_to_index(nc_vm *vm, nc_value value) {
+    if (nc_is_simple(value)) nc_throw(vm, NC_UNKNOWN_MESSAGE);
+    if (value.tag == NC_MESSAGE) nc_refuse(vm, NC_READING_A_MESSAGE);
+    nc_fail(vm);
+}
+
 nc_value nc_get_any(nc_vm *vm, int site, nc_value from, nc_value key) {
-    if (from.tag == NC_TABLE) return lookup(nc_as_table(from), key);
-    if (from.tag != NC_STRING) nc_fail(vm);
-    if (!nc_truth(lookup(nc_as_table(nc_machine_of(vm)->string_names), key))) return nc_nil();
+    enum { LONGEST_CHAIN = 100 };
     vm->site = site;
+    for (int links = 0; from.tag == NC_TABLE; links++) {
+        nc_value found = nc_raw_get(vm, nc_as_table(from), key);
+        if (!nc_as_table(from)->metatable || nc_is_present(found)) return found;
+        nc_value parent = nc_metamethod(vm, from, NC_INDEX);
+        if (parent.tag == NC_NIL) return parent;
+        if (parent.tag == NC_FUNCTION) return nc_call_metamethod(vm, parent, from, key);
+        if (links == LONGEST_CHAIN) nc_refuse(vm, "a chain of __index this long");
+        from = parent;
+    }
+    if (from.tag != NC_STRING) fail_to_index(vm, from);
+    if (!nc_truth(lookup(nc_as_table(nc_machine_of(vm)->string_names), key))) return nc_nil();
     nc_refuse(vm, "reading a string's method without calling it");
 }
 
@@ -120,7 +132,9 @@ static void trim(nc_table *table) {
 }
 
 void nc_find_holes(nc_table *table) {
-    for (uint32_t i = 0; i < table->top; i++) table->holes += table->items[i].tag == NC_NIL;
+    uint32_t holes = 0;
+    for (uint32_t i = 0; i < table->top; i++) holes += table->items[i].tag == NC_NIL;
+    table->holes = holes;
     trim(table);
 }
 
@@ -147,7 +161,7 @@ static void reserve(nc_vm *vm, nc_table *table, uint32_t count) {
     nc_value *items = nc_new_values(vm, table->capacity);
     if (table->top > 0) memcpy(items, table->items, table->top * sizeof *items);
     table->items = items;
-    if (!table->has_had_sparse) table->quick_limit = table->capacity;
+    nc_set_quick_limit(table);
 }
 
 static void append(nc_vm *vm, nc_table *table, nc_value value) {
@@ -170,16 +184,31 @@ static void append_after_holes(nc_vm *vm, nc_table *table, uint32_t key, nc_valu
     table->items[table->top++] = value;
 }
 
-void nc_set_any(nc_vm *vm, int site, nc_value into, nc_value key, nc_value value) {
-    bool is_nan = key.tag == NC_FLOAT && __builtin_isnan(nc_as_float(key));
-    if (into.tag != NC_TABLE || key.tag == NC_NIL || is_nan) nc_fail(vm);
-    nc_table *table = nc_as_table(into);
-    vm->site = site;
+static void check_writable(nc_vm *vm, const nc_table *table) {
     if (table->object.frozen)
         nc_refuse(vm, "changing an outside table whose fields the rules also read by name; keep "
                       "what changes in a table of its own");
     nc_machine_of(vm)->needs_own_constants = table->object.fixed;
     if (table->object.fixed) nc_refuse(vm, "changing a table that is outside the rule");
+}
+
+void nc_set_metatable(nc_vm *vm, nc_table *table, nc_table *metatable) {
+    refuse_metamethod(vm, nc_reference(NC_TABLE, table), NC_METATABLE);
+    check_writable(vm, table);
+    table->metatable = metatable;
+    nc_set_quick_limit(table);
+}
+
+void nc_set_any(nc_vm *vm, int site, nc_value into, nc_value key, nc_value value) {
+    vm->site = site;
+    if (into.tag != NC_TABLE) fail_to_index(vm, into);
+    nc_table *table = nc_as_table(into);
+    if (table->metatable && lookup(table, key).tag == NC_NIL)
+        refuse_metamethod(vm, into, NC_NEW_INDEX);
+    if (key.tag == NC_NIL || (key.tag == NC_FLOAT && __builtin_isnan(nc_as_float(key))))
+        nc_fail(vm);
+    check_key(vm, key);
+    check_writable(vm, table);
     key = as_key(key);
     if (is_item(table, key))
         set_item(table, &table->items[key.bits - 1], value);
@@ -191,40 +220,100 @@ void nc_set_any(nc_vm *vm, int site, nc_value into, nc_value key, nc_value value
         set_node(vm, table, key, value);
 }
 
+bool nc_equal_any(nc_vm *vm, int site, nc_value a, nc_value b) {
+    vm->site = site;
+    if (nc_raw_equal(vm, a, b)) return true;
+    if (a.tag != NC_TABLE || b.tag != NC_TABLE) return false;
+    nc_value test = nc_metamethod(vm, a, NC_EQ);
+    if (test.tag == NC_NIL) test = nc_metamethod(vm, b, NC_EQ);
+    return nc_is_present(test) && nc_truth(nc_call_metamethod(vm, test, a, b));
+}
+
 /* --- Whole tables --------------------------------------------------------------------------- */
 
 int64_t nc_length_of(nc_vm *vm, int site, nc_value value) {
     if (value.tag == NC_STRING) return (int64_t)nc_as_string(value)->size;
-    if (value.tag != NC_TABLE) nc_fail(vm);
+    if (value.tag != NC_TABLE) fail_to_index(vm, value);
     const nc_table *table = nc_as_table(value);
+    vm->site = site;
+    refuse_metamethod(vm, value, NC_LEN);
     if (table->holes == 0 && table->sparse_count == 0) return table->top;
     /* Lua may give any border, and which it gives depends on how the table was built. */
-    vm->site = site;
     nc_refuse(vm, "the length of a table with holes");
 }
 
-/* Counts the items from 0, and then the nodes. */
-static size_t place_after(nc_vm *vm, const nc_table *table, nc_value key) {
-    if (key.tag == NC_NIL) return 0;
-    if (is_item(table, key)) return (size_t)key.bits;
-    const nc_node *node = find(table, key);
-    if (node) return table->top + (size_t)(node - table->nodes) + 1;
-    /* The traversal may have cleared the last items. */
-    if (key.tag != NC_INTEGER || key.bits - 1 >= table->highest_top) nc_fail(vm);
-    return table->top;
+void nc_check_for_pairs(nc_vm *vm, int site, nc_value value) {
+    vm->site = site;
+    if (value.tag != NC_TABLE) nc_fail(vm);
+    refuse_metamethod(vm, value, NC_PAIRS);
 }
 
-bool nc_next(nc_vm *vm, const nc_table *table, nc_node *entry) {
-    size_t at = place_after(vm, table, entry->key);
-    for (; at < table->top; at++) {
-        *entry = (nc_node){nc_integer((int64_t)at + 1), table->items[at]};
-        if (nc_is_present(entry->value)) return true;
+uint64_t nc_place_after(nc_vm *vm, nc_value from, nc_value key) {
+    if (from.tag != NC_TABLE) nc_fail(vm);
+    const nc_table *table = nc_as_table(from);
+    if (key.tag == NC_NIL) return 0;
+    if (is_item(table, key)) return key.bits;
+    const nc_node *node = find(table, key);
+    if (node) return NC_FIRST_NODE + (uint64_t)(node - table->nodes) + 1;
+    /* The traversal may have cleared the last items. */
+    if (key.tag != NC_INTEGER || key.bits - 1 >= table->highest_top) nc_fail(vm);
+    return NC_FIRST_NODE;
+}
+
+static bool holds_tables(const nc_table *table) {
+    uint64_t tags = 0;
+    for (uint32_t i = 0; i < table->top; i++) tags |= UINT64_C(1) << table->items[i].tag;
+    for (uint32_t i = 0; i < table->node_count; i++)
+        tags |= UINT64_C(1) << table->nodes[i].key.tag | UINT64_C(1) << table->nodes[i].value.tag;
+    return tags >> NC_TABLE & 1;
+}
+
+/* The table must be empty, and the caller counts the holes. A copy is often made to add to. */
+static void set_items(nc_vm *vm, nc_table *table, const nc_value *values, uint32_t count) {
+    enum { SPARE = 8 };
+    if (count > table->capacity) {
+        table->capacity = count + SPARE;
+        table->items = nc_new_values(vm, table->capacity);
     }
-    for (at -= table->top; at < table->node_count; at++) {
-        *entry = table->nodes[at];
-        if (nc_is_present(entry->value)) return true;
+    if (count > 0) memcpy(table->items, values, count * sizeof *values);
+    table->top = count;
+    nc_set_quick_limit(table);
+    vm->countdown -= count;
+}
+
+bool nc_copy_table(nc_vm *vm, nc_value into, nc_value from, unsigned granted) {
+    if (into.tag != NC_TABLE || from.tag != NC_TABLE) return false;
+    nc_table *copy = nc_as_table(into);
+    const nc_table *table = nc_as_table(from);
+    if (copy->top > 0 || copy->nodes_taken > 0 || copy->object.fixed || copy->object.frozen ||
+        nc_is_present(nc_metamethod(vm, into, NC_NEW_INDEX)) ||
+        (granted & NC_ONLY_ITEMS && (table->holes > 0 || table->nodes || table->metatable)) ||
+        (granted & NC_NO_TABLES && holds_tables(table)))
+        return false;
+    if (table->nodes_taken > 0) {
+        size_t bytes = table->node_count * sizeof(nc_node);
+        copy->nodes = memcpy(nc_allocate(vm, bytes), table->nodes, bytes);
+        copy->node_count = table->node_count;
+        copy->nodes_taken = table->nodes_taken;
+        copy->sparse_count = table->sparse_count;
+        copy->has_had_sparse = table->has_had_sparse;
+        vm->countdown -= table->node_count;
     }
-    return false;
+    set_items(vm, copy, table->items, table->top);
+    copy->holes = table->holes;
+    return true;
+}
+
+void nc_fill_with_results(nc_vm *vm, nc_value into, nc_value first) {
+    nc_table *table = nc_as_table(into);
+    const nc_value *values = vm->returned > 1 ? vm->results : &first;
+    nc_require_slots(vm, vm->returned);
+    if (table->top > 0 || table->has_had_sparse) {
+        nc_fill(vm, into, 0, values, vm->returned);
+        return;
+    }
+    set_items(vm, table, values, (uint32_t)vm->returned);
+    nc_find_holes(table);
 }
 
 bool nc_is_array(const nc_table *table) {
@@ -235,7 +324,7 @@ bool nc_is_array(const nc_table *table) {
 
 void nc_fix(nc_value value) {
     if (value.tag < NC_STRING || ((nc_object *)nc_as_object(value))->fixed) return;
-    hash_of(value);
+    if (value.tag == NC_STRING) nc_hash_text(nc_as_string(value));
     ((nc_object *)nc_as_object(value))->fixed = true;
     if (value.tag == NC_TABLE) nc_as_table(value)->quick_limit = 0;
 }

@@ -15,6 +15,8 @@ local build = {
   compiler = nil,
   ---@type boolean? Builds the array search as soon as it starts, without waiting until that pays.
   is_eager = nil,
+  ---@type boolean? Native code lists the moves that a user sees, even in its own order.
+  lists_natively = nil,
 }
 
 local COMPILERS = { { "cc" }, { "gcc" }, { "clang" } }
@@ -27,7 +29,7 @@ local EFFORTS = {
   { most_instructions = math.huge, "-Og", "-DNC_COMPACT" },
 }
 local SHOWN_BYTES = 1000
-local NO_COMPILER = "compile = true needs a C compiler, and none was found (%s); "
+local NO_COMPILER = "compiling needs a C compiler, and none was found (%s); "
   .. "install gcc or clang, or name one in NIMBER_CC"
 
 ---@param name string
@@ -107,53 +109,96 @@ local function command_of(compiler, optimization, work)
   return command
 end
 
+--- A run of the C compiler, in a directory of its own.
+---@class nimber.compile.Job
+---@field source string
+---@field stem string
+---@field work? string Until it is over.
+---@field program? string
+---@field watch? fun(order: string): boolean?
+local Job = {}
+Job.__index = Job
+
+--- By stem. Several games may want one build.
+---@type table<string, nimber.compile.Job>
+local running = {}
+
+function Job:discard()
+  if not self.work then return end
+  if self.watch then self.watch "stop" end
+  for _, name in ipairs { "/rules.c", "/rules.so", "/log", "" } do
+    os.remove(self.work .. name)
+  end
+  self.work, running[self.stem] = nil, nil
+end
+Job.__gc, Job.__close = Job.discard, Job.discard
+
 ---@param optimization string[]
----@param work string The directory that holds rules.c.
----@return string library
-local function run_compiler(optimization, work)
-  local reasons = {}
-  for _, compiler in ipairs(compilers()) do
-    local log = work .. "/log"
-    local built, reason = system.run(log, table.unpack(command_of(compiler, optimization, work)))
-    local library = built and read(work .. "/rules.so")
-    if library then return library end
-    if built ~= nil then
-      local output = (read(log) or ""):sub(1, SHOWN_BYTES)
-      errors.raise(
-        "unsupported",
-        "the C compiler %s did not build the rules\n%s",
-        compiler[1],
-        output
-      )
-    end
-    table.insert(reasons, reason)
+function Job:start(optimization)
+  local work, reasons =
+    self.work, --[[@as string]]
+    {}
+  write(work .. "/rules.c", self.source)
+  for index, compiler in ipairs(compilers()) do
+    local command = command_of(compiler, optimization, work)
+    self.program = compiler[1]
+    self.watch, reasons[index] = system.start(work .. "/log", table.unpack(command))
+    if self.watch then return end
   end
   error(core.error("unsupported", NO_COMPILER:format(table.concat(reasons, "; "))))
+end
+
+--- Puts the build into the cache if the compiler has ended, or raises what went wrong.
+---@param waits boolean
+---@return boolean is_over
+function Job:finish(waits)
+  local work = self.work
+  if not work then return true end
+  local succeeded = self.watch(waits and "wait" or "look")
+  if succeeded == nil and not waits then return false end
+  local _ <close> = self
+  local library = succeeded and read(work .. "/rules.so")
+  if not library then
+    local output = (read(work .. "/log") or ""):sub(1, SHOWN_BYTES)
+    errors.raise(
+      "unsupported",
+      "the C compiler %s did not build the rules\n%s",
+      self.program,
+      output
+    )
+  end
+  write(work .. "/rules.c", record_of(self.source, library --[[@as string]]))
+  stored(os.rename(work .. "/rules.so", self.stem .. ".so"))
+  stored(os.rename(work .. "/rules.c", self.stem .. ".c"))
+  return true
 end
 
 ---@param source string
 ---@param optimization string[]
 ---@param stem string
-local function build_into(source, optimization, stem)
+---@return nimber.compile.Job
+local function job_for(source, optimization, stem)
+  if running[stem] then return running[stem] end
   local work = stored(system.temporary_directory(stem .. "-"))
-  local _ <close> = setmetatable({}, {
-    __close = function()
-      for _, name in ipairs { "/rules.c", "/rules.so", "/log", "" } do
-        os.remove(work .. name)
-      end
-    end,
-  })
-  write(work .. "/rules.c", source)
-  write(work .. "/rules.c", record_of(source, run_compiler(optimization, work)))
-  stored(os.rename(work .. "/rules.so", stem .. ".so"))
-  stored(os.rename(work .. "/rules.c", stem .. ".c"))
+  local job = setmetatable({ source = source, stem = stem, work = work }, Job)
+  local has_started, problem = pcall(job.start, job, optimization)
+  if not has_started then
+    job:discard()
+    error(problem, 0)
+  end
+  running[stem] = job
+  return job
 end
+
+--- For a build that the cache lacks: do without, start it and go on, or wait for it.
+---@alias nimber.compile.Patience "none"|"start"|"wait"
 
 ---@param source string
 ---@param instructions integer How much Lua it came from.
----@param only_cached? boolean
+---@param patience nimber.compile.Patience
 ---@return string? path Of the library.
-function build.library(source, instructions, only_cached)
+---@return nimber.compile.Job? job Without a path, what is making it.
+function build.library(source, instructions, patience)
   local level = 1
   while instructions > EFFORTS[level].most_instructions do
     level = level + 1
@@ -168,8 +213,9 @@ function build.library(source, instructions, only_cached)
   local stem = cache_directory() .. "/" .. core.digest(source)
   local library = read(stem .. ".so")
   if not library or read(stem .. ".c") ~= record_of(source, library) then
-    if only_cached then return nil end
-    build_into(source, optimization, stem)
+    if patience == "none" and not running[stem] then return nil end
+    local job = job_for(source, optimization, stem)
+    if not job:finish(patience == "wait") then return nil, job end
   end
   return stem .. ".so"
 end

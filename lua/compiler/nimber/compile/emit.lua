@@ -1,6 +1,7 @@
 --- Writes a program as C, one statement or a few for each instruction, over the operations of
 --- lua/compiler/runtime/abi.h.
 local Writer = require "nimber.compile.writer"
+local copying = require "nimber.compile.copying"
 local core = require "nimber.core"
 local infer = require "nimber.compile.infer"
 local types = require "nimber.compile.types"
@@ -29,21 +30,23 @@ function WRITE.operator(w, instruction)
 end
 
 function WRITE.concat(w)
-  w:assign(1, w.effect.role and "nc_text_label(vm, %s)" or "vm->runtime.concat(vm, %s)", w:list(1))
+  w:assign(1, w.effect.role and "nc_text_label(vm, %s)" or "nc_join(vm, %s)", w:list(1))
 end
 
 function WRITE.test(w, instruction)
   if instruction.name == "less" or instruction.name == "at_most" then w:expect_integers() end
   local form = instruction.name == "truth" and "%snc_%s(%s)" or "%snc_%s(vm, %s)"
   if w.effect.jumps and w.effect.goes_on then
-    return form:format(instruction.jumps_if and "" or "!", instruction.name, w:inputs())
+    local site = instruction.name == "equal" and w:site_number() .. ", " or ""
+    return form:format(instruction.jumps_if and "" or "!", instruction.name, site .. w:inputs())
   end
 end
 
 -- Tables.
 
 function WRITE.new_table(w, instruction)
-  w:assign(1, "nc_new_table(vm, %d)", instruction.number)
+  local form = instruction.keys > 0 and "nc_new_record(vm, %d, %d)" or "nc_new_table(vm, %d)"
+  w:assign(1, form, instruction.number, instruction.keys)
 end
 
 function WRITE.new_array(w, instruction)
@@ -56,17 +59,31 @@ function WRITE.new_array(w, instruction)
 end
 
 function WRITE.fill(w, instruction)
+  if w:spreads() and #instruction.inputs == 2 and instruction.number == 0 then
+    w:line("vm->site = %d;", w:site_number())
+    return w:line("vm->runtime.fill_with_results(vm, %s);", w:inputs())
+  end
   w:line("nc_fill(vm, %s, %d, %s);", w:input(1), instruction.number, w:list(2))
+end
+
+--- How the name of the operation ends that suits the instruction's key.
+---@param w nimber.compile.Writer
+---@return string
+local function by_key(w)
+  return w:fact(2).type == types.STRING and "_field" or ""
 end
 
 function WRITE.get(w)
   if w.effect.folded then return w:assign_operand(1, w.effect.folded) end
   if w:reads_word() then return w:assign(1, "nc_array_get(vm, form, word, %s)", w:input(2)) end
-  w:assign(1, "nc_get(vm, %d, %s)", w:site_number(), w:inputs())
+  w:assign(1, "nc_get%s(vm, %d, %s)", by_key(w), w:site_number(), w:inputs())
 end
 
 function WRITE.set(w)
-  w:line("nc_set(vm, %d, %s);", w:site_number(), w:inputs())
+  if w.effect.changes_outside and w.program.data.is_automatic then
+    w.program.refuse(w:site(), 'changing an outside table under "auto"; compile = true allows it')
+  end
+  w:line("nc_set%s(vm, %d, %s);", by_key(w), w:site_number(), w:inputs())
 end
 
 function WRITE.length(w)
@@ -83,7 +100,8 @@ function WRITE.method(w, instruction)
   end
   local of_strings = w.program.string_methods[infer.fact(w.state, key).value]
   if infer.fact(w.state, object).type & types.STRING == 0 then of_strings = nil end
-  w:line("nc_value method = nc_method(vm, %s, %s);", w:inputs(), w:constant(of_strings))
+  local call = "nc_value method = nc_method(vm, %d, %s, %s);"
+  w:line(call, w:site_number(), w:inputs(), w:constant(of_strings))
   w:assign_operand(2, object)
   w:assign(1, "method")
 end
@@ -112,9 +130,40 @@ function WRITE.for_step(w)
   return "runs"
 end
 
---- Nothing here has a __close metamethod.
-function WRITE.no_closing(w)
-  w:line("if (nc_truth(%s)) vm->runtime.fail(vm);", w:input(1))
+--- Skips a loop by `next` or `ipairs` that only copies, wherever the runtime can do that at once.
+---@param w nimber.compile.Writer
+---@param is_by_index boolean
+local function write_block_copy(w, is_by_index)
+  local copy, exit = copying(w.unit, w.pc), w.instruction.jump + 2
+  if not copy then return end
+  w:line(
+    "if (%s.tag == %s && %s.bits == 0 && vm->runtime.copy(vm, %s, %s, %s | %s)) {",
+    w:input(3),
+    is_by_index and "NC_INTEGER" or "NC_NIL",
+    w:input(3),
+    w:operand(copy.target),
+    w:input(2),
+    copy.skips_tables and "NC_NO_TABLES" or 0,
+    is_by_index and "NC_ONLY_ITEMS" or 0
+  )
+  w:settle(w.effect.after, exit)
+  w:line("goto L%d;", exit)
+  w:line "}"
+end
+
+--- A closing value would need its __close metamethod.
+function WRITE.start_loop(w, instruction)
+  local step = w.inference.effects[instruction.jump].inlined
+  w:line("if (nc_truth(%s)) vm->runtime.fail(vm);", w:input(4))
+  if step == "next" then
+    w:line(
+      "p%d = nc_first_place(vm, %s, %s);",
+      instruction.inputs[1].register,
+      w:input(2),
+      w:input(3)
+    )
+  end
+  if step == "next" or step == "next_index" then write_block_copy(w, step == "next_index") end
 end
 
 function WRITE.iterate(w, instruction)
@@ -188,8 +237,31 @@ INLINED["nimber.again"] = function(w)
 end
 
 function INLINED.error(w)
-  w:line "vm->runtime.fail(vm);"
+  local site = w.unit.prototype.lines[w.pc] and w:site_number() or 0
+  w:line("vm->runtime.raise(vm, %d, %s, %s);", site, w:input(2), w:input(3))
   return {}
+end
+
+INLINED["math.abs"] = function(w)
+  w:expect_integers(2)
+  return { ("nc_abs(vm, %s)"):format(w:input(2)) }
+end
+
+function INLINED.type(w)
+  return { ("nc_type(vm, %s)"):format(w:input(2)) }
+end
+
+function INLINED.pairs(w)
+  w:line("nc_value table = %s;", w:input(2))
+  w:line("nc_check_pairs(vm, %d, table);", w:site_number())
+  return { "", "table" }
+end
+
+function INLINED.next(w)
+  local place = w.instruction.inputs[1].register
+  w.program.data.has_own_order = true
+  w:line("nc_node entry = nc_next_entry(%s, &p%d);", w:input(2), place)
+  return { "entry.key", "entry.value" }
 end
 
 for _, name in ipairs { "min", "max" } do
@@ -240,6 +312,26 @@ local function restart_on_tail_call(w)
   w:line "}"
 end
 
+local TAG_FOR = { d = "NC_INTEGER", s = "NC_STRING" }
+
+--- The condition on which a call of string.format cannot fail, if its format is a simple one.
+---@param w nimber.compile.Writer
+---@return string?
+local function formats_safely(w)
+  local format = not w:spreads() and w.instruction.inputs[2] and w:fact(2).value
+  if type(format) ~= "string" then return nil end
+  local tests = { "true" }
+  for letter in format:gmatch "%%(.?)" do
+    local value = w:input(#tests + 2)
+    if letter ~= "%" and not TAG_FOR[letter] then return nil end
+    if letter ~= "%" then
+      local test = "((%s).tag == NC_INTEGER || (%s).tag == %s)"
+      table.insert(tests, test:format(value, value, TAG_FOR[letter]))
+    end
+  end
+  return table.concat(tests, " && ")
+end
+
 function WRITE.call(w, instruction)
   local effect, outputs = w.effect, instruction.outputs
   if effect.inlined then
@@ -259,6 +351,10 @@ function WRITE.call(w, instruction)
       return live[register] and not outputs[register - (outputs[1] or 0) + 1]
     end)
   w:line("vm->site = %d;", w:site_number())
+  local is_needless = effect.role and formats_safely(w)
+  if is_needless then
+    call = ("!vm->wants_labels && %s ? nc_nil() : %s"):format(is_needless, call)
+  end
   w:guarded(roots or {}, ("nc_value first = %s, %s);"):format(call, arguments))
   take_results(w)
 end
@@ -299,6 +395,7 @@ local function write_entry(w)
     local start = (argument or "nc_nil()"):format(register)
     w:line("nc_value r%d = %s, c%d = nc_nil();", register, start, register)
     w:line("%s w%d;", w.in_array and "nb_array_state" or "nimber_words", register)
+    w:line("uint64_t p%d;", register)
   end
   if w.in_array then
     w:line "const uint64_t word = nb_array_position(at);"
@@ -328,6 +425,21 @@ local function write_instruction(w, pc)
   w:line "}"
 end
 
+--- A class may have a method that prints, say, which the rules never call. So in an optional
+--- function, what cannot be compiled is refused only if it is reached.
+---@param w nimber.compile.Writer
+---@param pc integer
+local function write_optional_instruction(w, pc)
+  local count = #w.lines
+  local is_written, problem = pcall(write_instruction, w, pc)
+  if is_written then return end
+  if type(problem) == "string" or problem.code ~= "unsupported" then error(problem, 0) end
+  for index = #w.lines, count + 1, -1 do
+    w.lines[index] = nil
+  end
+  w:line("L%d: vm->runtime.refuse(vm, %d);", pc, w.program:site_number(problem.message))
+end
+
 ---@param program nimber.compile.Program
 ---@param unit nimber.compile.Unit
 ---@param in_array? nimber.compile.ArrayForm
@@ -337,8 +449,10 @@ local function function_text(program, unit, in_array)
   w.in_array = in_array
   w:line((in_array and ARRAY_SIGNATURE or SIGNATURE) .. " {", w:name_of(unit))
   write_entry(w)
+  program.is_in_optional = unit.is_optional
+  local write = unit.is_optional and write_optional_instruction or write_instruction
   for pc in ipairs(unit.code) do
-    if w.inference.effects[pc] then write_instruction(w, pc) end
+    if w.inference.effects[pc] then write(w, pc) end
   end
   w:line "}"
   return table.concat(w.lines, "\n")

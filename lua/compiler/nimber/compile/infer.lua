@@ -23,6 +23,7 @@ local units = require "nimber.compile.units"
 ---@field goes_on? boolean Whether control may reach the next instruction.
 ---@field has_list? boolean
 ---@field allocates? boolean
+---@field changes_outside? boolean
 ---@field folded? nimber.compile.Folded
 ---@field refusal? string A construct that cannot be compiled.
 ---@field role? "next"|"label" Its result is that argument of `move`, and may take a cheaper form.
@@ -118,7 +119,7 @@ function EFFECTS.set(instruction, given, _, unit)
     return { refusal = "assigning to a global variable" .. advice }
   end
   if target then unit.all.changed[target] = true end
-  return { allocates = true }
+  return { allocates = true, changes_outside = target and true }
 end
 
 --- A table of numbers may well be scratch space, which a function that is given it changes.
@@ -145,7 +146,8 @@ function EFFECTS.get(instruction, given, _, unit)
 end
 
 function EFFECTS.method(instruction, given, ...)
-  local effect = EFFECTS.get(instruction, given, ...)
+  local object = given[1].type == types.STRING and types.fact_of(getmetatable("").__index)
+  local effect = EFFECTS.get(instruction, { object or given[1], given[2] }, ...)
   effect[1], effect[2] = effect[1] or ANYTHING, given[1]
   return effect
 end
@@ -175,7 +177,7 @@ function EFFECTS.iterate(_, given)
 end
 
 --- Builtins whose common calls need no call at all. `given` starts with the callee.
----@type table<string, fun(given: nimber.compile.Fact[], outputs: integer): table?>
+---@type table<string, fun(given: nimber.compile.Fact[], outputs: integer, ...): table?>
 local INLINED = {}
 
 function INLINED.move(given)
@@ -199,6 +201,23 @@ INLINED["math.min"] = function(given)
 end
 INLINED["math.max"] = INLINED["math.min"]
 
+INLINED["math.abs"] = function(given)
+  return #given == 2 and { { type = given[2].type == INTEGER and INTEGER or types.NUMBER } } or nil
+end
+
+function INLINED.type(given)
+  return #given == 2 and { { type = types.STRING } } or nil
+end
+
+function INLINED.pairs(given, outputs)
+  if #given < 2 or outputs < 3 then return nil end
+  return { types.fact_of(library.next), { type = types.TABLE } }
+end
+
+function INLINED.next(_, _, instruction)
+  return instruction.is_step and { ANYTHING, ANYTHING } or nil
+end
+
 function INLINED.ipairs(given, outputs)
   if #given < 2 or outputs < 3 then return nil end
   return { types.fact_of(library.next_index), given[2], { type = INTEGER } }
@@ -213,7 +232,7 @@ function EFFECTS.call(instruction, given, spreads, unit)
   local callee = given[1].value
   local builtin = library.builtins[callee]
   local inline = builtin and not spreads and INLINED[builtin.name]
-  local effect = inline and inline(given, #instruction.outputs)
+  local effect = inline and inline(given, #instruction.outputs, instruction)
   if effect then
     effect.inlined = builtin.name
     for index = #effect + 1, #instruction.outputs do
@@ -259,8 +278,10 @@ end
 
 ---@param instruction nimber.compile.Instruction
 ---@param state nimber.compile.State
+---@param effect nimber.compile.Effect
 ---@return "next"|"label"|nil
-local function role_in_move(instruction, state)
+local function role_in_move(instruction, state, effect)
+  if instruction.op == "call" and (effect.builtin or {}).name ~= "string.format" then return nil end
   local call = instruction.passed_to
   if not call or infer.fact(state, call.inputs[1]).value ~= library.move then return nil end
   if #call.inputs > 4 then return nil end
@@ -280,7 +301,7 @@ local function effect_of(unit, instruction, state)
   local find = EFFECTS[instruction.op]
   local effect = find and find(instruction, given, spreads, unit) or {}
   effect.allocates = effect.allocates or (spreads and instruction.op ~= "return")
-  effect.role = role_in_move(instruction, state)
+  effect.role = role_in_move(instruction, state, effect)
   if effect.role then effect[1] = ANYTHING end
   if effect.jumps == nil then effect.jumps = instruction.jump ~= nil end
   if effect.goes_on == nil then effect.goes_on = not instruction.leaves end

@@ -9,7 +9,7 @@ local core = require "nimber.core"
 local errors = require "nimber.errors"
 
 if not (debug and io and os and package and string.dump) then
-  errors.raise("unsupported", "compile = true needs Lua's debug, io, os and package libraries")
+  errors.raise("unsupported", "compiling needs Lua's debug, io, os and package libraries")
 end
 
 local Program = require "nimber.compile.program"
@@ -45,18 +45,21 @@ end
 --- copy of the data that they read, so it must be made again when that changes.
 ---@param game nimber.Game
 ---@param options nimber.compile.Options
+---@return nimber.compile.Job? job That must finish before it is worth asking again.
 return function(game, options)
   local definition = core.definition(game) --[[@as nimber.Definition]]
   local program, source, instructions, array_source = translate(definition, options)
   program.data.uses_move = uses_move(definition.moves)
+  program.data.lists_natively = build.lists_natively
   program.data.has_array = array_source ~= nil
   -- Without this library the search is only slower.
   local function find_array_library(may_build)
-    local only_cached = not (may_build or build.is_eager)
-    local built, path = pcall(build.library, array_source, instructions, only_cached)
+    local patience = (may_build or build.is_eager) and "wait" or "none"
+    local built, path = pcall(build.library, array_source, instructions, patience)
     if not built and errors.is_interrupt(path) then error(path, 0) end
     return built and path or nil
   end
-  local library = build.library(source, instructions) --[[@as string]]
+  local library, job = build.library(source, instructions, options.patience or "wait")
+  if not library then return job end
   core.use_build(game, library, program.data, { array_library = find_array_library })
 end

@@ -11,7 +11,7 @@ local ANY, NIL, INTEGER, FLOAT = types.ANY, types.NIL, types.INTEGER, types.FLOA
 local BOOLEAN, NUMBER, STRING, TABLE = types.BOOLEAN, types.NUMBER, types.STRING, types.TABLE
 
 local SINGLE = {
-  [ANY] = "error rawget table.remove math.min math.max",
+  [ANY] = "error rawget getmetatable table.remove math.min math.max",
   [BOOLEAN] = "move rawequal math.ult",
   [INTEGER] = "rawlen string.len",
   [INTEGER | NIL] = "math.tointeger",
@@ -21,13 +21,14 @@ local SINGLE = {
   [STRING] = "type tostring nimber.format table.concat string.sub string.char string.rep "
     .. "string.reverse string.lower string.upper string.format",
   [STRING | NIL] = "math.type",
-  [TABLE] = "rawset table.pack table.move",
+  [TABLE] = "rawset setmetatable table.pack table.move",
   [types.FUNCTION] = "string.gmatch",
   [types.OTHER] = "nimber.sum nimber.again",
 }
 
 local SEVERAL = {
   [ANY] = "assert select next table.unpack string.match",
+  [BOOLEAN] = "pcall",
   [NIL] = "table.insert table.sort",
   [INTEGER | NIL] = "next_index string.byte string.find",
   [NUMBER] = "math.modf",
@@ -45,6 +46,7 @@ functions["nimber.again"] = core.again
 local library = {
   --- Stands for the second argument of a `moves` rule.
   move = functions.move,
+  next = functions.next,
   next_index = functions.next_index,
 }
 

@@ -17,6 +17,7 @@
 ---@field leaves? boolean Control never goes on to the next instruction.
 ---@field name? string The operator or the test, or a construct that is not supported.
 ---@field number? integer A capacity, an offset, a register or a child, as `op` has it.
+---@field keys? integer At most how many other keys a constructor names.
 ---@field jumps_if? boolean The outcome of a test on which it jumps.
 ---@field is_open? boolean All its results go to the next instruction, the first in its output.
 ---@field spreads? boolean Its last input is such an output.
@@ -226,7 +227,7 @@ end
 function OTHERS.NEWTABLE(w)
   local capacity = w.c + (w.k and w.extra << 8 or 0)
   if capacity == 0 and w.b == 0 then capacity = GUESSED_CAPACITY end
-  return { op = "new_table", outputs = { w.a }, number = capacity }
+  return { op = "new_table", outputs = { w.a }, number = capacity, keys = 1 << w.b >> 1 }
 end
 
 function OTHERS.SELF(w)
@@ -331,7 +332,7 @@ end
 
 function OTHERS.TFORPREP(w)
   local step = w.pc + 1 + w.bx
-  return { op = "no_closing", inputs = { register(w.a + 3) }, jump = step, leaves = true }
+  return { op = "start_loop", inputs = registers(w.a, 4), jump = step, leaves = true }
 end
 
 function OTHERS.TFORCALL(w)

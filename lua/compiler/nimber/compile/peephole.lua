@@ -28,7 +28,7 @@ end
 local function gather_array(code, pc)
   local start, fill = code[pc], next_use(code, pc)
   if not fill or fill.op ~= "fill" or fill.spreads then return end
-  if fill.number ~= 0 or #fill.inputs - 1 ~= start.number then return end
+  if start.keys > 0 or fill.number ~= 0 or #fill.inputs - 1 ~= start.number then return end
   table.remove(fill.inputs, 1)
   fill.op, fill.outputs = "new_array", start.outputs
   start.op, start.outputs = "nothing", {}
@@ -39,7 +39,8 @@ end
 ---@param pc integer
 local function note_call(code, pc)
   local call = next_use(code, pc)
-  if not call or call.op ~= "call" or call.spreads or call.is_step then return end
+  if not call or call.op ~= "call" or call.is_step then return end
+  if call.spreads and not code[pc].is_open then return end
   local position = code[pc].outputs[1] - call.inputs[1].register
   if position >= 1 and position < #call.inputs then
     code[pc].passed_to, code[pc].position = call, position
@@ -51,7 +52,9 @@ end
 return function(code)
   for pc, instruction in ipairs(code) do
     if instruction.op == "new_table" then gather_array(code, pc) end
-    if instruction.op == "new_array" or instruction.op == "concat" then note_call(code, pc) end
+    local op = instruction.op
+    local gives_one = op == "call" and #instruction.outputs == 1 and not instruction.is_step
+    if op == "new_array" or op == "concat" or gives_one then note_call(code, pc) end
   end
   return code
 end

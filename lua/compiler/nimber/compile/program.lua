@@ -17,6 +17,8 @@ local units = require "nimber.compile.units"
 ---@field is_automatic? boolean
 ---@field uses_move? boolean
 ---@field has_array? boolean A second library can be built, for the array search.
+---@field has_own_order? boolean It uses `pairs` or `next`.
+---@field lists_natively? boolean
 ---@field moves? integer The numbers of the rules.
 ---@field normalize? integer
 ---@field split? integer
@@ -25,12 +27,14 @@ local units = require "nimber.compile.units"
 
 ---@class nimber.compile.Options
 ---@field is_automatic? boolean Nothing but the speed may differ from the interpreter's.
+---@field patience? nimber.compile.Patience By default it waits.
 
 ---@class nimber.compile.Program
 ---@field data nimber.compile.Data
 ---@field all nimber.compile.Build
 ---@field units nimber.compile.Unit[] Those to be emitted.
 ---@field string_methods table
+---@field is_in_optional? boolean The unit that is being written is optional.
 ---@field private places table<any, integer> Of the units, and of constants other than numbers.
 local Program = {}
 Program.__index = Program
@@ -42,9 +46,11 @@ function Program.refuse(site, construct)
 end
 
 ---@param unit nimber.compile.Unit
+---@param is_optional? boolean
 ---@return integer
-function Program:function_number(unit)
+function Program:function_number(unit, is_optional)
   if not self.places[unit] then
+    unit.is_optional = is_optional or self.is_in_optional
     self.places[unit] = #self.units
     table.insert(self.units, unit)
   end
@@ -82,6 +88,7 @@ local function objects_in(container)
     if is_object(key) or is_object(value) then keys[#keys + 1] = key end
   end
   table.sort(keys, precedes)
+  objects[1] = debug.getmetatable(container)
   for _, key in ipairs(keys) do
     if is_object(key) then objects[#objects + 1] = key end
     if is_object(container[key]) then objects[#objects + 1] = container[key] end
@@ -96,44 +103,44 @@ local function objection_to(object)
     if library.builtins[object] or library.is_lua_function(object) then return nil end
     return library.describe(object)
   elseif type(object) == "table" then
-    if rawequal(object, _G) then return "the table of globals as a value" end
-    return getmetatable(object) ~= nil and "a table with a metatable" or nil
+    return rawequal(object, _G) and "the table of globals as a value" or nil
   end
   return getmetatable(object) ~= "nimber.sum" and core.describe(object) or nil
 end
 
 ---@param object any
-function Program:add_object(object)
+---@param is_optional? boolean
+function Program:add_object(object, is_optional)
   local data = self.data
   table.insert(data.objects, object)
   data.numbers[object] = #data.objects
   if type(object) == "function" then
     local builtin = library.builtins[object]
-    if builtin and data.is_automatic and (builtin.name == "pairs" or builtin.name == "next") then
-      Program.refuse('compile = "auto"', "pairs, whose order is the interpreter's")
+    if builtin and (builtin.name == "pairs" or builtin.name == "next") then
+      data.has_own_order = true
     end
     data.codes[object] = builtin and builtin.name
-      or self:function_number(units.of(self.all, object))
+      or self:function_number(units.of(self.all, object), is_optional)
   end
 end
 
---- Adds the object and all that it holds.
+--- Adds the object and all that it holds, or refuses and adds nothing.
 ---@param root any
 ---@param site string
 function Program:reach(root, site)
-  local waiting = { root }
-  for index, object in ipairs(waiting) do
-    if not self.data.numbers[object] then
-      local construct = objection_to(object)
-      if construct then
-        Program.refuse(site, construct .. (index > 1 and ", which is in a table used here" or ""))
-      end
-      self:add_object(object)
-      if type(object) == "table" then
-        local inside = objects_in(object)
-        table.move(inside, 1, #inside, #waiting + 1, waiting)
-      end
+  local found, seen = { not self.data.numbers[root] and root or nil }, { [root] = true }
+  for index, object in ipairs(found) do
+    local construct = objection_to(object)
+    if construct then
+      Program.refuse(site, construct .. (index > 1 and ", which is in a table used here" or ""))
     end
+    for _, inside in ipairs(type(object) == "table" and objects_in(object) or {}) do
+      if not seen[inside] and not self.data.numbers[inside] then table.insert(found, inside) end
+      seen[inside] = true
+    end
+  end
+  for index, object in ipairs(found) do
+    self:add_object(object, index > 1)
   end
 end
 
@@ -168,15 +175,16 @@ end
 --- The code takes a field for granted, so no rule may change its table.
 ---@param folded nimber.compile.Folded
 function Program:rely_on(folded)
-  self.data.frozen[folded.from] = true
+  local from, frozen = folded.from, self.data.frozen
+  while type(from) == "table" and not frozen[from] do
+    local metatable = debug.getmetatable(from)
+    frozen[from], from = true, metatable and rawget(metatable, "__index")
+  end
 end
 
 ---@return boolean
 function Program:has_read_a_changed_table()
   for changed in pairs(self.all.changed) do
-    if self.data.is_automatic then
-      Program.refuse('compile = "auto"', "changing an outside table")
-    end
     if self.data.frozen[changed] then return true end
   end
   return false

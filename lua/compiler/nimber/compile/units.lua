@@ -17,6 +17,7 @@ local peephole = require "nimber.compile.peephole"
 ---@field children table<integer, nimber.compile.Unit>
 ---@field all nimber.compile.Build
 ---@field gets_move? boolean Its second argument is `move`.
+---@field is_optional? boolean Only a table leads to it, as to a method, so it may never run.
 ---@field inference? nimber.compile.Inference
 
 local units = {}

@@ -1,9 +1,9 @@
 --- The C text of one function as it is being written: its operands, assignments and jumps.
 ---
 --- Register N is the variable rN, and cN is its cell once a closure has captured it. An array on
---- its way from there to `move` is packed in wN. A register
---- that is known to hold one of the fixed objects is not stored until that knowledge is lost, so a
---- table such as `math` that is only looked into never has to be compiled as a whole.
+--- its way from there to `move` is packed in wN, and pN is the place of a loop by `next`.
+--- A register that is known to hold one of the fixed objects is not stored until that knowledge is
+--- lost, so a table such as `math` that is only looked into never has to be compiled as a whole.
 local infer = require "nimber.compile.infer"
 local types = require "nimber.compile.types"
 local units = require "nimber.compile.units"
@@ -116,6 +116,13 @@ end
 ---@return boolean?
 function Writer:reads_word()
   return self.in_array and self.in_array.only_reads and self.instruction.inputs[1].register == 0
+end
+
+--- What is known of an input.
+---@param index integer
+---@return nimber.compile.Fact
+function Writer:fact(index)
+  return infer.fact(self.state, self.instruction.inputs[index])
 end
 
 --- An input of the instruction, or nil if it has fewer.

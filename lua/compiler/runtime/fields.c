@@ -1,0 +1,118 @@
+/* The tables of compiled rules to the words of a layout, and back, without the codec. */
+#include "compiler/runtime/heap.h"
+#include "compiler/runtime/states.h"
+#include "compiler/runtime/tables.h"
+
+NC_INLINE nb_atom atom_of(const nb_layout *layout, nc_value value) {
+    if (value.tag == NC_INTEGER) return (nb_atom){value.bits, NB_ATOM_INTEGER};
+    if (value.tag == NC_STRING) {
+        const nc_string *string = nc_as_string(value);
+        if (NC_RARELY(string->size >= 8)) return nb_string_atom(layout, string->text, string->size);
+        return (nb_atom){nc_word_of(string, 0) | (uint64_t)string->size << 56, NB_ATOM_WORD};
+    }
+    if (value.tag == NC_TRUE || value.tag == NC_FALSE)
+        return (nb_atom){value.tag == NC_TRUE, NB_ATOM_BOOLEAN};
+    bool is_plain = value.tag == NC_TABLE && !nc_as_table(value)->metatable;
+    return (nb_atom){0, is_plain ? NB_ATOM_TABLE : NB_ATOM_NONE};
+}
+
+typedef struct packer {
+    const nb_layout *layout;
+    const nb_entry_index *index;
+    uint64_t word[2];
+} packer;
+
+static bool pack_table(packer *p, const nb_field *parent, const nc_table *table);
+
+NC_INLINE bool pack_pair(packer *p, const nb_field *parent, nb_atom key, nc_value value,
+                         uint64_t word[2]) {
+    const nb_field *field = nb_pack_field(p->index, parent, key, atom_of(p->layout, value), word);
+    return field && (value.tag != NC_TABLE || pack_table(p, field, nc_as_table(value)));
+}
+
+/* Which items are there is hard to predict, so they are gathered first, without a branch. A table
+   that contains itself runs out of fields. */
+static bool pack_table(packer *p, const nb_field *parent, const nc_table *table) {
+    uint64_t word[2] = {0, 0};
+    for (uint32_t first = 0; first < table->top; first += 64) {
+        const nc_value *items = table->items + first;
+        uint32_t count = table->top - first < 64 ? table->top - first : 64;
+        uint64_t present = table->holes == 0 ? UINT64_MAX >> (64 - count) : 0;
+        for (uint32_t i = table->holes == 0 ? 0 : count; i-- > 0;)
+            present = 2 * present + nc_is_present(items[i]);
+        for (; present != 0; present &= present - 1) {
+            unsigned i = (unsigned)__builtin_ctzll(present);
+            if (!pack_pair(p, parent, (nb_atom){first + i + 1, NB_ATOM_INTEGER}, items[i], word))
+                return false;
+        }
+    }
+    for (uint32_t first = 0; first < table->node_count; first += 64) {
+        const nc_node *nodes = table->nodes + first;
+        uint64_t present = 0;
+        for (uint32_t i = table->node_count < 64 ? table->node_count : 64; i-- > 0;)
+            present = 2 * present + nc_is_present(nodes[i].value);
+        for (; present != 0; present &= present - 1) {
+            const nc_node *node = &nodes[__builtin_ctzll(present)];
+            if (!pack_pair(p, parent, atom_of(p->layout, node->key), node->value, word))
+                return false;
+        }
+    }
+    p->word[0] |= word[0];
+    p->word[1] |= word[1];
+    return true;
+}
+
+bool nc_pack_fields(const nb_layout *layout, nc_value table, nimber_words *packed) {
+    packer p = {layout, NB_LOAD(layout->index), {0, 0}};
+    if (!p.index || !pack_pair(&p, &layout->root, NB_STATE_KEY, table, p.word)) return false;
+    packed->word[0] = p.word[0];
+    packed->word[1] = p.word[1];
+    packed->shape = nb_shape_of_fields(p.word);
+    return true;
+}
+
+/* Not for a table. */
+NC_INLINE nc_value value_of(nc_vm *vm, nb_atom atom) {
+    if (atom.kind == NB_ATOM_INTEGER) return nc_tagged(NC_INTEGER, atom.bits);
+    if (atom.kind == NB_ATOM_BOOLEAN) return nc_boolean(atom.bits);
+    if (atom.kind == NB_ATOM_WORD) return nc_new_word(vm, atom.bits << 8 >> 8, atom.bits >> 56);
+    const nb_text *text = (const nb_text *)(uintptr_t)atom.bits;
+    return nc_new_string(vm, text->bytes, text->size);
+}
+
+static nc_value unpack_table(nc_vm *vm, const nb_field *parent, const uint64_t word[2]) {
+    const nb_field *fields[NB_LAYOUT_BITS + 1];
+    nb_atom values[NB_LAYOUT_BITS + 1];
+    uint32_t count = 0;
+    for (const nb_field *field = NB_LOAD(parent->first); field; field = NB_LOAD(field->next)) {
+        fields[count] = field;
+        values[count] = nb_field_value(field, word);
+        count += values[count].kind != NB_ATOM_NONE;
+    }
+    /* Integers come first, in order. Small ones are items, as long as all of them are small. */
+    uint32_t items = count;
+    while (items > 0 && fields[items - 1]->key.kind != NB_ATOM_INTEGER) items--;
+    bool are_small = items > 0 && (int64_t)fields[0]->key.bits > 0 &&
+                     fields[items - 1]->key.bits <= NB_LAYOUT_BITS;
+    uint32_t top = are_small ? (uint32_t)fields[items - 1]->key.bits : 0;
+    nc_value made = items < count ? nc_new_record(vm, top, count - items) : nc_new_table(vm, top);
+    nc_table *table = nc_as_table(made);
+    table->top = top;
+    table->holes = are_small ? top - items : 0;
+    if (table->holes > 0) memset(table->items, 0, top * sizeof *table->items);
+    for (uint32_t i = 0; i < count; i++) {
+        nc_value value = values[i].kind == NB_ATOM_TABLE ? unpack_table(vm, fields[i], word)
+                                                         : value_of(vm, values[i]);
+        if (i >= items)
+            nc_set_field(vm, 0, made, value_of(vm, fields[i]->key), value);
+        else if (are_small)
+            table->items[fields[i]->key.bits - 1] = value;
+        else
+            nc_set_any(vm, 0, made, value_of(vm, fields[i]->key), value);
+    }
+    return made;
+}
+
+nc_value nc_unpack_fields(nc_vm *vm, const nb_layout *layout, const nimber_words *state) {
+    return unpack_table(vm, NB_LOAD(layout->root.first), state->word);
+}

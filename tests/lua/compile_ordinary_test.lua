@@ -1,0 +1,226 @@
+-- Lua as people write it, compiled: copies, classes and pcall, and what compile = "auto" does.
+
+local compiling = require "support.compiling"
+local luaunit = require "luaunit"
+local nimber = require "nimber"
+local support = require "support"
+
+local build = require "nimber.compile.build"
+
+local agree, same, spell = compiling.assert_agree, support.assert_same, compiling.spell
+
+local Shape = { sides = 0 }
+Shape.__index = Shape
+
+function Shape:describe()
+  return self.name .. ":" .. self.sides
+end
+
+function Shape:print(is_quiet)
+  io.write(is_quiet and "" or self:describe())
+end
+
+local Square = setmetatable({ sides = 4 }, Shape)
+Square.__index = Square
+
+function Square.__eq(a, b)
+  return a.name == b.name
+end
+
+local UNIT = setmetatable({ name = "unit" }, Square)
+
+local function deep(value)
+  local result = value
+  if type(value) == "table" then
+    result = {}
+    for key, item in next, value, nil do
+      result[deep(key)] = deep(item)
+    end
+  end
+  return result
+end
+
+local function shallow(from, into)
+  for key, item in pairs(from) do
+    into[key] = item
+  end
+  return into
+end
+
+local function listed(from)
+  local into = {}
+  for index, item in ipairs(from) do
+    into[index] = item
+  end
+  return into
+end
+
+local CASES = {}
+
+function CASES.copies()
+  local row = { 1, false, "x", [9] = 9, name = "row" }
+  local board = { row, row, [row] = 1 }
+  local far, near, list = deep(board), shallow(board, {}), listed(row)
+  far[1][1], near[2][2], list[4] = 7, true, 4
+  local defaults = setmetatable({ 1 }, { __index = { 0, 2 } })
+  return far[1],
+    far[2],
+    far[row],
+    near[row],
+    row,
+    list,
+    listed(defaults),
+    shallow(row, { 0, 0, 0, 0 })
+end
+
+function CASES.loops_that_do_more_than_copy()
+  local from, scalars, swapped, last = { 3, { 4 }, 5 }, {}, {}, 0
+  for key, item in pairs(from) do
+    if type(item) ~= "table" then scalars[key] = item end
+  end
+  for key, item in pairs(scalars) do
+    swapped[item] = key
+  end
+  local into = {}
+  for key, item in ipairs(from) do
+    into[key], last = item, key
+  end
+  for key in pairs(from) do
+    from[key] = nil
+  end
+  return scalars, swapped, last, into, from
+end
+
+function CASES.lists()
+  local list = { table.unpack { 1, 2, 3 } }
+  table.insert(list, 2, 9)
+  table.insert(list, 1, table.remove(list, 3))
+  return list, { table.unpack(list, 2, 3) }, { table.unpack(list, 3, 6) }, { table.unpack {} }
+end
+
+function CASES.strings()
+  local seen = {}
+  for _, number in ipairs { 0, 9, 10, 99, 100, -1, 1.5 } do
+    for _, text in ipairs { "", "-", "\0", "abcde", "abcdefgh" } do
+      seen[number .. text .. number] = (text .. number) == ("%s%s"):format(text, number)
+    end
+  end
+  return seen, seen["9\09"], seen["99abcdefgh99"], seen["9"]
+end
+
+function CASES.classes()
+  local square = setmetatable({ name = "unit" }, Square)
+  local lazy = setmetatable({ 1, nil, 3 }, {
+    __index = function(_, key)
+      return key .. "?"
+    end,
+  })
+  square.sides = square.sides + 1
+  local found = { lazy[2], lazy.x, rawget(lazy, 2), table.concat(lazy, "", 1, 4) }
+  return square:describe(), UNIT:describe(), square == UNIT, getmetatable(square) == Square, found
+end
+
+function CASES.classes_outlive_a_collection()
+  local object = setmetatable({}, { __index = { kept = "yes" } })
+  for index = 1, 20000 do
+    object.litter = { index }
+  end
+  return object.kept
+end
+
+function CASES.protected()
+  local board, count = { { 1 } }, 0
+  local function at(row)
+    count = count + 1
+    return board[row][1], "found"
+  end
+  local outside, message = pcall(at, 2)
+  local nested = { pcall(pcall, error, { code = 1 }) }
+  local _, placed = pcall(function()
+    error "illegal"
+  end)
+  local asserted = { pcall(assert, false, "no") }
+  return outside, type(message), { pcall(at, 1) }, nested, placed, asserted, count
+end
+
+local REFUSED = {
+  ["cannot compile io.write"] = function()
+    UNIT:print(true)
+  end,
+  ["reading the message"] = function()
+    return select(2, pcall(listed, 1)) == "x"
+  end,
+  ["a metamethod other than"] = function()
+    return #setmetatable({}, { __len = rawlen })
+  end,
+}
+
+TestOrdinaryLua = {}
+
+function TestOrdinaryLua.test_the_answers_are_the_interpreters()
+  local interpreted, compiled = compiling.both(function(name, move)
+    move(0, spell(table.pack((CASES[name] or REFUSED[name])())))
+  end)
+  for name in pairs(CASES) do
+    luaunit.assertNotNil(agree(interpreted, compiled, name, "moves").answer, name)
+  end
+  for text in pairs(REFUSED) do
+    support.assert_error("unsupported", text, compiled(text).moves, compiled(text))
+  end
+end
+
+TestAuto = {}
+
+function TestAuto.tearDown()
+  build.lists_natively = true
+end
+
+local NAMES = { one = 1, two = 2, three = 3, four = 4, five = 5, six = 6, seven = 7, eight = 8 }
+
+local function take_by_name(state, move)
+  for name, take in pairs(NAMES) do
+    if take <= state.left then move({ left = state.left - take }, name) end
+    if state.left == 5000 and take == 4 then UNIT.hush(#setmetatable({}, { __len = rawlen })) end
+  end
+end
+
+function Square.hush() end
+
+-- No query here may wait for the compiler, and each is short.
+function TestAuto.test_short_queries_add_up_and_the_next_game_starts_from_the_cache()
+  build.lists_natively = false
+  local game = nimber.game { moves = take_by_name, compile = "auto" }
+  local order, left = support.labels(game({ left = 9 }):moves()), 5000
+  same(game:stats().native, false)
+  while not game:stats().native and not game:stats().reason do
+    left = left + 1
+    game({ left = left }):moves { seconds = 4 }
+  end
+  same(game:stats().reason, nil)
+  same(support.labels(game({ left = 9 }):moves()), order)
+
+  local second = nimber.game { moves = take_by_name, compile = "auto" }
+  same({ second({ left = 400 }):grundy(), second:stats().native }, { 400 % 9, true })
+  same({ second({ left = 5003 }):grundy(), second:stats().native }, { 5003 % 9, false })
+  local line = debug.getinfo(take_by_name, "S").linedefined + 3
+  support.assert_contains(second:stats().reason, line .. ": cannot compile a metamethod")
+  second:clear()
+  same(second:stats().reason, nil)
+end
+
+function TestAuto.test_the_command_tells_once_why_a_long_query_is_interpreted()
+  local script = support.temporary_directory():write(
+    "slow.lua",
+    [[local nimber = require "nimber"
+    for _ = 1, 2 do
+      nimber.game(function(n, move)
+        if n < 0 then print(n) elseif n > 0 then move(n - 1) end
+        for _ = 1, 1000 do end
+      end)(100000):wins { progress = function(report)
+        if report.seconds < 1.1 then os.execute "sleep 1.1" end
+      end }
+    end]]
+  )
+  local told = support.nimber({ "run", script }).stderr
+  luaunit.assertStrMatches(told, "nimber: the rules are [^\n]*slow.lua:4: cannot compile print\n")
+end

@@ -1,0 +1,197 @@
+-- States that a layout packs: seeded random rules over random nested states, in the interpreter, in
+-- native code and in a plain solver.
+
+local compiling = require "support.compiling"
+local luaunit = require "luaunit"
+local nimber = require "nimber"
+local support = require "support"
+
+local same = support.assert_same
+
+local KEYS = { 1, 2, 3, 4, 5, 70, 0, -1, 1 << 40, "a", "b", "a\0", "", "1", "seven77", "eight888" }
+-- stylua: ignore
+local VALUES = {
+  0, 1, 2, 3, -1, 200, math.mininteger, true, false, "", "1", "x", "x\0", "seven77", "eight888",
+  "eight889", {}, { 1 }, { 1, 2 }, { a = 1 }, { [2] = true }, { { "x" }, { "y" } },
+}
+
+local function copy(value)
+  if type(value) ~= "table" then return value end
+  local result = {}
+  for key, item in pairs(value) do
+    result[key] = copy(item)
+  end
+  return result
+end
+
+-- Whatever the order of `pairs` is.
+local function digest(value)
+  if type(value) == "boolean" then return value and 5 or 7 end
+  if type(value) == "string" then return #value * 31 + (value:byte(-1) or 0) end
+  if type(value) == "number" then return value end
+  local sum = 11
+  for key, item in pairs(value) do
+    local mixed = (digest(key) * 1000003 + digest(item)) * 0x2545F4914F6CDD1D
+    sum = sum + (mixed ~ mixed >> 29)
+  end
+  return sum
+end
+
+local function random_edits(count)
+  local edits = {}
+  for index = 1, count do
+    local path = {}
+    for depth = 1, math.random(3) do
+      path[depth] = KEYS[math.random(math.random(#KEYS))]
+    end
+    edits[index] = { path = path, value = VALUES[math.random(#VALUES + 3)] }
+  end
+  return edits
+end
+
+-- Some edits are made in a copy, and the others in the state itself and then undone. A value goes
+-- in uncopied, so that states share it, but an edit in place never goes into a shared table.
+local function rule_of(edits, stride)
+  return function(state, move)
+    local seed = digest(state)
+    for index, edit in ipairs(state.left > 0 and edits or {}) do
+      if (seed >> index % 50) % 4 == 0 then
+        local next_state = index % 2 == 0 and state or copy(state)
+        local holder, depth = next_state.data, 1
+        while depth < #edit.path and type(holder[edit.path[depth]]) == "table" do
+          holder, depth = holder[edit.path[depth]], depth + 1
+        end
+        local key, left, count = edit.path[depth], state.left, state.count
+        local old = holder[key]
+        holder[key], next_state.left = edit.value, left - 1
+        next_state.count = count + stride * (seed % 997 - 400)
+        move(next_state, index)
+        holder[key], next_state.left, next_state.count = old, left, count
+      end
+    end
+  end
+end
+
+local function plain_grundy(moves, state, known)
+  local text = nimber.format(state)
+  if not known[text] then
+    local seen, least = {}, 0
+    moves(copy(state), function(next_state)
+      seen[plain_grundy(moves, next_state, known)] = true
+    end)
+    while seen[least] do
+      least = least + 1
+    end
+    known[text], known[#known + 1] = least, copy(state)
+  end
+  return known[text]
+end
+
+-- A wide `count` has more values than a field can list, and many edits close a layout.
+local function each_case(rounds, check)
+  for seed = 1, rounds do
+    math.randomseed(seed)
+    local is_large = seed % 4 == 0
+    local moves = rule_of(random_edits(is_large and 70 or 16), ({ 0, 1, 1 << 30 })[seed % 3 + 1])
+    local data = is_large and { { {}, {}, {} }, { {}, {}, {} }, { {}, {} }, a = {} }
+      or { {}, a = {} }
+    local start, known = { data = data, left = is_large and 2 or 4, count = 0 }, {}
+    plain_grundy(moves, start, known)
+    for _, compile in ipairs(support.has_compiler and { false, true } or { false }) do
+      check({ moves = moves, compile = compile }, start, known)
+    end
+  end
+end
+
+local function assert_values(game, known, limits)
+  for index = #known, 1, -1 do
+    same(game(known[index]):grundy(limits), known[nimber.format(known[index])])
+  end
+end
+
+TestShapes = {}
+
+-- As many positions as states: none share a key, and none has two.
+function TestShapes.test_each_state_has_a_key_of_its_own_while_the_shape_widens()
+  each_case(support.sanitized and 4 or 12, function(definition, start, known)
+    local game = nimber.game(definition)
+    game(start):grundy { threads = 1 }
+    same({ game:stats().positions, game:stats().native }, { #known, definition.compile })
+    assert_values(game, known, { positions = 1 })
+    same(game:stats().positions, #known)
+  end)
+end
+
+function TestShapes.test_two_threads_and_a_memo_that_forgets()
+  math.randomseed(5)
+  local moves = rule_of(random_edits(20), 1)
+  local start, known = { data = { {}, a = {} }, left = 6, count = 0 }, {}
+  local expected = plain_grundy(moves, start, known)
+  luaunit.assertTrue(#known > 4000)
+  local game = nimber.game { moves = moves, compile = support.has_compiler }
+  same(game(start):grundy { threads = 2 }, expected)
+  assert_values(game, known)
+  game:clear()
+  same(game(start):grundy { threads = 1, memory = 400 << 10 }, expected)
+  luaunit.assertTrue(game:stats().positions < #known)
+end
+
+-- The second game meets the states in another order, so its layout is another.
+function TestShapes.test_through_a_book()
+  local directory, books = support.temporary_directory(), 0
+  each_case(2, function(definition, start, known)
+    books = books + 1
+    definition.id, definition.version = "edits", 1
+    local path = ("%s/%d.book"):format(directory.path, books)
+    local first = nimber.game(definition):book(path)
+    local value = first(start):grundy()
+    first:book(false)
+    local second = nimber.game(definition)
+    second(known[1]):grundy()
+    same(second:book(path)(start):grundy { positions = 1 }, value)
+    assert_values(second, known)
+    second:book(false)
+  end)
+end
+
+function TestShapes.test_a_set_and_a_total_take_few_bytes()
+  local game = nimber.game(function(state, move)
+    for item = 1, 13 do
+      if not state.used[item] then
+        local used = copy(state.used)
+        used[item] = true
+        move { used = used, total = state.total + item }
+      end
+    end
+  end)
+  same(game({ used = {}, total = 0 }):grundy(), 1)
+  same(game:stats().positions, 1 << 13)
+  luaunit.assertTrue(game:stats().bytes < 40 << 13)
+end
+
+function TestShapes.test_a_cycle_is_told_in_states()
+  local position = nimber.game(function(state, move)
+    move { turn = state.turn == "white" and "black" or "white" }
+  end) { turn = "white" }
+  local cycle = '{turn = "white"} -> {turn = "black"} -> {turn = "white"}'
+  support.assert_error("cycle", cycle, position.wins, position)
+end
+
+function TestShapes.test_sums_of_games_with_different_shapes()
+  local function countdown(name)
+    return compiling.both(function(state, move)
+      for take = 1, state[name] do
+        move { [name] = state[name] - take }
+      end
+    end)
+  end
+  support.skip_without_compiler()
+  local stones, sticks = countdown "stones", select(2, countdown "sticks")
+  for first = 0, 4 do
+    for second = 0, 4 do
+      local sum = stones { stones = first } + sticks { sticks = second }
+      local is_lost = (first ~ second) == (math.max(first, second) > 1 and 0 or 1)
+      same(sum:misere():wins(), not is_lost)
+    end
+  end
+end
