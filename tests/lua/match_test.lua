@@ -180,6 +180,25 @@ function TestMatch.test_a_match_cannot_change_during_its_move()
   same({ #match.history, refusals > 0 }, { 2, true })
 end
 
+function TestMatch.test_a_rule_reads_only_matches_of_its_own()
+  local function game_of(get_match)
+    return nimber.game(function(n, move)
+      for take = 1, math.min(n, get_match().turn + 1) do
+        move(n - take)
+      end
+    end)
+  end
+  local outer = games.nim(5):match()
+  local peeking = game_of(function()
+    return outer
+  end)(5)
+  raises("rule", "such as the turn, in the state", peeking.grundy, peeking)
+  local own = game_of(function()
+    return games.nim(5):match()
+  end)(5)
+  same(own:grundy(), 2)
+end
+
 function TestMatch.test_kalah_counts_the_seeds_already_won()
   local misleading = 0
   local function visit(match, depth)

@@ -13,12 +13,13 @@ enum { ANCHOR = 1, HISTORY };
 typedef struct holder {
     nimber_match *match;
     size_t listed; /* how many moves at the front of that table are the match's */
+    bool is_a_rules_own;
 } holder;
 
 nimber_match **nb_lua_push_empty_match(lua_State *L, int like) {
     like = lua_absindex(L, like);
     holder *self = lua_newuserdatauv(L, sizeof *self, HISTORY);
-    *self = (holder){0};
+    *self = (holder){.is_a_rules_own = nb_lua_host_of(L)->is_in_rule};
     nb_lua_set_finalized_type(L, NB_MATCH_TYPE);
     lua_pushvalue(L, like);
     lua_setiuservalue(L, -2, ANCHOR);
@@ -29,6 +30,11 @@ nimber_match *nb_lua_to_match(lua_State *L, int index) {
     const holder *self = luaL_testudata(L, index, NB_MATCH_TYPE);
     if (self && (!self->match || nb_lua_awaits_finalizer(L, self)))
         nb_lua_raise(L, NIMBER_ARGUMENT, "the match has been collected");
+    /* The memo would keep answers that depend on it, and nothing would tell that it had changed. */
+    if (self && !self->is_a_rules_own && nb_lua_host_of(L)->is_in_rule)
+        nb_lua_raise(L, NIMBER_RULE,
+                     "a rule cannot read a match that was made outside it: put what it needs, "
+                     "such as the turn, in the state");
     return self ? self->match : NULL;
 }
 
