@@ -89,8 +89,13 @@ for _, line in ipairs {
   assert(run(line).status == 0, line)
 end
 
-local POOL_FLAGS =
-  { ["--copies"] = "1", ["--exact"] = "", ["--allow"] = "total~=1", ["--result"] = "nil" }
+local POOL_FLAGS = {
+  ["--copies"] = "1",
+  ["--exact"] = "",
+  ["--own"] = "",
+  ["--allow"] = "total~=1",
+  ["--result"] = "nil",
+}
 
 local function for_a_pool(command, flag)
   local ranges = {
@@ -126,7 +131,7 @@ for command in run("--help").stdout:match("Commands:(.-)\n\n"):gmatch "\n   (%l+
         line = line .. " --book kept.book"
       end
       local result = run(POOL_FLAGS[flag] and for_a_pool(command, flag) or line)
-      local has_no_values = command == "quotient" and flag == "--result"
+      local has_no_values = command == "quotient" and (flag == "--result" or flag == "--own")
       local lacks_compiler = not support.has_compiler and result.stderr:find "compiler reads only"
       local fails = has_no_values or flag == "--compile" and lacks_compiler
       luaunit.assertEquals(result.status, fails and 1 or 0, line .. "\n" .. result.stderr)

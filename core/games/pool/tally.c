@@ -26,7 +26,7 @@ static uint8_t *write_number(uint8_t *at, uint64_t number) {
 }
 
 typedef struct key_writer {
-    const nb_pool *pool;
+    bool has_copies;
     uint8_t *start, *at;
     uint64_t mask;
     size_t last_kind;
@@ -46,16 +46,12 @@ static inline key_writer begin_key(const nb_tally *tally, uint64_t item, size_t 
                           tally->taken + (item > 0));
     else
         at = write_number(at, distance_after(tally, item));
-    return (key_writer){.pool = tally->pool, .start = tally->key, .at = at};
+    return (key_writer){.has_copies = tally->pool->copies > 1, .start = tally->key, .at = at};
 }
 
 static inline void write_picks(key_writer *writer, nb_picks picks) {
-    if (uses_mask(writer->pool)) {
-        writer->mask |= UINT64_C(1) << picks.kind % NB_FEW_PICKS;
-        return;
-    }
     writer->at = write_number(writer->at, picks.kind - writer->last_kind);
-    if (writer->pool->copies > 1) writer->at = write_number(writer->at, picks.count);
+    if (writer->has_copies) writer->at = write_number(writer->at, picks.count);
     writer->last_kind = picks.kind;
 }
 
@@ -67,7 +63,7 @@ static inline nimber_bytes end_key(key_writer *writer) {
 static nimber_status begin_tally(const nb_pool *pool, size_t most_kinds, nb_tally *tally) {
     tally->pool = pool;
     tally->distance = pool->target;
-    tally->total = tally->taken = 0;
+    tally->total = tally->taken = tally->mask = 0;
     tally->last = tally->count = tally->heap_size = 0;
     tally->picks = tally->few_picks;
     tally->key = tally->short_key;
@@ -82,6 +78,14 @@ static nimber_status begin_tally(const nb_pool *pool, size_t most_kinds, nb_tall
 
 void nb_tally_free(nb_tally *tally) {
     if (tally->heap_size) nimber_free(tally->pool->context, tally->picks, tally->heap_size);
+}
+
+/* A kind runs out if some line of play wants one more of it than are left. */
+static inline nb_picks picks_of(const nb_pool *pool, size_t kind, uint64_t count) {
+    nb_stock stock = nb_pool_kind(pool, kind);
+    if (stock.copies >= NIMBER_POOL_UNLIMITED) return (nb_picks){kind, count, UINT64_MAX};
+    uint64_t supply = nb_capped_product(stock.copies - count, stock.item);
+    return (nb_picks){kind, count, nb_capped_sum(supply, pool->exact ? stock.item : 1) - 1};
 }
 
 nimber_status nb_tally_read(const nb_pool *pool, nimber_bytes key, nb_tally *tally) {
@@ -100,18 +104,21 @@ nimber_status nb_tally_read(const nb_pool *pool, nimber_bytes key, nb_tally *tal
         tally->distance = read_number(&at);
     }
     if (uses_mask(pool)) {
-        for (size_t first = 0; at < end; first += 8)
-            for (unsigned bits = *at++; bits; bits &= bits - 1)
-                tally->picks[tally->count++] = (nb_picks){first + nb_lowest(bits), 1};
+        for (unsigned first = 0; at < end; first += 8)
+            tally->mask |= (uint64_t)*at++ << first % NB_FEW_PICKS;
+        for (uint64_t bits = tally->mask; bits; bits &= bits - 1)
+            tally->picks[tally->count++] = (nb_picks){nb_lowest(bits), 1};
     }
     for (size_t kind = 0; at < end;) {
         kind += read_number(&at);
-        tally->picks[tally->count++] = (nb_picks){kind, pool->copies > 1 ? read_number(&at) : 1};
+        tally->picks[tally->count++] =
+            picks_of(pool, kind, pool->copies > 1 ? read_number(&at) : 1);
     }
     return NIMBER_OK;
 }
 
 uint64_t nb_tally_left(const nb_tally *tally, size_t kind) {
+    if (uses_mask(tally->pool)) return ~tally->mask >> kind & 1;
     uint64_t copies = nb_pool_kind(tally->pool, kind).copies;
     for (size_t low = 0, high = tally->count; low < high;) {
         size_t middle = low + (high - low) / 2;
@@ -141,12 +148,11 @@ uint64_t nb_tally_sum(const nb_tally *tally) {
     return sum;
 }
 
-/* Whether some line of play wants one more of the kind than are left. */
-static inline bool can_run_out(const nb_pool *pool, nb_picks picks, uint64_t distance) {
-    nb_stock kind = nb_pool_kind(pool, picks.kind);
-    if (kind.copies >= NIMBER_POOL_UNLIMITED) return false;
-    uint64_t supply = nb_capped_product(kind.copies - picks.count, kind.item);
-    return nb_capped_sum(supply, pool->exact ? kind.item : 1) <= distance;
+/* Of the kinds in a mask, those that some line of play would pick again. */
+static inline uint64_t kinds_that_run_out(const nb_pool *pool, uint64_t distance) {
+    if (!pool->exact) return distance > 0 ? UINT64_MAX : 0;
+    size_t kinds = nb_pool_kinds_up_to(pool, distance);
+    return kinds < NB_FEW_PICKS ? (UINT64_C(1) << kinds) - 1 : UINT64_MAX;
 }
 
 static inline nimber_bytes key_after(nb_tally *tally, size_t kind, bool merged) {
@@ -154,15 +160,20 @@ static inline nimber_bytes key_after(nb_tally *tally, size_t kind, bool merged) 
     uint64_t item = nb_pool_kind(pool, kind).item;
     uint64_t distance = distance_after(tally, item);
     key_writer writer = begin_key(tally, item, kind + 1);
+    if (uses_mask(pool)) {
+        writer.mask = tally->mask | UINT64_C(1) << kind % NB_FEW_PICKS;
+        if (merged) writer.mask &= kinds_that_run_out(pool, distance);
+        return end_key(&writer);
+    }
     bool placed = false;
     for (size_t i = 0; i < tally->count || !placed;) {
         nb_picks picks = {kind, 0};
         if (i < tally->count && (placed || tally->picks[i].kind <= kind)) picks = tally->picks[i++];
         if (picks.kind == kind) {
-            picks.count++;
+            picks = picks_of(pool, kind, picks.count + 1);
             placed = true;
         }
-        if (!merged || can_run_out(pool, picks, distance)) write_picks(&writer, picks);
+        if (!merged || picks.lasts_for < distance) write_picks(&writer, picks);
     }
     return end_key(&writer);
 }
@@ -234,7 +245,12 @@ static nimber_status key_of_kinds(const nb_pool *pool, uint64_t *kinds, size_t c
     nimber_status status = count_picks(kinds, count, call, &tally);
     if (status == NIMBER_OK) {
         key_writer writer = begin_key(&tally, 0, last);
-        for (size_t i = 0; i < tally.count; i++) write_picks(&writer, tally.picks[i]);
+        for (size_t i = 0; i < tally.count; i++) {
+            if (uses_mask(pool))
+                writer.mask |= UINT64_C(1) << tally.picks[i].kind % NB_FEW_PICKS;
+            else
+                write_picks(&writer, tally.picks[i]);
+        }
         nimber_bytes written = end_key(&writer);
         nimber_buffer_append(key, written.data, written.size);
         status = key->status;

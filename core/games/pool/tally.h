@@ -18,6 +18,7 @@ enum { NB_FEW_PICKS = 64, NB_NUMBER_BYTES = 10 };
 typedef struct nb_picks {
     size_t kind;
     uint64_t count;
+    uint64_t lasts_for; /* without a mask: the longest distance in which the kind cannot run out */
 } nb_picks;
 
 typedef struct nb_tally {
@@ -27,7 +28,8 @@ typedef struct nb_tally {
     size_t last;           /* the kind of the last pick plus 1; 0 if none is kept */
     nb_picks *picks;       /* in ascending order of kind */
     size_t count;
-    uint8_t *key; /* room for the key of any option */
+    uint64_t mask; /* of the same picks, where the key has one */
+    uint8_t *key;  /* room for the key of any option */
     size_t heap_size;
     nb_picks few_picks[NB_FEW_PICKS];
     uint8_t short_key[(2 * NB_FEW_PICKS + 4) * NB_NUMBER_BYTES];

@@ -5,11 +5,11 @@
 #include "base/thread_pool.h"
 
 enum {
-    /* The chunks that a thread claims at once. More would fill the kernel's batches better, and
-       fewer would end a round more evenly and pause sooner. */
+    /* The chunks that a thread claims at once, unless they are costly. More would fill the kernel's
+       batches better, and fewer would end a round more evenly and pause sooner. */
     SPAN = 256,
-    /* The chunks of a round that repay starting one more thread. */
-    LEAST_SHARE = 1024,
+    /* The spans of a round that repay starting one more thread. */
+    LEAST_SHARE = 4,
     CACHE_LINE = 64
 };
 
@@ -24,6 +24,7 @@ nimber_status nb_sweep_new(const nb_pool_problem *problem, const nb_sweep_order 
     made->kernel = pool->kernel ? pool->kernel : nb_best_kernel();
     made->supply = problem->supply;
     made->planes = 1;
+    made->span = SPAN;
     memset(made->low, 0xFF, sizeof made->low);
     for (size_t kind = 0; kind < made->supply.count; kind++) {
         nb_stock stock = made->supply.kinds[kind];
@@ -100,9 +101,9 @@ static nimber_status allocate_ring(nb_sweep *sweep) {
 static nimber_status claim_spans(void *data, nb_worker *worker) {
     nb_sweep *sweep = data;
     nb_query *query = worker->query;
-    uint64_t origin = sweep->layers[sweep->layer].place;
-    for (uint64_t start; (start = atomic_fetch_add(&sweep->unclaimed, SPAN)) < sweep->round_end;) {
-        uint64_t end = nb_least(start + SPAN, sweep->round_end);
+    uint64_t origin = sweep->layers[sweep->layer].place, span = sweep->span;
+    for (uint64_t start; (start = atomic_fetch_add(&sweep->unclaimed, span)) < sweep->round_end;) {
+        uint64_t end = nb_least(start + span, sweep->round_end);
         uint64_t solved = sweep->order->solve_span(sweep, start - origin, end - origin);
         query->positions += solved << sweep->low_count;
         nb_spend(query,
@@ -135,7 +136,7 @@ static nimber_status run_rounds(nb_sweep *sweep, nb_query *query) {
     if (!sweep->memory) NB_TRY(allocate_ring(sweep));
     do {
         if (sweep->unclaimed == sweep->round_end) NB_TRY(begin_round(sweep, query));
-        uint64_t shares = (sweep->round_end - sweep->unclaimed) / LEAST_SHARE;
+        uint64_t shares = (sweep->round_end - sweep->unclaimed) / sweep->span / LEAST_SHARE;
         NB_TRY(nb_run_workers(query, (unsigned)nb_least(query->limits.threads, shares), claim_spans,
                               sweep));
         sweep->unclaimed = nb_least(sweep->unclaimed, sweep->round_end);

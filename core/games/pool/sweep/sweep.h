@@ -57,6 +57,7 @@ struct nb_sweep {
     /* The order sets these when it plans the sweep. */
     uint64_t ring_size, round_size; /* in chunks */
     size_t planes;                  /* that the ring holds of each chunk; 1 unless it is set */
+    uint64_t span;                  /* the chunks that a thread claims at once; it has a default */
     double extra_bytes;             /* that it needs after the ring */
     double work;                    /* of a pass, in the query's unit */
     uint64_t horizon;               /* the largest sum of picks after which play can go on */

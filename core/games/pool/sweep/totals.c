@@ -322,6 +322,7 @@ static void set_price(totals *all, const nb_pool_problem *problem) {
     sweep->extra_bytes =
         all->wants_values ? chunks * (double)all->all_planes * sizeof(nb_chunk) : 0;
     if (all->grid.kinds > 0) {
+        sweep->span = 1 + (uint64_t)((double)sweep->span * CHUNK_WORK / nb_planes_work(problem));
         sweep->extra_bytes +=
             nb_pick_table_bytes(&all->pick_table) + NB_CHUNK_ITEMS * sizeof(nb_chunk);
         sweep->work = chunks * nb_planes_work(problem) +
