@@ -2,6 +2,7 @@
 
 local core = require "nimber.core"
 local deadline = require "nimber.command.deadline"
+local neighbours = require "nimber.command.neighbours"
 local status = require "nimber.command.status"
 
 local script = {}
@@ -35,7 +36,8 @@ function script.read(path)
   return table.concat(chunks)
 end
 
----Accepts a byte-order mark, CRLF and a #! line. The path "-" is standard input.
+---Accepts a byte-order mark, CRLF and a #! line. The path "-" is standard input. Outside the
+---sandbox, a file can require its neighbours.
 ---@param path string
 ---@param options { sandbox?: boolean, command?: string }
 ---@param text? string The file's text, if it has been read already.
@@ -49,6 +51,8 @@ function script.load(path, options, text)
       return run(name, text, ...)
     end
   end
+  name = neighbours.chunk_name(name)
+  if path ~= "-" then neighbours.add(name, options.command == "repl") end
   local loaded, chunk = pcall(core.load_chunk, name, text)
   if not loaded then status.fail(status.FAILURE, "%s", chunk) end
   return chunk

@@ -2,7 +2,8 @@
 --- files may be anybody's, so these look only at absolute paths and beside nimber's own module.
 local files = rawget(require "nimber.core", "files")
 
-local installed = {}
+--- A searcher for a user's own modules must find nothing while `is_loading` is set.
+local installed = { is_loading = false }
 
 ---@param templates string as in package.path
 ---@return string
@@ -27,13 +28,13 @@ end
 ---@param name string
 ---@return any
 function installed.require(name)
-  local path, cpath = package.path, package.cpath
+  local path, cpath, was_loading = package.path, package.cpath, installed.is_loading
   local _ <close> = setmetatable({}, {
     __close = function()
-      package.path, package.cpath = path, cpath
+      package.path, package.cpath, installed.is_loading = path, cpath, was_loading
     end,
   })
-  package.path, package.cpath = absolute(path), installed.cpath()
+  package.path, package.cpath, installed.is_loading = absolute(path), installed.cpath(), true
   return (require(name))
 end
 

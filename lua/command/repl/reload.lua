@@ -2,17 +2,19 @@
 
 local core = require "nimber.core"
 local errors = require "nimber.errors"
+local neighbours = require "nimber.command.neighbours"
 local script = require "nimber.command.script"
 
 ---@param name any
----@return string path
+---@return string? path if it is no module
 local function find(name)
   if type(name) ~= "string" then
     local example = 'reload takes a file or a module, as in reload "rules.lua", not %s'
     errors.raise("argument", example, core.describe(name))
   end
   if name:find "/" or script.has_extension(name) then return name end
-  return package.searchpath(name, package.path) or name
+  local is_module = neighbours.found[name] or package.searchpath(name, package.path)
+  return not is_module and name or nil
 end
 
 ---Unloads each module that came from a Lua file. A rule may call `require` only once it runs, so
@@ -23,7 +25,7 @@ local function unload(is_kept)
   local unloaded = {}
   for name, module in pairs(package.loaded) do
     local is_users = type(name) == "string" and not is_kept[name] and not package.preload[name]
-    if is_users and package.searchpath(name, package.path) then
+    if is_users and (neighbours.found[name] or package.searchpath(name, package.path)) then
       unloaded[name], package.loaded[name] = module, nil
     end
   end
@@ -40,8 +42,7 @@ return function()
 
   local function run(name, ...)
     local path = find(name)
-    local is_module = path ~= name
-    local chunk = not is_module and script.load(path, {})
+    local chunk = path and script.load(path, { command = "repl" })
     local before, is_done = unload(is_kept), false
     -- After a mistake in an edit, the old modules and the new must not mix.
     local _ <close> = setmetatable({}, {

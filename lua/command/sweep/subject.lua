@@ -4,6 +4,7 @@ local deadline = require "nimber.command.deadline"
 local errors = require "nimber.errors"
 local game = require "nimber.command.game"
 local graph = require "nimber.command.graph"
+local neighbours = require "nimber.command.neighbours"
 local nimber = require "nimber"
 local pool = require "nimber.command.pool"
 local protocol = require "nimber.command.sweep.protocol"
@@ -15,7 +16,7 @@ local subject = {}
 
 ---@class nimber.Subject
 ---@field name string GAME, as typed
----@field text string of that file, if it is one; or the files of a graph game
+---@field text string of that file and its modules, if it is one; or the files of a graph game
 ---@field origin any a game, a position, or a function from arguments to one of them
 ---@field query nimber.Question|"period"
 ---@field heaps integer for a period
@@ -84,6 +85,27 @@ local function take_graphs(text)
   end
 end
 
+--- A rule file goes to the workers with the neighbours that it has required by now.
+---@param path string
+---@return string
+local function pack_rules(path)
+  local fields = { script.read(path) }
+  for module_path, text in pairs(neighbours.texts) do
+    table.move({ module_path, text }, 1, 2, #fields + 1, fields)
+  end
+  return protocol.write("-", fields)
+end
+
+---@param packed string
+---@return string text of the rule file
+local function take_rules(packed)
+  local _, fields = protocol.read(packed)
+  for at = 2, #fields, 2 do
+    neighbours.received[fields[at]] = fields[at + 1]
+  end
+  return fields[1]
+end
+
 --- What a book keeps a case of a catalog game under. A file may change, so its graph stands for it.
 ---@param arguments string encoded
 ---@return string
@@ -111,7 +133,7 @@ function subject.open(options, text)
   if FAMILIES[name] then
     origin = family(name, options)
   elseif text and is_file then
-    origin = script.call(script.load(name, options, text))
+    origin = script.call(script.load(name, options, take_rules(text)))
   elseif name == "-" then
     errors.raise("argument", "a sweep's GAME cannot come from standard input")
   elseif not origin then
@@ -122,7 +144,7 @@ function subject.open(options, text)
   end
   return {
     name = name,
-    text = text or is_file and script.read(name) or "",
+    text = text or is_file and pack_rules(name) or "",
     origin = origin,
     query = options.value,
     heaps = options.heaps,
