@@ -29,7 +29,9 @@ end
 ---@param search? nimber.ModuleSearcher of the folder that the host has named
 ---@return fun(name: any): any
 local function requiring(nimber, search)
-  local loaded, is_loading = { nimber = nimber }, {}
+  ---@type table<string, any>
+  local loaded = { nimber = nimber }
+  local is_loading = {}
   local loading = {
     __close = function(self)
       is_loading[self.name] = nil
@@ -39,7 +41,7 @@ local function requiring(nimber, search)
     if loaded[name] ~= nil then return loaded[name] end
     if not search or type(name) ~= "string" then
       local allowed = search and "modules by their names" or '"nimber"'
-      errors.raise("unsupported", "the sandbox can require only %s, not %s", allowed, name)
+      return errors.raise("unsupported", "the sandbox can require only %s, not %s", allowed, name)
     end
     if is_loading[name] then errors.raise("rule", "the module %s requires itself", name) end
     local chunk, file = search(name)

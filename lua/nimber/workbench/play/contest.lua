@@ -97,7 +97,8 @@ function Contest:choose(strength)
   local options = budget.tighten(self.limits, {}) --[[@as nimber.ChooseOptions]]
   options.strength, options.seed = strength, self.seed
   local move, outcome = self.match:choose(options)
-  return move or errors.raise("argument", "there is no move: the game is over"), outcome
+  if not move then errors.raise("argument", "there is no move: the game is over") end
+  return assert(move), outcome
 end
 
 ---@return nimber.Move
