@@ -24,7 +24,7 @@
 
 ---@class nimber.PictureOptions
 ---@field columns? integer at which heaps and rows wrap
----@field history? nimber.PicturedMove[] the moves so far, for the last move and the players' colours
+---@field history? nimber.PicturedMove[] the moves so far, to mark the last and colour the rest
 
 --- A position as a board. It prints as text.
 ---@class nimber.Picture
@@ -32,6 +32,7 @@
 ---@field caption? string
 ---@field ending? string
 ---@field turn? integer
+---@field is_coloured? boolean some piece has the colour of the player who made it
 ---@field sides { name: string, colour: string }[]
 
 ---@class nimber.Definition

@@ -10,6 +10,7 @@ export class EngineError extends Error {
   constructor(failure) {
     super(failure.message);
     this.line = failure.line;
+    this.field = failure.field;
     this.isStopped = failure.is_stopped ?? false;
   }
 }
@@ -32,6 +33,7 @@ const stopped = () => new EngineError({ message: "Stopped.", is_stopped: true })
 
 export class Engine {
   #module;
+  #script;
   #listener;
   #lastingBlob = URL.createObjectURL(new Blob());
   /** @type {Worker | undefined} */
@@ -48,9 +50,11 @@ export class Engine {
 
   /**
    * @param {WebAssembly.Module} module
+   * @param {Blob} script The worker's, which is held so that a new worker needs no network.
    * @param {EngineListener} listener
    */
-  constructor(module, listener) {
+  constructor(module, script, listener) {
+    this.#script = URL.createObjectURL(script);
     this.#module = module;
     this.#listener = listener;
   }
@@ -118,11 +122,11 @@ export class Engine {
   }
 
   #startWorker() {
-    const worker = new Worker("worker.js");
+    const worker = new Worker(this.#script);
     /** @param {FromWorker} message */
     const receive = (message) => worker === this.#worker && this.#receive(message);
     worker.onmessage = (event) => receive(event.data);
-    worker.onerror = (event) => receive({ crash: event.message ?? "worker.js did not load" });
+    worker.onerror = (event) => receive({ crash: event.message ?? "its worker did not start" });
     this.#worker = worker;
     this.#send({ module: this.#module, lastingBlob: this.#lastingBlob });
     if (!this.#setup) return;

@@ -33,6 +33,22 @@ export interface Move {
   to: string;
 }
 
+export interface Board {
+  kind: "grid" | "heaps" | "row" | "graph";
+  /** Each place is a group with the attribute data-place. */
+  svg: string;
+  caption?: string;
+}
+
+export interface LegalMove {
+  name: string;
+  words: string;
+  part?: number;
+  /** Each is the places to touch for this move. */
+  ways: string[][];
+  changed: string[];
+}
+
 export interface Options {
   options: (Move & { value: string; wins: boolean })[];
   /** Absent if there are too many to list. */
@@ -76,15 +92,20 @@ export interface Action {
   second: boolean;
   strength: number;
   typed?: string;
+  columns?: number;
 }
 
 export interface Match {
   steps: Step[];
   log: { name: string; is_yours: boolean }[];
   position: string;
+  /** Absent if there is only the position's text. */
+  board?: Board;
+  /** Yours. */
+  side?: { name: string; colour: string };
   is_yours: boolean;
   can_undo: boolean;
-  moves: Move[];
+  moves: LegalMove[];
   count?: number;
   points?: string;
   news?: string;
@@ -103,7 +124,7 @@ export interface CatalogEntry {
 /** For each kind: the request's fields, and its result. */
 export interface Kinds {
   run: [{ text: string }, Signature];
-  position: [Place, { text: string; trail: string[] }];
+  position: [Place & { columns?: number }, { text: string; trail: string[]; board?: Board }];
   solve: [Place & Patience, { outcome: Outcome; verdict: string; is_partial: boolean }];
   options: [Place & Patience, Options];
   table: [Span, Table];
@@ -133,6 +154,8 @@ export interface Failure {
   message: string;
   /** Of the rule. */
   line?: number;
+  /** The argument that is at fault, from 0. */
+  field?: number;
   is_stopped?: boolean;
 }
 

@@ -27,6 +27,9 @@ export const VARIANTS = {
   forbidden: { at: "12 50", over: "1..14 1..50" },
   exactly: { at: "12 40", over: "1..14 1..40" },
   squares: { at: "12 40", over: "1..14 1..40" },
+  no_neighbours: { at: "12 50", over: "1..10 1..40" },
+  juniper_green: { at: "20", over: "1..20" },
+  own_pools: { at: "8 40", over: "1..7 1..40" },
 };
 
 /** @type {Record<string, Sample>} */
@@ -169,9 +172,9 @@ export const CATALOG = {
   euclid: { at: "7 25", over: "1..40 1..40" },
   fibonacci_nim: { at: "20", over: "1..100" },
   grundys_game: heap(20, "1..300"),
-  hackenbush: { at: "{{0,1},{1,2},{1,3},{3,4},{4,1}} 0" },
+  hackenbush: { at: "{{0,1},{1,2},{1,3},{3,4},{4,1}} 0", over: "- 0..4" },
   hex: { at: "3", over: "1..3" },
-  kayles: heap(12),
+  kayles: heap(12, "0..199"),
   laskers_nim: heap(7, "0..39"),
   mock_turtles: { at: "3 5 8", over: "- - 9..40", question: "grundy" },
   moores_nim: { at: "2 3 4 5", over: "- - 0..15 0..15" },

@@ -7,6 +7,9 @@ import { MOST_ARGUMENTS } from "./work.js";
 
 const TYPING_MILLISECONDS = 400;
 
+/** @type {WeakSet<HTMLInputElement>} */
+const unsettled = new WeakSet();
+
 /**
  * Calls `commit` when the user leaves the field, presses Enter, or pauses in typing.
  * @param {HTMLInputElement} field
@@ -15,14 +18,27 @@ const TYPING_MILLISECONDS = 400;
 export function onSettled(field, commit) {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let timer;
+  function settle() {
+    clearTimeout(timer);
+    if (unsettled.delete(field)) commit();
+  }
   field.oninput = () => {
     clearTimeout(timer);
-    if (field.value.trim()) timer = setTimeout(commit, TYPING_MILLISECONDS);
+    unsettled.add(field);
+    if (field.value.trim()) timer = setTimeout(settle, TYPING_MILLISECONDS);
   };
-  field.onchange = () => {
-    clearTimeout(timer);
-    commit();
-  };
+  // There is no change event if the text is again what it was when the field was entered.
+  field.onchange = field.onblur = settle;
+  field.addEventListener("keydown", ({ key }) => key === "Enter" && settle());
+}
+
+/**
+ * Sets the field, unless the user is typing in it.
+ * @param {HTMLInputElement} field
+ * @param {string} text
+ */
+export function showValue(field, text) {
+  if (!unsettled.has(field) && field.value.trim() !== text) field.value = text;
 }
 
 export class Arguments {
@@ -54,7 +70,7 @@ export class Arguments {
     }
     this.#fields.forEach((field, index) => {
       const word = work.arguments[index];
-      if (field.value.trim() !== word) field.value = word;
+      showValue(field, word);
       field.style.width = `${Math.max(field.value.length, 3) + 2}ch`;
       field.parentElement?.classList.toggle("integer", isInteger(word));
     });

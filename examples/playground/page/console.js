@@ -19,6 +19,7 @@ function commonStart(texts) {
 
 export class Console {
   #session;
+  #onEntry;
   #log = find("div", "log");
   #input = find("textarea", "entry");
   /** @type {string[]} */
@@ -31,8 +32,12 @@ export class Console {
   /** The text that Tab has nothing more to offer for, so that Tab moves the focus on. */
   #completed = "";
 
-  /** @param {Session} session */
-  constructor(session) {
+  /**
+   * @param {Session} session
+   * @param {() => void} onEntry Called after an entry has run, which may have changed the rule.
+   */
+  constructor(session, onEntry) {
+    this.#onEntry = onEntry;
     this.#session = session;
     this.#input.oninput = () => this.#setEntry(this.#input.value);
     this.#input.onkeydown = (event) => {
@@ -122,10 +127,13 @@ export class Console {
     this.#recalled = this.#history.push(text);
     this.write("entry", text);
     const echo = this.#log.lastElementChild;
+    const { entries } = this.#session;
+    entries.push(text);
     try {
       const result = await engine.ask("evaluate", { ...placeOf(work), text, width });
       if (result.text !== undefined) this.write("value", result.text);
-      if (!result.is_unfinished) return;
+      if (!result.is_unfinished) return this.#onEntry();
+      entries.splice(entries.lastIndexOf(text), 1);
       if (echo?.isConnected) this.#characters -= text.length;
       echo?.remove();
       this.#history.splice(this.#history.lastIndexOf(text), 1);
@@ -133,6 +141,7 @@ export class Console {
       this.#setEntry(`${text}\n${this.#input.value}`);
     } catch (problem) {
       this.write("error", messageOf(problem));
+      if (entries === this.#session.entries) this.#onEntry();
     }
   }
 }

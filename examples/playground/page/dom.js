@@ -62,3 +62,9 @@ export function codeField(properties) {
 export function messageOf(problem) {
   return problem instanceof Error ? problem.message : String(problem);
 }
+
+/** Scrolls back to the answer, after a click that may have been far below it. */
+export function showTop() {
+  find("div", "panel").scrollTop = 0;
+  if (find("input", "title").getBoundingClientRect().top < 0) scrollTo({ top: 0 });
+}

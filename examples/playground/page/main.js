@@ -5,7 +5,7 @@
 import { Engine } from "../engine/client.js";
 import { Arguments } from "./arguments.js";
 import { Console } from "./console.js";
-import { find, messageOf } from "./dom.js";
+import { find, messageOf, showTop } from "./dom.js";
 import { Editor } from "./editor.js";
 import { setUpGallery } from "./gallery.js";
 import { notify } from "./notice.js";
@@ -37,22 +37,26 @@ async function loadModule() {
 
 /**
  * @param {WebAssembly.Module} module
+ * @param {Blob} script
  * @param {Section[]} sections
  */
-async function start(module, sections) {
+async function start(module, script, sections) {
   const status = new Status(() => engine.stop());
-  const engine = new Engine(module, {
+  const engine = new Engine(module, script, {
     print: (text) => output.write("printed", text),
     working: (kind) => status.working(kind),
     progress: (progress) => status.progress(progress),
-    lostState: () => output.write("note", LOST_STATE),
+    lostState() {
+      output.write("note", LOST_STATE);
+      if (session.entries.splice(0).length > 0) results.follow();
+    },
   });
   const session = new Session(engine);
-  const output = new Console(session);
+  const output = new Console(session, () => results.follow());
   const editor = new Editor(find("div", "editor"), {
     run: () => session.run(),
     edit(rule) {
-      session.record({ rule });
+      session.record({ rule, edited: rule !== session.ran.rule });
       showHeading();
     },
   });
@@ -86,7 +90,7 @@ async function start(module, sections) {
   find("button", "run").onclick = () => {
     session.run();
     // On a phone the answer is above the editor.
-    if (title.getBoundingClientRect().top < 0) scrollTo({ top: 0 });
+    showTop();
   };
   setUpGallery(sections, { open, forget: (id) => session.forget(id) });
   setUpSharing(session);
@@ -104,8 +108,12 @@ setUpTheme();
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.onmousedown = ({ target }) => target === dialog && dialog.close();
 }
-Promise.all([loadModule(), fetchFile("gallery.json").then((response) => response.json())])
-  .then(([module, sections]) => start(module, sections))
+Promise.all([
+  loadModule(),
+  fetchFile("worker.js").then((response) => response.blob()),
+  fetchFile("gallery.json").then((response) => response.json()),
+])
+  .then(([module, script, sections]) => start(module, script, sections))
   .then(
     () => document.body.classList.add("ready"),
     (problem) => notify(`The page cannot start: ${messageOf(problem)}.`),

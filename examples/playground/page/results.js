@@ -37,6 +37,7 @@ export class Results {
   #controller = new AbortController();
   /** The attempts of the latest drawing. */
   #unfinished = 0;
+  #isStopped = false;
 
   /**
    * @param {Session} session
@@ -86,6 +87,12 @@ export class Results {
       await this.#showTrail(drawing);
       await VIEWS[work.view](drawing);
     }, signal);
+  }
+
+  /** Follows a change of the Lua state. Work that the user has stopped is not begun again. */
+  follow() {
+    if (this.#isStopped) this.#panel.dataset.state = "failed";
+    else this.update();
   }
 
   /** @param {Work["view"]} chosen */
@@ -142,14 +149,38 @@ export class Results {
   }
 
   #clearProblem() {
+    this.#isStopped = false;
     refill(this.#problem);
+    for (const note of document.querySelectorAll(".complaint")) note.remove();
+    for (const field of document.querySelectorAll("[aria-invalid]")) field.ariaInvalid = null;
     this.#editor.markError(undefined);
+  }
+
+  /**
+   * Shows a message at an argument's field, or at its range if the view is using that.
+   * @param {number} index
+   * @param {string} message
+   * @returns {boolean} Whether there is such a field.
+   */
+  #complain(index, message) {
+    const { work, names } = this.#session;
+    const isRange = !find("div", "span").hidden && work.ranges[index];
+    const field = document.getElementById(`${isRange ? "range" : "argument"}-${index}`);
+    if (!field) return false;
+    field.ariaInvalid = "true";
+    field
+      .closest(".field")
+      ?.append(make("span", { className: "complaint", role: "alert" }, message));
+    this.#showProblem(`The answer will follow once ${names[index]} is mended.`);
+    return true;
   }
 
   /** @param {unknown} problem A string is advice, and no error. */
   #showProblem(problem) {
     const session = this.#session;
-    const { isStopped, line } = problem instanceof EngineError ? problem : {};
+    const { isStopped, line, field } = problem instanceof EngineError ? problem : {};
+    if (field !== undefined && this.#complain(field, messageOf(problem))) return;
+    this.#isStopped = isStopped ?? false;
     const tone = isStopped || typeof problem === "string" ? "plain" : "error";
     const box = make("div", { className: `problem ${tone}` }, make("p", {}, messageOf(problem)));
     if (isStopped) {

@@ -16,13 +16,16 @@ export class Session {
    * @type {{ rule: string, signature?: Signature, problem?: unknown }}
    */
   ran = { rule: "" };
+  /**
+   * What has been entered in the console since the rule was run.
+   * @type {string[]}
+   */
+  entries = [];
   /** Called when the views are out of date. */
   onChange = () => {};
 
   /** @type {string | undefined} */
   #id;
-  /** @type {Signature | undefined} */
-  #lastSignature;
   #isSaved = true;
 
   /** @param {Engine} engine */
@@ -43,7 +46,6 @@ export class Session {
   open(work, id) {
     this.work = work;
     this.#id = id;
-    this.#lastSignature = undefined;
     this.ran = { rule: work.rule };
     this.record({});
     return this.run();
@@ -51,7 +53,8 @@ export class Session {
 
   async run() {
     // The moves that were made under another rule may not be legal under this one.
-    if (this.work.rule !== this.ran.rule) this.record({ path: [], steps: [] });
+    if (this.work.edited) this.record({ edited: false, path: [], steps: [] });
+    this.entries = [];
     /** @type {typeof this.ran} */
     const ran = (this.ran = { rule: this.work.rule });
     const running = this.engine.run(ran.rule);
@@ -63,8 +66,7 @@ export class Session {
     }
     if (ran !== this.ran) return;
     if (ran.signature && ran.signature.kind !== "nothing") {
-      this.record(fitted(this.work, ran.signature, this.#lastSignature));
-      this.#lastSignature = ran.signature;
+      this.record(fitted(this.work, ran.signature));
     }
     this.onChange();
   }

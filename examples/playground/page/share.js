@@ -18,6 +18,8 @@ export function setUpSharing(session) {
       return notify(`This work does not fit in a link: ${messageOf(problem)}.`);
     }
     copied.textContent = "";
+    find("div", "left-out").hidden = session.entries.length === 0;
+    find("pre", "left-out-entries").textContent = session.entries.join("\n");
     find("dialog", "sharing").showModal();
     field.select();
   };

@@ -44,15 +44,14 @@ function rangesFor(words) {
 /**
  * @param {Work} work
  * @param {Signature} signature
- * @param {Signature} [before] Of the rule that the work's arguments were meant for, if another.
  * @returns {Partial<Work>}
  */
-export function fitted(work, signature, before) {
-  const isAlike =
-    !before || (before.kind === signature.kind && before.has_start === signature.has_start);
+export function fitted(work, signature) {
+  const shape = signature.has_start ? "game with a start" : signature.kind;
+  const isAlike = !work.shape || work.shape === shape;
   const kept = isAlike ? work.arguments : [];
   const count = Math.max(leastArguments(signature), signature.is_variadic ? kept.length : 0);
   const words = Array.from({ length: count }, (_, index) => kept[index] ?? NEW_ARGUMENT);
   const keepsRanges = isAlike && work.arguments.length === count && work.ranges.some(Boolean);
-  return { arguments: words, ranges: keepsRanges ? work.ranges : rangesFor(words) };
+  return { shape, arguments: words, ranges: keepsRanges ? work.ranges : rangesFor(words) };
 }

@@ -6,6 +6,8 @@
  * @typedef {object} Work
  * @property {string} title
  * @property {string} rule The editor's text.
+ * @property {boolean} edited Whether the rule has changed since the moves below were made.
+ * @property {string} shape Of the rule that the arguments were meant for, if that is known.
  * @property {string[]} arguments
  * @property {boolean} misere
  * @property {number[]} path The moves from the start to the position.
@@ -21,6 +23,8 @@
 export const BLANK = {
   title: "Untitled",
   rule: "",
+  edited: false,
+  shape: "",
   arguments: [],
   misere: false,
   path: [],
@@ -52,6 +56,8 @@ const listOf = (isItem, most) => (value) =>
 const CHECKS = {
   title: (value) => isText(value) && value.length <= LONGEST_TITLE,
   rule: isText,
+  edited: isFlag,
+  shape: isText,
   arguments: listOf(isText, MOST_ARGUMENTS),
   misere: isFlag,
   path: listOf(isPlace, MOST_MOVES),

@@ -148,7 +148,10 @@ test("a match has hints, undo and an end", async () => {
   const { ask } = await withGame("nim");
   const match = { ...at(1, 2), second: false, strength: 1 };
   const { hint } = await ask("play", { ...match, action: "hint", steps: [] });
-  assert.deepEqual(hint, { step: 2, text: "You can win, with 1 in part 2. That is proved." });
+  assert.deepEqual(hint, {
+    step: 2,
+    text: "You can win: take 1 from the second heap. That is proved.",
+  });
   const lost = await ask("play", { ...match, action: "reply", steps: [1] });
   assert.equal(lost.ending, "The game is over. The engine wins.");
   assert.deepEqual((await ask("play", { ...match, action: "undo", steps: lost.steps })).steps, []);

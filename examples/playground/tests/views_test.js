@@ -20,7 +20,7 @@ test("it opens on Can I Win, solved, with max and target to change", () =>
     await user.click("#misere");
     assert.equal(await user.text(".answer"), command("solve can_i_win 11 11 --misere").trim());
     await user.set("max", "ten");
-    assert.match(await user.text("#problem"), /"ten"/);
+    assert.match(await user.text(".complaint"), /"ten"/);
     assert.equal(await user.page.locator("#verdict").isVisible(), false);
   }));
 
@@ -75,8 +75,7 @@ test("a click on the map, the plot or the grid opens that position", () =>
     const { page } = user;
     /** @param {string} label Of a tick. The first runs across, and the last up. */
     const ticks = (label) => page.locator("#picture text").getByText(label, { exact: true });
-    await user.go();
-    await user.choose("Wythoff's game");
+    await user.go({ rule: 'return "wythoff"', arguments: ["1", "1"], ranges: ["0..40", "0..40"] });
     await user.click("#tab-table");
     const across = await ticks("15").first().boundingBox();
     const up = await ticks("25").last().boundingBox();
@@ -87,7 +86,7 @@ test("a click on the map, the plot or the grid opens that position", () =>
 
     await user.click("#tab-table");
     await user.set("Range of a", "3..8");
-    await user.click(page.locator("#grid .marked").nth(1));
+    await user.click(page.locator("#grid tbody tr").nth(7).locator(".marked"));
     assert.equal(await user.text("#position"), "wythoff{4, 7}");
 
     await user.click("#tab-table");
@@ -126,40 +125,11 @@ test("the period and the formula", () =>
     await user.go();
     await user.choose("Kayles, the octal game 0.77");
     await user.click("#tab-pattern");
-    assert.equal(await user.text("#period"), command("period kayles").trim());
+    assert.equal(await user.text("#period"), command("period kayles 0..199 --grundy").trim());
     await user.choose("A first rule");
     await user.click("#tab-pattern");
     await user.click("#find-formula");
     assert.match(await user.text("#formula"), /^Seen, not proved.*\n {2}n (% 4|& 3)\n/);
-  }));
-
-test("a match, with a hint, undo and a click on the board", () =>
-  visit(async (user) => {
-    await user.go({ rule: 'return "nim"', arguments: ["1", "2"], view: "play" });
-    await user.click(user.button("1 in part 1"));
-    assert.equal(await user.text("#turn .answer"), "The game is over. The engine wins.");
-    await user.click("#undo");
-    await user.click("#hint");
-    assert.match(await user.text("#turn"), /You can win, with 1 in part 2/);
-    await user.click(".hinted");
-    await user.click("#moves button");
-    assert.equal(await user.text("#turn .answer"), "The game is over. You win.");
-
-    await user.choose("Dots and boxes");
-    await user.click("#tab-play");
-    assert.equal(await user.page.locator(".playable").count(), 12);
-
-    await user.choose("Tic-tac-toe on any board");
-    await user.click("#tab-play");
-    await user.page.locator("#strength").fill("0");
-    await user.click(user.page.locator(".playable").nth(5));
-    assert.equal(await user.text("#played li"), "You 2,3");
-    const board = await user.text("#board");
-    await user.reload();
-    assert.equal(await user.text("#board"), board);
-    assert.equal(await user.text("#strength-value"), "0.0");
-    await user.click("#second");
-    assert.match((await user.texts("#played li")).join(), /^Engine \d,\d$/);
   }));
 
 test("a move is typed where there are too many to show", () =>

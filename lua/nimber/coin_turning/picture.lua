@@ -47,7 +47,8 @@ function coins.draw(heads, first)
   local row, names, last = {}, {}, heads[#heads] or first
   if last > LAST_IN_A_ROW then return nil end
   first = math.min(first, heads[1] or first)
-  for coin = first, last do
+  -- The row comes in tens, so that it does not shrink at every move.
+  for coin = first, first + (last - first) // 10 * 10 + 9 do
     row[#row + 1], names[#row + 1] = TAIL, coin
   end
   for _, head in ipairs(heads) do

@@ -75,7 +75,7 @@ local function sheets_of(position, columns)
   for index, part in ipairs(parts) do
     local sheet = sheet_of(part, columns)
     local is_alike = index == 1 or part.game == parts[1].game and #sheet.cells == #sheets[1].cells
-    sheets[index], is_shared = sheet, is_shared and is_alike and sheet.rule.shared
+    sheets[index], is_shared = sheet, is_shared and is_alike and sheet.rule.shared == true
   end
   return is_shared and overlaid(sheets) or sheets
 end
@@ -99,7 +99,7 @@ local function differences(sheet, other)
   for _, cell in ipairs(sheet.cells) do
     local twin = others[cell.key] or {}
     local is_same = twin.piece == cell.piece and twin.text == cell.text and twin.note == cell.note
-    is_same = is_same and (twin.owner == cell.owner or pieces[cell.piece].is_claimed)
+    is_same = is_same and (twin.owner == cell.owner or pieces[cell.piece].is_claimed == true)
     if cell.key and not is_same then changed[#changed + 1] = cell end
   end
   return changed
@@ -160,7 +160,7 @@ function Picture:claim(history)
       for key, old in pairs(by_key(sheet)) do
         local cell = unclaimed[part][key]
         if cell and old.piece ~= cell.piece then
-          cell.owner = sheet.rule.turn or history[index].player
+          cell.owner, self.is_coloured = sheet.rule.turn or history[index].player, true
           unclaimed[part][key], count = nil, count - 1
         end
       end
@@ -278,6 +278,7 @@ function picture.describe(position, move)
   if not part then
     errors.raise("argument", "describe takes a move of the position, not %s", core.describe(move))
   end
+  ---@cast part nimber.Position
   local rule = rule_of(assert(part.game), "describe")
   if not rule then return prose.move(move) end
   local words, where = rule(move.label, part.state)

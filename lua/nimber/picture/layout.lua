@@ -28,10 +28,10 @@ local pieces = require "nimber.picture.pieces"
 local layout = { MOST_CELLS = 2500, MOST_TOKENS = 100 }
 
 local MOST_VERTICES = 100
+local FIELD_NAMES = [[grid heaps row graph shape first piece names caption ending turn sides touch
+  shared]]
 local FIELDS = {}
-for field in
-  ("grid heaps row graph shape first piece names caption ending turn sides touch shared"):gmatch "%S+"
-do
+for field in FIELD_NAMES:gmatch "%S+" do
   FIELDS[#FIELDS + 1] = field
 end
 local CELL_FIELDS = { "piece", "owner", "text", "note", "from", "to" }
@@ -48,7 +48,7 @@ end
 
 ---@param value any
 ---@param what string
----@return any[]
+---@return table
 local function array(value, what)
   if type(value) ~= "table" then refuse(what, "an array", value) end
   return value
@@ -139,11 +139,12 @@ function KINDS.grid(sheet, rule)
   end
   for col = 1, width, stride do
     put(sheet, label(column_name(col)), col * pitch - (is_hex and 0.5 or 0), 0).owner = is_hex and 1
+      or nil
   end
   for row, items in ipairs(rows) do
     local x, y = is_hex and (row - 1) / 2 or 0, row * (is_hex and 0.866 or pitch)
     if shape ~= "holes" and (row - 1) % stride == 0 then
-      put(sheet, label((row - 1) // stride + first), x, y).owner = is_hex and 2
+      put(sheet, label((row - 1) // stride + first), x, y).owner = is_hex and 2 or nil
     end
     for col, item in ipairs(type(items) == "string" and layout.characters(items) or items) do
       local name = is_hex and column_name(col) .. row
@@ -168,7 +169,14 @@ function KINDS.heaps(sheet, rule, columns)
     if math.type(size) ~= "integer" or size < 0 then refuse("a heap", "a count", size) end
     local name = rule.names and tostring(rule.names[heap]) or nil
     local count = { piece = "count", text = tostring(size), note = name }
-    put(sheet, count, math.max(#count.text - 3, 0) / 8, y, tostring(heap), name or "heap " .. heap)
+    put(
+      sheet,
+      count,
+      math.max(#count.text - 3, 0) / 8,
+      y,
+      tostring(heap),
+      name or ("heap " .. heap)
+    )
     local drawn = size <= layout.MOST_TOKENS and size or 0
     for token = 1, drawn do
       local cell = cell_of({ piece = rule.piece or "token" }, "", "")

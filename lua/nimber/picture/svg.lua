@@ -5,7 +5,7 @@ local text = require "nimber.workbench.draw.text"
 local svg = { COLOURS = { "#d55e00", "#0072b2" } }
 
 local UNIT, MARGIN, LINE, CHARACTER = 48, 8, 22, 9.2
-local PAPER, INK, LAST = "#faf6ea", "#222222", "#8336a3"
+local PAPER, INK, LAST = "#faf6ea", "#222222", "#d81bb8"
 local LONGEST_TEXT, LONGEST_LINE, MOST_LINES = 20, 120, 60
 
 local HEXAGON = "M0-27.7L24-13.9V13.9L0 27.7L-24 13.9V-13.9Z"
@@ -64,7 +64,7 @@ local function shapes_of(cell)
   if cell.text then
     local words = text.clip(cell.text, LONGEST_TEXT)
     local size = cell.piece == "label" and 16 or 20
-    if cell.piece ~= "count" then size = math.min(size, 66 / math.max(utf8.len(words), 1)) end
+    if cell.piece ~= "count" then size = math.min(size, 66 / math.max(utf8.len(words) or 1, 1)) end
     local ink = not shape and owned or piece.is_claimed and "#767676" or piece.ink or INK
     drawn = drawn .. centred(words, cell.note and -6 or 0, size, ink)
   end
@@ -100,7 +100,7 @@ function svg.render(picture, options)
       local form = '<text x="%d" y="%.1f" font-size="15" font-family="%s" fill="%s">%s</text>'
       local kept = font == "monospace" and line:gsub(" ", "\u{A0}") or line
       marks[#marks + 1] = form:format(MARGIN, y + 16, font, INK, text.xml(kept))
-      width, y = math.max(width, utf8.len(line) * CHARACTER), y + LINE
+      width, y = math.max(width, (utf8.len(line) or 0) * CHARACTER), y + LINE
     end
   end
   write({ options.title }, "sans-serif")

@@ -4,11 +4,27 @@
 import { make } from "../dom.js";
 
 /**
+ * The first range runs across, as it does in the picture.
+ * @param {Grid} grid
+ * @returns {Grid}
+ */
+function transposed(grid) {
+  const { corner, headings, rows } = grid;
+  return {
+    ...grid,
+    corner: corner.split("\\").reverse().join("\\"),
+    headings: rows.map(({ label }) => label),
+    rows: headings.map((label, at) => ({ label, cells: rows.map(({ cells }) => cells[at]) })),
+  };
+}
+
+/**
  * @param {Grid} grid
  * @param {number[]} sizes Of the ranges. One range is folded into rows.
  * @param {(offsets: number[]) => void} open
  */
-export function gridOf({ corner, headings, rows, marked, legend }, sizes, open) {
+export function gridOf(grid, sizes, open) {
+  const { corner, headings, rows, marked, legend } = sizes.length === 2 ? transposed(grid) : grid;
   const width = headings.length;
   /** @type {HTMLTableCellElement[]} */
   const all = [];
@@ -33,7 +49,7 @@ export function gridOf({ corner, headings, rows, marked, legend }, sizes, open) 
 
   /** @param {number} index */
   const openAt = (index) =>
-    open(sizes.length === 1 ? [index] : [Math.floor(index / width), index % width]);
+    open(sizes.length === 1 ? [index] : [index % width, Math.floor(index / width)]);
 
   table.onclick = ({ target }) => {
     if (target instanceof HTMLTableCellElement && all.includes(target)) openAt(all.indexOf(target));

@@ -1,48 +1,22 @@
 // Shows the engine's SVG, with a cursor that the mouse or the arrow keys move over its positions.
 
 /** @import { Picture } from "../../engine/protocol.js" */
-import { make } from "../dom.js";
+import { button, make } from "../dom.js";
+import { newRectangle, shapesOf } from "./shapes.js";
 
-const SVG = "http://www.w3.org/2000/svg";
-const ELEMENTS = new Set(["svg", "title", "g", "rect", "path", "circle", "text"]);
-const ATTRIBUTES = new Set(
-  `cx cy d dy fill font-family font-size font-weight height r role shape-rendering stroke
-   text-anchor transform viewBox width x y`.split(/\s+/),
-);
-const PROMPT = "Click a position to open it, or use the arrow keys and Enter.";
+const PROMPT = "Choose a position to open it, or use the arrow keys and Enter.";
 const LEAST_CURSOR = 5;
-
-/**
- * The engine shares its memory with a stranger's rule, so only shapes and text are taken from it.
- * @param {Element} source
- * @returns {SVGElement}
- */
-function copyShapes(source) {
-  const copy = document.createElementNS(SVG, source.localName);
-  for (const { name, value } of source.attributes) {
-    const isPaint = name === "fill" || name === "stroke";
-    if (ATTRIBUTES.has(name) && (!isPaint || /^#?\w+$/.test(value))) copy.setAttribute(name, value);
-  }
-  for (const child of source.childNodes) {
-    if (child instanceof Text) copy.append(child.data);
-    if (child instanceof Element && ELEMENTS.has(child.localName)) copy.append(copyShapes(child));
-  }
-  return copy;
-}
-
-/** @param {Picture} picture */
-function parse({ svg }) {
-  const root = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
-  if (root.localName !== "svg") throw new Error("The engine's picture is not SVG.");
-  return /** @type {SVGSVGElement} */ (copyShapes(root));
-}
+// On a narrow screen the picture scrolls, rather than shrink its cells or its text past these.
+const LEAST_CELL = 16;
+const LEAST_SCALE = 0.75;
+const MOST_SCALE = 1.25;
 
 /**
  * The picture in its own colours, whatever the theme.
  * @param {Picture} picture
  */
 export function svgFile(picture) {
-  return `${new XMLSerializer().serializeToString(parse(picture))}\n`;
+  return `${new XMLSerializer().serializeToString(shapesOf(picture.svg))}\n`;
 }
 
 /**
@@ -70,11 +44,13 @@ function followTheme(svg, colours) {
 export function pictureOf(picture, sizes, { open, describe }) {
   const { area } = picture;
   const [columns, rows = 1] = sizes;
-  const svg = parse(picture);
+  const svg = shapesOf(picture.svg);
+  const scale = Math.max(LEAST_SCALE, Math.min((LEAST_CELL * columns) / area.width, MOST_SCALE));
+  svg.style.setProperty("--least-width", `${scale * Number(svg.getAttribute("width"))}px`);
   followTheme(svg, picture.colours);
   const name = svg.querySelector("title");
   name?.remove();
-  const cursor = document.createElementNS(SVG, "rect");
+  const cursor = newRectangle();
   cursor.classList.add("cursor");
   svg.append(cursor);
   const caption = make("figcaption", { ariaLive: "polite" }, PROMPT);
@@ -108,12 +84,23 @@ export function pictureOf(picture, sizes, { open, describe }) {
     return column >= 0 && column < columns && row >= 0 && row < rows ? [column, row] : undefined;
   }
 
-  frame.onpointermove = (event) => point(offsetsUnder(event));
-  frame.onpointerleave = frame.onblur = () => point(undefined);
+  // A finger cannot hover, so its first tap only shows the position, and a second opens it.
+  let isByTouch = false;
+  frame.onpointerdown = ({ pointerType }) => void (isByTouch = pointerType === "touch");
+  frame.onpointermove = (event) => event.pointerType !== "touch" && point(offsetsUnder(event));
+  frame.onpointerleave = ({ pointerType }) => pointerType !== "touch" && point(undefined);
+  frame.onblur = () => !isByTouch && point(undefined);
   frame.onfocus = () => frame.matches(":focus-visible") && point(at);
   frame.onclick = (event) => {
     const offsets = offsetsUnder(event);
-    if (offsets) open(offsets);
+    const isShown = cursor.classList.contains("shown") && String(offsets) === String(at);
+    if (offsets && (isShown || !isByTouch)) return open(offsets);
+    point(offsets);
+    if (offsets)
+      caption.append(
+        " ",
+        button("Open", () => open(offsets)),
+      );
   };
   frame.onkeydown = (event) => {
     const steps = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };

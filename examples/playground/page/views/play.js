@@ -2,9 +2,20 @@
 
 /** @import { Action, Match } from "../../engine/protocol.js" */
 /** @import { Drawing } from "../results.js" */
-import { button, find, make, refill } from "../dom.js";
+import { find, make } from "../dom.js";
 import { placeOf } from "../work.js";
-import { drawBoard } from "./board.js";
+import { PlayingBoard, columns } from "./board.js";
+
+// So that one move can be seen before the next is made.
+const PAUSE_MILLISECONDS = 350;
+
+/**
+ * An action that must follow the redrawing, which first stops whatever the engine is doing.
+ * @type {{ action: Action["action"], typed?: string } | undefined}
+ */
+let pending;
+/** Whether there are moves that a new game would wipe out. */
+let isUnderWay = false;
 
 /**
  * Does the action, and lets the engine move for as long as it has the turn.
@@ -18,41 +29,24 @@ async function act(drawing, action, typed) {
     const { work } = session;
     const { steps, second, strength } = work;
     const fields = { ...placeOf(work), action: next, steps, second, strength, typed };
-    const match = await ask("play", fields);
+    const match = await ask("play", { ...fields, columns: columns() });
     session.record({ steps: match.steps });
     showMatch(drawing, match);
     drawing.reveal();
     if (match.is_yours || match.ending) return;
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
   }
 }
 
 /**
- * @param {Drawing} drawing
- * @param {Match} match
+ * @param {Match["side"]} side
+ * @returns {(Node | string)[]}
  */
-function showMoves({ session }, match) {
-  /** @param {number} index */
-  function play(index) {
-    // A second click may come before the moves of the next position are shown.
-    if (session.work.steps === match.steps) session.change({ steps: [...match.steps, index + 1] });
-  }
-  const preview = drawBoard(find("pre", "board"), match.position, match.moves, play);
-  const buttons = match.moves.map(({ name, to }, index) =>
-    button(name, () => play(index), {
-      className: match.hint?.step === index + 1 ? "move hinted" : "move",
-      title: match.position.includes("\n") ? "" : to,
-      onpointerenter: () => preview(index),
-      onpointerleave: () => preview(undefined),
-      onfocus: ({ target }) => {
-        if (target instanceof Element && target.matches(":focus-visible")) preview(index);
-      },
-      onblur: () => preview(undefined),
-    }),
-  );
-  const list = find("div", "moves");
-  // The list holds the focus while the engine thinks, and hands it on to the new moves.
-  refill(list, ...buttons);
-  if (typeof match.hint?.step === "number") preview(match.hint.step - 1);
+function sideOf(side) {
+  if (!side) return [];
+  const swatch = make("span", { className: "swatch" });
+  swatch.style.backgroundColor = side.colour;
+  return [swatch, `You play ${side.name}. `];
 }
 
 /**
@@ -62,14 +56,23 @@ function showMoves({ session }, match) {
 function showMatch(drawing, match) {
   const isYourTurn = match.is_yours && !match.ending;
   const turn = isYourTurn ? "Your move." : "The engine is to move.";
-  const lines = [match.news, match.points, match.hint?.text].flatMap((line) => line ?? []);
+  const lines = [match.news, match.hint?.text].flatMap((line) => line ?? []);
+  // These come below the board, so that it does not move under a finger.
+  find("p", "news").textContent = lines.join(" ");
   const box = find("div", "turn");
   box.dataset.outcome = match.outcome ?? "";
   box.replaceChildren(
     make("p", { className: "answer" }, match.ending ?? turn),
-    make("p", {}, lines.join(" ")),
+    make("p", {}, ...sideOf(match.side), match.points ?? ""),
   );
-  showMoves(drawing, match);
+  isUnderWay = match.can_undo && !match.ending;
+  new PlayingBoard(match, (index) => {
+    const { session } = drawing;
+    // A second click may come before the next position is shown.
+    if (session.work.steps !== match.steps) return;
+    pending = { action: "look" };
+    session.change({ steps: [...match.steps, index + 1] });
+  });
   find("form", "typing").hidden = !isYourTurn || match.count === match.moves.length;
   // A disabled button would drop the focus.
   find("button", "hint").ariaDisabled = String(!isYourTurn);
@@ -81,16 +84,12 @@ function showMatch(drawing, match) {
   );
 }
 
-/**
- * An action that must follow the redrawing, which first stops whatever the engine is doing.
- * @type {{ action: Action["action"], typed?: string } | undefined}
- */
-let pending;
-
 /** @param {Drawing} drawing */
 export async function showPlay(drawing) {
   const { session } = drawing;
   const { action = "look", typed = undefined } = pending ?? {};
+  // The match stays in view while the engine thinks, and if a typed move is refused.
+  if (pending) drawing.reveal();
   pending = undefined;
   /** @type {(wanted: Action["action"], text?: string) => void} */
   function request(wanted, text) {
@@ -111,7 +110,11 @@ export async function showPlay(drawing) {
 
   const second = find("input", "second");
   second.checked = session.work.second;
-  second.onchange = () => session.change({ second: second.checked, steps: [] });
+  second.onchange = () => {
+    if (isUnderWay && !confirm("Give up this match, and start a new one?")) {
+      second.checked = session.work.second;
+    } else session.change({ second: second.checked, steps: [] });
+  };
 
   const strength = find("input", "strength");
   const showStrength = () => {
@@ -124,8 +127,6 @@ export async function showPlay(drawing) {
   };
   showStrength();
 
-  // The match stays in view if a typed move is refused.
-  if (action === "type") drawing.reveal();
   await act(drawing, action, typed);
   if (action === "type") field.value = "";
 }

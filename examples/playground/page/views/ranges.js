@@ -2,11 +2,25 @@
 
 /** @import { Question } from "../../engine/protocol.js" */
 /** @import { Session } from "../session.js" */
-import { onSettled } from "../arguments.js";
+import { onSettled, showValue } from "../arguments.js";
 import { codeField, find, make, refill } from "../dom.js";
+import { isInteger } from "../signature.js";
 
+const NO_RANGE = "Give an argument a range, such as 1..20.";
+export const NO_INTEGERS =
+  "This view does not apply: it runs through whole numbers, and no argument of this game is one.";
 export const NO_ARGUMENTS =
   "This view needs an argument to vary. Let the rule return a function, or a game without a start.";
+
+/**
+ * Throws advice unless some argument has a range.
+ * @param {Session} session
+ */
+export function needRange({ names, work }) {
+  if (names.length === 0) throw NO_ARGUMENTS;
+  if (work.ranges.some((range) => range.includes(".."))) return;
+  throw work.arguments.some(isInteger) ? NO_RANGE : NO_INTEGERS;
+}
 
 export class Ranges {
   #session;
@@ -36,7 +50,7 @@ export class Ranges {
     }
     this.#fields.forEach((field, index) => {
       const range = work.ranges[index] ?? "";
-      if (field.value.trim() !== range) field.value = range;
+      showValue(field, range);
       field.placeholder = work.arguments[index];
     });
   }

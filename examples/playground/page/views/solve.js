@@ -2,8 +2,9 @@
 
 /** @import { Options } from "../../engine/protocol.js" */
 /** @import { Drawing } from "../results.js" */
-import { button, find, make, refill } from "../dom.js";
+import { button, find, make, refill, showTop } from "../dom.js";
 import { placeOf } from "../work.js";
+import { boardOf, columns } from "./board.js";
 
 /** @type {(text: string, ...controls: HTMLElement[]) => HTMLElement} */
 const remark = (text, ...controls) => make("p", { className: "remark" }, text, ...controls);
@@ -33,7 +34,10 @@ async function showVerdict(drawing, isPatient) {
  */
 function tableOf({ session }, options) {
   const rows = options.map(({ name, to, value, wins }, index) => {
-    const open = () => session.moveTo({ path: [...session.work.path, index + 1] });
+    function open() {
+      session.moveTo({ path: [...session.work.path, index + 1] });
+      showTop();
+    }
     const badge = wins ? [make("span", { className: "badge" }, "wins")] : [];
     return make(
       "tr",
@@ -80,10 +84,13 @@ async function showOptions(drawing, isPatient) {
 
 /** @param {Drawing} drawing */
 export async function showSolution(drawing) {
-  const { text } = await drawing.ask("position", placeOf(drawing.session.work));
+  const place = { ...placeOf(drawing.session.work), columns: columns() };
+  const { text, board } = await drawing.ask("position", place);
   await showVerdict(drawing, false);
   const position = find("pre", "position");
   position.textContent = text;
+  position.hidden = board?.kind === "grid";
+  find("div", "diagram").replaceChildren(...(board ? boardOf(board) : []));
   position.classList.toggle("picture", text.includes("\n"));
   // The old options stay for a moment, so that the page does not jump when the new ones are quick.
   const box = find("div", "options");

@@ -1,17 +1,19 @@
 // The answers over ranges, as a picture and as a grid. A click on either opens that position.
 
 /** @import { Drawing } from "../results.js" */
-import { find, make, refill } from "../dom.js";
+import { find, make, refill, showTop } from "../dom.js";
 import { download } from "../download.js";
 import { spanOf } from "../work.js";
 import { gridOf } from "./grid.js";
 import { pictureOf, svgFile } from "./picture.js";
-import { NO_ARGUMENTS } from "./ranges.js";
+import { needRange } from "./ranges.js";
+
+const OUTCOMES = new Map(Object.entries({ ".": "a win", L: "a loss", D: "a draw" }));
 
 /** @param {Drawing} drawing */
 export async function showTable({ session, ask, reveal, task }) {
   const { work, names } = session;
-  if (names.length === 0) throw NO_ARGUMENTS;
+  needRange(session);
   const span = spanOf(work);
   const { axes, count, picture, grid } = await ask("table", span);
 
@@ -24,11 +26,19 @@ export async function showTable({ session, ask, reveal, task }) {
     return words;
   }
   /** @param {number[]} offsets */
-  const open = (offsets) => session.moveTo({ arguments: argumentsAt(offsets), view: "solve" });
+  function open(offsets) {
+    session.moveTo({ arguments: argumentsAt(offsets), view: "solve" });
+    showTop();
+  }
   /** @param {number[]} offsets */
   function describe(offsets) {
     const words = argumentsAt(offsets);
-    return axes.map(({ index }) => `${names[index]} = ${words[index]}`).join(", ");
+    const place = axes.map(({ index }) => `${names[index]} = ${words[index]}`).join(", ");
+    const cell = axes.length === 2 ? offsets[0] * axes[1].size + offsets[1] : offsets[0];
+    const answer = grid?.rows.flatMap(({ cells }) => cells)[cell]?.trim();
+    return answer
+      ? `${place}: ${(span.question === "outcome" && OUTCOMES.get(answer)) || answer}`
+      : place;
   }
 
   const sizes = axes.map(({ size }) => size);

@@ -50,7 +50,7 @@ end
 ---@param request nimber.playground.Request
 ---@return nimber.playground.Answers
 return function(request)
-  local key = host.json { request.ranges, request.misere, request.question }
+  local key = host.json { request.ranges, request.misere, request.question or false, rule.revision }
   if latest.key ~= key then
     latest = {}
     latest = { answers = find(request), key = key }

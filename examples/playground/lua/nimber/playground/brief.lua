@@ -39,4 +39,21 @@ function brief.move(move)
   return host.clip(name, LONGEST_NAME)
 end
 
+--- The move in words, or else its name.
+---@param position nimber.Position
+---@param move nimber.Move
+---@return string
+function brief.words(position, move)
+  local words = position:describe(move)
+  return words == host.move_name(move) and brief.move(move) or host.clip(words, LONGEST_NAME)
+end
+
+---@param picture nimber.Picture
+---@return table? board as in engine/protocol.ts; nil if there is only text
+function brief.picture(picture)
+  if picture.kind == "text" then return nil end
+  local caption = picture.caption and host.clip(picture.caption, LONGEST_PICTURE)
+  return { kind = picture.kind, svg = picture:svg { caption = false }, caption = caption }
+end
+
 return brief

@@ -14,7 +14,7 @@ local function extras(request)
   end
   -- Arguments that give no position are reported by the views, and must not disable the console.
   local has_position, position = pcall(rule.position, request)
-  names.rule, names.position = rule.origin, has_position and position or nil
+  names.rule, names.position = rule.for_console(), has_position and position or nil
   return names
 end
 

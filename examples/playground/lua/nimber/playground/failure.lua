@@ -39,8 +39,13 @@ local function message_of(problem)
 end
 
 ---@param problem any
----@return { message: string, line: integer?, is_stopped: boolean }
+---@return { message: string, line: integer?, field: integer?, is_stopped: boolean }
 function failure.describe(problem)
+  local field = type(problem) == "table" and rawget(problem, "field")
+  local complaint = type(field) == "number" and rawget(problem, "complaint")
+  if type(complaint) == "string" then
+    return { message = brief.text(complaint), field = field, is_stopped = false }
+  end
   local line = rawequal(located.problem, problem) and located.line or nil
   located = {}
   collectgarbage()

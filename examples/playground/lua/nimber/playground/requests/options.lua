@@ -28,15 +28,18 @@ return function(request)
   if not listed then return { options = {} } end
   local found = explain(position, request.is_patient)
   local moves, options = found and found.moves or listed, {}
+  -- A board may shrink to one line, and is then still a board.
+  local describe = tostring(position):find "\n" and brief.board or brief.position
   for index = 1, math.min(#moves, MOST_SHOWN) do
     local move = moves[index] --[[@as nimber.AppraisedMove]]
     options[index] = {
       name = brief.move(move),
-      to = brief.position(move.to),
+      to = describe(move.to),
       value = move.reason or "",
       wins = move.outcome == "win",
     }
   end
   local conclusion = found and brief.text((found.conclusion:gsub("\n", " ")))
+  if #moves == 0 then conclusion = position:picture().ending or conclusion end
   return { options = options, count = #moves, conclusion = conclusion }
 end

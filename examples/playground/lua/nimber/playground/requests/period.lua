@@ -6,5 +6,6 @@ local rule = require "nimber.playground.rule"
 ---@param request nimber.playground.Request
 ---@return { text: string }
 return function(request)
-  return { text = brief.text(tostring(rule.over_ranges(nimber.period, request, {}))) }
+  local pattern = rule.over_ranges(nimber.period, request, { value = request.question })
+  return { text = brief.text(tostring(pattern)) }
 end

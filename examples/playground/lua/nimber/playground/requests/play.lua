@@ -6,12 +6,19 @@ local nimber = require "nimber.playground.library"
 
 local MOST_SHOWN, MOST_LOGGED = 300, 200
 
----@param match nimber.Match
+local HINTS = {
+  win = "You can win: %s. That is proved.",
+  draw = "You can hold the draw: %s. That is proved.",
+  loss = "Every move loses against best play. That is proved. Try this: %s.",
+}
+local GUESS = "Try this: %s. That is a guess: it was not proved in the time."
+
+---@param contest nimber.Contest
 ---@param move nimber.Move
 ---@return nimber.playground.Step
-local function step_of(match, move)
+local function step_of(contest, move)
   local label = nimber.format(move.label)
-  for index, other in ipairs(match:legal_moves() or {}) do
+  for index, other in ipairs(contest:legal_moves() or {}) do
     local is_alike = other.points == move.points and other.again == move.again
     if is_alike and other.part == move.part and other.to == move.to then
       if nimber.format(other.label) == label then return index end
@@ -26,7 +33,7 @@ local ACTIONS = {}
 function ACTIONS.look() end
 
 function ACTIONS.reply(history, request)
-  history:play(step_of(history.match, (history.match:choose(request.strength))))
+  history:play(step_of(history.contest, (history.contest:choose(request.strength))))
 end
 
 function ACTIONS.undo(history)
@@ -34,31 +41,46 @@ function ACTIONS.undo(history)
 end
 
 function ACTIONS.hint(history)
-  local move, outcome = history.match:advise()
-  local text = brief.text(history.match.describe_hint(host.move_name(move), outcome))
-  return { text = text, step = step_of(history.match, move) }
+  local move, outcome = history.contest:advise()
+  local text = (HINTS[outcome] or GUESS):format(brief.words(history.contest.match.position, move))
+  return { text = text, step = step_of(history.contest, move) }
 end
 
 function ACTIONS.type(history, request)
-  local _, index = history.match:read(request.typed)
+  local _, index = history.contest:read(request.typed)
   history:play(index or request.typed)
 end
 
----@param history nimber.playground.History
+---@param played nimber.PlayedMove[]
+---@param you integer
 ---@return table
-local function describe_past(history)
-  local past = { steps = {}, log = {}, can_undo = false }
-  for index, played in ipairs(history.played) do
-    past.steps[index], past.can_undo = played.step, past.can_undo or played.turn.is_yours
-    if index > #history.played - MOST_LOGGED then
-      table.insert(past.log, { name = brief.move(played.move), is_yours = played.turn.is_yours })
+local function describe_past(played, you)
+  local past = { log = {}, can_undo = false }
+  for index, move in ipairs(played) do
+    past.can_undo = past.can_undo or move.player == you
+    if index > #played - MOST_LOGGED then
+      table.insert(past.log, { name = brief.words(move.from, move), is_yours = move.player == you })
     end
   end
-  local last = history.played[#history.played]
-  if last and not last.turn.is_yours then
-    past.news = brief.text(history.match.describe_reply(last.move))
-  end
+  local last = past.log[#past.log]
+  if last and not last.is_yours then past.news = ("The engine’s move: %s."):format(last.name) end
   return past
+end
+
+---@param position nimber.Position
+---@param picture nimber.Picture
+---@param moves nimber.Move[]
+---@return table[]
+local function describe_moves(position, picture, moves)
+  local described = {}
+  for index = 1, math.min(#moves, MOST_SHOWN) do
+    local move = moves[index]
+    local ways, changed = picture:places(move)
+    local name, words = brief.move(move), brief.words(position, move)
+    described[index] =
+      { name = name, words = words, part = move.part, ways = ways, changed = changed }
+  end
+  return described
 end
 
 ---@param request nimber.playground.Request
@@ -66,20 +88,22 @@ end
 return function(request)
   local history = History.of(request)
   local hint = ACTIONS[request.action](history, request)
-  local match, state = history.match, describe_past(history)
-  local moves = match:legal_moves()
-  state.hint, state.count, state.moves = hint, moves and #moves, {}
-  state.position, state.points = brief.position(match.turn.position), match:describe_points()
-  state.is_yours = match.turn.is_yours
-  if moves and #moves == 0 then
-    state.outcome = match:ending()
-    state.ending = match.describe_ending(state.outcome)
+  local contest = history.contest
+  local position, played = contest.match.position, contest.match.history
+  local picture = position:picture { columns = request.columns, history = played }
+  local state, moves = describe_past(played, contest.you), contest:legal_moves()
+  state.steps, state.hint, state.count = history.steps, hint, moves and #moves
+  state.is_yours, state.points = contest:is_yours(), contest:describe_points()
+  state.moves = describe_moves(position, picture, state.is_yours and moves or {})
+  state.position, state.board = brief.position(position), brief.picture(picture)
+  if picture.turn then
+    state.side = picture.sides[state.is_yours and picture.turn or 3 - picture.turn]
+  elseif picture.is_coloured then
+    state.side = picture.sides[contest.you]
   end
-  -- The page compares pictures, and a board may shrink to one line.
-  local describe = state.position:find "\n" and brief.board or brief.position
-  for index, move in ipairs(state.is_yours and moves or {}) do
-    if index > MOST_SHOWN then break end
-    state.moves[index] = { name = brief.move(move), to = describe(move.to) }
+  if contest.match.is_over then
+    state.outcome = contest:ending()
+    state.ending = brief.text(picture.ending or contest.describe_ending(state.outcome))
   end
   return state
 end

@@ -1,4 +1,4 @@
---- The current position as it prints, and the moves that lead there.
+--- The current position as it prints and as a board, and the moves that lead there.
 local brief = require "nimber.playground.brief"
 local rule = require "nimber.playground.rule"
 
@@ -6,5 +6,6 @@ local rule = require "nimber.playground.rule"
 ---@return table
 return function(request)
   local position, trail = rule.position(request)
-  return { text = brief.position(position), trail = trail }
+  local board = request.columns and brief.picture(position:picture { columns = request.columns })
+  return { text = brief.position(position), trail = trail, board = board }
 end
