@@ -25,27 +25,7 @@ local GUESS = "Try %s. That is a guess: it was not proved in the time."
 ---@field seed? integer
 ---@field is_abandoned? boolean
 local Contest = {}
-
-local Turn = {}
-
-function Turn:__eq(other)
-  return self.length == other.length
-end
-
--- `turn` is a view of the match. To assign an earlier one takes moves back.
-function Contest:__index(field)
-  if field ~= "turn" then return Contest[field] end
-  local match = self.match
-  local turn = { position = match.position, is_yours = self:is_yours(), length = #match.history }
-  return setmetatable(turn, Turn)
-end
-
-function Contest:__newindex(field, value)
-  if field ~= "turn" then return rawset(self, field, value) end
-  for _ = value.length + 1, #self.match.history do
-    self.match:undo()
-  end
-end
+Contest.__index = Contest
 
 ---@param limits? nimber.Limits
 ---@return nimber.Limits
