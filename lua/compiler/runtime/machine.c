@@ -5,7 +5,7 @@ enum { SPARE_STACK_BYTES = 256 << 10, MOST_STACK_BYTES = 256 << 20 };
 void nc_fail(nc_vm *vm) {
     nc_machine *machine = nc_machine_of(vm);
     if (machine->catcher && !machine->refusal) machine->refusal = "this kind of error inside pcall";
-    _longjmp(machine->start, 1);
+    _longjmp(machine->start, NC_FAILED);
 }
 
 void nc_throw(nc_vm *vm, nc_value error) {

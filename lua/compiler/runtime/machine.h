@@ -30,6 +30,7 @@ typedef struct nc_machine {
     nimber_buffer encoded, text;
     size_t enough_at; /* how many options had been emitted when `move` first returned true */
     size_t repeated;  /* options still to be passed over, which an earlier run has emitted */
+    bool may_leave;   /* the run ends as soon as the engine has had enough, heeded or not */
     nimber_batch full_batch;
     unsigned polls_left; /* before the run fails, or 0 for no limit */
 
@@ -52,6 +53,9 @@ NC_INLINE nc_machine *nc_machine_of(nc_vm *vm) {
     return (nc_machine *)vm;
 }
 
+/* Why a run jumps to its start. */
+enum { NC_FAILED = 1, NC_LEFT };
+
 enum {
     NC_ITERATIONS_PER_POLL = 4096,
     /* Lua allows a million slots and 200 nested calls from C, of which the host has used some. */
@@ -70,6 +74,7 @@ NC_INLINE void nc_machine_start(nc_machine *machine, nimber_call *call) {
     nb_buffer_reset(&machine->text);
     machine->callbacks = 0;
     machine->catcher = NULL;
+    machine->may_leave = false;
 }
 
 /* Lua would raise an error here. The interpreter will be asked which, and no pcall catches it. */

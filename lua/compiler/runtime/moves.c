@@ -147,6 +147,7 @@ static bool note_answer(nc_vm *vm, bool enough) {
     if (!enough) return false;
     if (nimber_call_status(vm->call) != NIMBER_OK) nc_fail(vm);
     nc_machine *machine = nc_machine_of(vm);
+    if (machine->may_leave) _longjmp(machine->start, NC_LEFT);
     if (machine->enough_at == SIZE_MAX) machine->enough_at = nimber_call_count(vm->call);
     return true;
 }

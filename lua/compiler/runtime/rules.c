@@ -124,6 +124,16 @@ static void use_own_constants(nc_machine *machine, const nc_program *program) {
     machine->vm.constants = machine->own_roots.roots;
 }
 
+/* Few rules heed what `move` returns, and their tables are dear. One that changes nothing outside
+   itself can simply be left. The first runs go to their end, so that a mistake late in the rule
+   shows as it does in the interpreter. */
+static bool may_leave_early(nc_runner *self) {
+    enum { WHOLE_RUNS = 1024 };
+    if (self->whole_runs == WHOLE_RUNS) return !self->machine.own_roots.roots;
+    self->whole_runs++;
+    return false;
+}
+
 NC_INLINE void run_rule(nc_runner *self, const nc_request *asked, nb_lua_rule rule) {
     nc_machine *machine = &self->machine;
     const nc_program *program = self->program;
@@ -139,6 +149,8 @@ NC_INLINE void run_rule(nc_runner *self, const nc_request *asked, nb_lua_rule ru
     vm->batch = machine->repeated > 0 ? &machine->full_batch : batch;
     const nb_layout *layout = nb_call_layout(asked->call);
     machine->layout = batch->next && !vm->wants_labels ? layout : NULL;
+    if (rule == NB_RULE_MOVES && asked->key.size == 0 && nb_has_layout(batch->state->shape))
+        machine->may_leave = may_leave_early(self);
     nc_value args[] = {asked->key.size > 0 ? nc_decode(vm, asked->key)
                        : nb_has_layout(batch->state->shape)
                            ? nc_unpack_fields(vm, layout, batch->state)
@@ -235,8 +247,15 @@ static nimber_status ask(nc_runner *self, const nc_request *asked) {
     if (machine->repeated == 0) machine->enough_at = SIZE_MAX;
     if (NC_RARELY(meter_of(self))) machine->polls_left = METERED_POLLS;
     self->is_running = true;
-    if (_setjmp(machine->start) != 0) return recover(self, asked);
-    (asked->rule == NB_RULE_MOVES ? run_moves : run_other)(self, asked);
+    switch (_setjmp(machine->start)) {
+    case 0:
+        (asked->rule == NB_RULE_MOVES ? run_moves : run_other)(self, asked);
+        break;
+    case NC_LEFT:
+        break;
+    default:
+        return recover(self, asked);
+    }
     self->is_running = false;
     machine->repeated = 0;
     if (NC_RARELY(machine->polls_left > 0)) charge_iterations(machine, meter_of(self));
