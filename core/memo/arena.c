@@ -24,14 +24,14 @@ static size_t allowance(const nb_arena *arena, size_t held) {
    count against the limit, so they may take only a small share of that. */
 static bool can_spare_a_page(const nb_arena *arena, size_t size, size_t most) {
     enum { SPARED_SHARE = 32 };
-    return arena->bytes >= NB_LARGE_PAGE / 2 && !arena->context->is_in_short_step &&
+    return arena->bytes >= 2 * (size_t)NB_LARGE_PAGE && !arena->context->is_in_short_step &&
            arena->spared + NB_LARGE_PAGE <= arena->context->budget / SPARED_SHARE &&
            size + 2 * (size_t)NB_LARGE_PAGE <= most / 2;
 }
 
 static bool add_block(nb_arena *arena, size_t least, size_t held) {
     size_t needed = sizeof(block) + NB_CACHE_LINE + least, most = allowance(arena, held);
-    size_t size = LEAST_BLOCK_BYTES + arena->bytes / 4;
+    size_t size = LEAST_BLOCK_BYTES + arena->bytes / 8;
     if (size > MOST_BLOCK_BYTES) size = MOST_BLOCK_BYTES;
     if (size > most / 2) size = most / 2;
     /* A block holds a whole number of such requests, which mostly come in one size. */

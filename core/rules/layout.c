@@ -57,8 +57,7 @@ static nb_atom atom_of(const nb_layout *layout, const nimber_token *token) {
     if (token->type == NIMBER_BOOLEAN) return (nb_atom){(uint64_t)token->number, NB_ATOM_BOOLEAN};
     if (token->type == NIMBER_STRING)
         return nb_string_atom(layout, token->text, (size_t)token->number);
-    bool is_table = token->type == NIMBER_ARRAY || token->type == NIMBER_MAP;
-    return (nb_atom){0, is_table ? NB_ATOM_TABLE : NB_ATOM_NONE};
+    return (nb_atom){token->type == NIMBER_OBJECT ? (uint64_t)token->number : 0, NB_ATOM_TABLE};
 }
 
 /* Not for a table. It may write up to NB_INTEGER_BYTES, whatever it takes. */
@@ -80,7 +79,8 @@ static unsigned size_of(nb_atom atom) {
     enum { HEAD_BYTES = 2 };
     uint8_t room[HEAD_BYTES + LONGEST_TEXT];
     if (atom.kind == NB_ATOM_UNLISTED) return NB_INTEGER_BYTES;
-    return atom.kind == NB_ATOM_TABLE ? HEAD_BYTES : (unsigned)(write_atom(room, atom) - room);
+    if (atom.kind == NB_ATOM_TABLE) return HEAD_BYTES + (atom.bits ? 1 + NB_INTEGER_BYTES : 0);
+    return (unsigned)(write_atom(room, atom) - room);
 }
 
 /* --- Widening --------------------------------------------------------------------------------- */
@@ -89,7 +89,7 @@ static bool learn_text(nb_layout *layout, const nimber_token *token, nb_atom *at
     size_t size = (size_t)token->number;
     *atom = atom_of(layout, token);
     if (atom->kind != NB_ATOM_NONE) return true;
-    if (token->type != NIMBER_STRING || size > LONGEST_TEXT) return false;
+    if (size > LONGEST_TEXT) return false;
     nb_text *text = take(layout, sizeof *text + size);
     if (!text) return false;
     _Atomic(const nb_text *) *chain = &layout->texts[nb_text_chain(token->text, size)];
@@ -129,7 +129,11 @@ static bool widen(nb_layout *layout, nb_field *field, uint64_t code) {
             if (width > 0) memcpy(values, NB_LOAD(field->values), sizeof *values << width);
             NB_STORE(field->values, values);
         }
-        field->places[width] = (uint8_t)layout->bits++;
+        unsigned place = layout->bits++;
+        field->places[width] = (uint8_t)place;
+        field->mask[place / 64] |= UINT64_C(1) << place % 64;
+        if (place == field->places[0] + width && place / 64 == field->places[0] / 64U)
+            NB_STORE(field->run, width + 1);
         NB_STORE(field->width, width + 1);
     }
     return true;
@@ -219,7 +223,7 @@ static bool pack_value(packer *p, const nb_field *parent, nimber_token key, int 
     nimber_token value;
     if (nesting > NB_LAYOUT_NESTING || !nimber_read(&p->rest, &value)) return false;
     const nb_field *field = pack_pair(p, parent, &key, &value);
-    if (!field) return false;
+    if (!field || (value.type == NIMBER_OBJECT && !nimber_read(&p->rest, &value))) return false;
     if (value.type != NIMBER_ARRAY && value.type != NIMBER_MAP) return true;
     for (int64_t i = 1; i <= value.number; i++) {
         key = (nimber_token){NIMBER_INTEGER, i};
@@ -231,7 +235,8 @@ static bool pack_value(packer *p, const nb_field *parent, nimber_token key, int 
 
 static bool is_table(nimber_bytes state) {
     uint8_t tag = state.size > 0 ? state.data[0] : 0;
-    return tag == NB_TAG_ARRAY || tag == NB_TAG_MAP || tag >= NB_TAG_SHORT_ARRAY;
+    return tag == NB_TAG_ARRAY || tag == NB_TAG_MAP || tag == NB_TAG_OBJECT ||
+           tag >= NB_TAG_SHORT_ARRAY;
 }
 
 static bool pack(packer p) {
@@ -263,6 +268,11 @@ bool nb_layout_learn(nb_layout *layout, nimber_bytes state, uint64_t word[2]) {
 /* --- Unpacking -------------------------------------------------------------------------------- */
 
 static uint8_t *write_table(uint8_t *out, const nb_field *parent, const uint64_t word[2]) {
+    uint64_t class = nb_field_value(parent, word).bits;
+    if (class != 0) {
+        *out++ = NB_TAG_OBJECT;
+        out += nb_encode_integer(out, (int64_t) class);
+    }
     const nb_field *fields[NB_LAYOUT_BITS];
     nb_atom values[NB_LAYOUT_BITS];
     size_t count = 0;

@@ -56,7 +56,9 @@ typedef struct nb_field {
     nb_atom key;
     _Atomic(struct nb_field *) next, first; /* its siblings and its own fields, in key order */
     _Atomic(nb_atom *) values;              /* by code */
+    _Atomic uint64_t mask[2];               /* its bits */
     _Atomic unsigned width;
+    _Atomic unsigned run;    /* how many of its first bits lie side by side in one word */
     unsigned codes, longest; /* how many are taken; the most bytes that a value takes */
     uint8_t places[64];      /* of the bits of a code, the lowest first */
 } nb_field;
@@ -183,11 +185,16 @@ NB_ALWAYS_INLINE const nb_field *nb_pack_field(const nb_entry_index *index, cons
     return entry->field;
 }
 
+NB_ALWAYS_INLINE bool nb_has_field(const nb_field *field, const uint64_t word[2]) {
+    return ((word[0] & NB_LOAD(field->mask[0])) | (word[1] & NB_LOAD(field->mask[1]))) != 0;
+}
+
 /* Of kind NB_ATOM_NONE if the state has no value there. */
 NB_ALWAYS_INLINE nb_atom nb_field_value(const nb_field *field, const uint64_t word[2]) {
-    uint64_t code = 0;
-    for (unsigned i = NB_LOAD(field->width); i-- > 0;)
-        code = code << 1 | (word[field->places[i] / 64] >> field->places[i] % 64 & 1);
+    unsigned run = NB_LOAD(field->run), first = field->places[0];
+    uint64_t code = word[first / 64] >> first % 64 & ((UINT64_C(1) << run) - 1);
+    for (unsigned i = run, width = NB_LOAD(field->width); i < width; i++)
+        code |= (word[field->places[i] / 64] >> field->places[i] % 64 & 1) << i;
     if (code < NB_LISTED_CODES) return NB_LOAD(field->values)[code];
     return (nb_atom){(uint64_t)nb_unzigzag(code - NB_LISTED_CODES), NB_ATOM_INTEGER};
 }

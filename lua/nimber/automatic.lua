@@ -36,6 +36,7 @@ local function try(game, patience)
   local succeeded, problem = pcall(compile, game, patience)
   if succeeded then return nil end
   if errors.is_interrupt(problem) then error(problem, 0) end
+  ---@cast problem any
   return type(problem) == "string" and problem or problem.message
 end
 

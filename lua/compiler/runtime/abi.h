@@ -53,7 +53,8 @@ typedef struct nc_object {
     bool fixed; /* an upvalue of the rules: shared by all threads, never changed or moved */
     bool moved;
     bool frozen; /* a table whose fields the compiler has read, so that no copy of it may change */
-    uint32_t hash; /* in a string, 0 until it is needed */
+    bool is_own_index; /* a table that was its own __index when it was fixed */
+    uint32_t hash;     /* in a string, 0 until it is needed */
 } nc_object;
 
 typedef struct nc_string {
@@ -73,6 +74,11 @@ typedef struct nc_table {
     nc_value *items;
     nc_node *nodes;
     struct nc_table *metatable;
+    /* Optional: what its items packed into, when it or its original was unpacked. They are still
+       those, but for the ones with a bit in `changed`, where the item n has the bit (n - 1) % 64.
+     */
+    const struct nc_origin *origin;
+    uint64_t changed;
     uint32_t top, capacity;
     uint32_t holes;        /* items that are nil */
     uint32_t quick_limit;  /* the capacity, or 0 if a store must look further or refuse */
@@ -254,12 +260,15 @@ NC_INLINE uint32_t nc_mix(uint64_t bits) {
     return (uint32_t)((bits ^ bits >> 32) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
 }
 
+NC_INLINE uint32_t nc_hash_word(uint64_t word) {
+    return nc_mix(word * UINT64_C(0xD6E8FEB86659FD93)) | UINT32_C(1) << 31;
+}
+
 NC_INLINE uint32_t nc_hash_text(nc_string *string) {
     if (string->object.hash != 0) return string->object.hash;
     uint64_t hash = nc_word_of(string, 0);
     for (size_t i = 1; i <= string->size / 8; i++) hash = nc_mix(hash) ^ nc_word_of(string, i);
-    hash *= UINT64_C(0xD6E8FEB86659FD93);
-    return string->object.hash = nc_mix(hash) | UINT32_C(1) << 31;
+    return string->object.hash = nc_hash_word(hash);
 }
 
 /* --- Operators ------------------------------------------------------------------------------ */
@@ -446,7 +455,7 @@ NC_BULKY nc_value nc_new_record(nc_vm *vm, uint32_t capacity, uint32_t keys) {
 /* A string of under 8 bytes. */
 NC_INLINE nc_value nc_new_word(nc_vm *vm, uint64_t word, size_t size) {
     nc_string *string = nc_allocate(vm, sizeof *string + sizeof word);
-    *string = (nc_string){.size = size};
+    *string = (nc_string){.object.hash = nc_hash_word(word), .size = size};
     word = nc_low_first(word);
     __builtin_memcpy(string->text, &word, sizeof word);
     return nc_reference(NC_STRING, string);
@@ -491,6 +500,7 @@ NC_BULKY void nc_set(nc_vm *vm, int site, nc_value into, nc_value key, nc_value 
         else
             table->holes -= table->items[at].tag == NC_NIL;
         table->items[at] = value;
+        table->changed |= UINT64_C(1) << at % 64;
     } else {
         vm->runtime.set(vm, site, into, key, value);
     }
@@ -506,7 +516,7 @@ NC_INLINE nc_node *nc_node_of_text(const nc_table *table, nc_string *name) {
     }
 }
 
-/* These three are for a key that is a string. The first heeds no metatable. */
+/* These are for a key that is a string. The first heeds no metatable. */
 
 NC_INLINE nc_value nc_own_field(const nc_table *table, nc_value name) {
     if (table->node_count == 0) return nc_nil();
@@ -519,21 +529,57 @@ NC_SHARED nc_value nc_get_field(nc_vm *vm, int site, nc_value from, nc_value nam
     const nc_table *table = nc_as_object(from);
     nc_value found = nc_own_field(table, name);
     if (!table->metatable || nc_is_present(found)) return found;
-    nc_value parent = nc_own_field(table->metatable, vm->names[NC_INDEX]);
+    const nc_object *class = &table->metatable->object;
+    nc_value parent = class->fixed && class->is_own_index
+                          ? nc_reference(NC_TABLE, class)
+                          : nc_own_field(table->metatable, vm->names[NC_INDEX]);
     if (parent.tag == NC_TABLE) found = nc_own_field(nc_as_object(parent), name);
     return nc_is_present(found) ? found : vm->runtime.get(vm, site, from, name);
 }
 
+NC_INLINE bool nc_takes_field(nc_value into, nc_value value) {
+    const nc_table *table = nc_as_object(into);
+    return into.tag == NC_TABLE && table->nodes_taken < table->node_count / 4 * 3 &&
+           !table->object.fixed && !table->object.frozen && !table->metatable &&
+           value.tag != NC_NIL;
+}
+
 NC_SHARED void nc_set_field(nc_vm *vm, int site, nc_value into, nc_value name, nc_value value) {
     nc_table *table = nc_as_object(into);
-    if (NC_LIKELY(into.tag == NC_TABLE && table->nodes_taken < table->node_count / 4 * 3 &&
-                  !table->object.fixed && !table->object.frozen && !table->metatable &&
-                  value.tag != NC_NIL)) {
+    if (NC_LIKELY(nc_takes_field(into, value))) {
         nc_node *node = nc_node_of_text(table, nc_as_object(name));
         table->nodes_taken += node->key.tag == NC_NIL;
         *node = (nc_node){name, value};
     } else {
         vm->runtime.set(vm, site, into, name, value);
+    }
+}
+
+/* These two are for a constant string. Its node is mostly the first that it could have, and holds
+   that very string. */
+
+NC_INLINE nc_node *nc_home_of(const nc_table *table, nc_value name) {
+    return &table->nodes[((const nc_object *)nc_as_object(name))->hash & (table->node_count - 1)];
+}
+
+NC_BULKY nc_value nc_get_named(nc_vm *vm, int site, nc_value from, nc_value name) {
+    const nc_table *table = nc_as_object(from);
+    if (NC_LIKELY(from.tag == NC_TABLE && table->node_count > 0)) {
+        const nc_node *node = nc_home_of(table, name);
+        if (NC_LIKELY(node->key.tag == NC_STRING && node->key.bits == name.bits &&
+                      nc_is_present(node->value)))
+            return node->value;
+    }
+    return nc_get_field(vm, site, from, name);
+}
+
+NC_BULKY void nc_set_named(nc_vm *vm, int site, nc_value into, nc_value name, nc_value value) {
+    nc_table *table = nc_as_object(into);
+    if (NC_LIKELY(nc_takes_field(into, value) && nc_home_of(table, name)->key.tag == NC_NIL)) {
+        *nc_home_of(table, name) = (nc_node){name, value};
+        table->nodes_taken++;
+    } else {
+        nc_set_field(vm, site, into, name, value);
     }
 }
 

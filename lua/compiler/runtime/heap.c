@@ -102,6 +102,7 @@ static void *copy_object(nc_vm *vm, nc_value value) {
         return duplicate(vm, object, string_bytes(nc_as_string(value)->size));
     nc_table *table = duplicate(vm, object, sizeof *table);
     table->items = duplicate(vm, table->items, table->capacity * sizeof(nc_value));
+    table->origin = NULL;
     table->nodes = duplicate(vm, table->nodes, table->node_count * sizeof(nc_node));
     return table;
 }

@@ -37,6 +37,8 @@ static nc_table *block_of(const array *a, uint32_t more) {
 }
 
 static void shift_items(const array *a, nc_value *to, const nc_value *from, int64_t count) {
+    nc_table *table = nc_as_object(a->table);
+    table->origin = NULL;
     memmove(to, from, (size_t)count * sizeof *to);
     nc_charge(a->vm, (size_t)count);
 }

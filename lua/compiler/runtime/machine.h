@@ -17,9 +17,10 @@ struct nb_layout;
 typedef struct nc_machine {
     nc_vm vm;
     nimber_context *context;
-    bool has_values;       /* its game's, so that a move may leave a sum */
-    nc_value string_names; /* the keys of the string library, as a set */
-    nc_value sites;        /* an array of "file:line:" */
+    bool has_values;         /* its game's, so that a move may leave a sum */
+    nc_value string_names;   /* the keys of the string library, as a set */
+    const nc_string **words; /* NC_WORDS of the short constants, or null, each by its hash */
+    nc_value sites;          /* an array of "file:line:" */
 
     nc_chunk *chunks, *evacuated;
     size_t heap_bytes, collect_at, next_chunk_bytes;
@@ -57,6 +58,7 @@ NC_INLINE nc_machine *nc_machine_of(nc_vm *vm) {
 enum { NC_FAILED = 1, NC_LEFT };
 
 enum {
+    NC_WORDS = 512,
     NC_ITERATIONS_PER_POLL = 4096,
     /* Lua allows a million slots and 200 nested calls from C, of which the host has used some. */
     NC_STACK_SLOTS = 900000,

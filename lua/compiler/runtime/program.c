@@ -23,7 +23,11 @@ static nc_value copy_string(const loader *l, int index) {
     const char *text = lua_tolstring(l->L, index, &size);
     nc_value string = nc_new_string(l->vm, text, size);
     nc_fix(string);
-    return string;
+    if (size >= sizeof(uint64_t)) return string;
+    const nc_string **word =
+        &nc_machine_of(l->vm)->words[nc_hash_text(nc_as_string(string)) % NC_WORDS];
+    if (!*word) *word = nc_as_string(string);
+    return nc_same_text(*word, nc_as_string(string)) ? nc_reference(NC_STRING, *word) : string;
 }
 
 static nc_value copy_of(const loader *l, int index) {
@@ -87,8 +91,11 @@ static void copy_objects(loader *l, int data) {
         if (lua_rawgeti(L, objects, (lua_Integer)i + 1) == LUA_TTABLE) fill_table(l, l->objects[i]);
         nc_fix(l->objects[i]);
         if (l->objects[i].tag != NC_TABLE) continue;
-        copy_metatable(l, nc_as_table(l->objects[i]));
-        nc_as_table(l->objects[i])->object.frozen = lua_rawget(L, frozen) != LUA_TNIL;
+        nc_table *table = nc_as_table(l->objects[i]);
+        nc_value parent = nc_own_field(table, l->vm->names[NC_INDEX]);
+        copy_metatable(l, table);
+        table->object.is_own_index = parent.tag == NC_TABLE && nc_as_table(parent) == table;
+        table->object.frozen = lua_rawget(L, frozen) != LUA_TNIL;
     }
 }
 
@@ -124,6 +131,8 @@ static void make_names(nc_vm *vm) {
 
 static void copy_data(loader *l, nc_program *program, int data) {
     make_names(l->vm);
+    size_t bytes = NC_WORDS * sizeof(const nc_string *);
+    program->store.words = memset(nc_allocate(l->vm, bytes), 0, bytes);
     lua_getfield(l->L, data, "numbers");
     l->numbers = lua_gettop(l->L);
     copy_objects(l, data);

@@ -20,6 +20,7 @@ static void share_data(nc_runner *self) {
     const nc_machine *store = &self->program->store;
     self->machine.string_names = store->string_names;
     self->machine.sites = store->sites;
+    self->machine.words = store->words;
     self->machine.vm.names = store->vm.names;
 }
 

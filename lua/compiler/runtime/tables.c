@@ -210,6 +210,8 @@ void nc_set_any(nc_vm *vm, int site, nc_value into, nc_value key, nc_value value
     check_key(vm, key);
     check_writable(vm, table);
     key = as_key(key);
+    if (table->has_had_sparse) table->origin = NULL; /* more items may follow out of the nodes */
+    if (key.tag == NC_INTEGER) table->changed |= UINT64_C(1) << (key.bits - 1) % 64;
     if (is_item(table, key))
         set_item(table, &table->items[key.bits - 1], value);
     else if (key.tag == NC_INTEGER && key.bits - 1 == table->top)
@@ -277,6 +279,7 @@ static void set_items(nc_vm *vm, nc_table *table, const nc_value *values, uint32
     }
     if (count > 0) memcpy(table->items, values, count * sizeof *values);
     table->top = count;
+    table->origin = NULL;
     nc_set_quick_limit(table);
     vm->countdown -= count;
 }
@@ -301,6 +304,8 @@ bool nc_copy_table(nc_vm *vm, nc_value into, nc_value from, unsigned granted) {
     }
     set_items(vm, copy, table->items, table->top);
     copy->holes = table->holes;
+    copy->origin = table->origin;
+    copy->changed = table->changed;
     return true;
 }
 

@@ -24,7 +24,7 @@ local FLAGS = { "-std=c11", "-w", "-pipe", "-fPIC", "-shared", "-ffp-contract=of
 -- Longer rules get less optimization, or the wait for it would outlast most searches.
 local EFFORTS = {
   -- Vectors only slow down the copying of values.
-  { most_instructions = 250, "-O2", "-fno-tree-vectorize", "-fno-tree-slp-vectorize" },
+  { most_instructions = 400, "-O2", "-fno-tree-vectorize", "-fno-tree-slp-vectorize" },
   { most_instructions = 1500, "-O1" },
   { most_instructions = math.huge, "-Og", "-DNC_COMPACT" },
 }
@@ -167,7 +167,8 @@ function Job:finish(waits)
       output
     )
   end
-  write(work .. "/rules.c", record_of(self.source, library --[[@as string]]))
+  ---@cast library string
+  write(work .. "/rules.c", record_of(self.source, library))
   stored(os.rename(work .. "/rules.so", self.stem .. ".so"))
   stored(os.rename(work .. "/rules.c", self.stem .. ".c"))
   return true

@@ -70,7 +70,8 @@ end
 ---@param w nimber.compile.Writer
 ---@return string
 local function by_key(w)
-  return w:fact(2).type == types.STRING and "_field" or ""
+  if w:fact(2).type ~= types.STRING then return "" end
+  return w:fact(2).value and "_named" or "_field"
 end
 
 function WRITE.get(w)
@@ -433,7 +434,8 @@ local function write_optional_instruction(w, pc)
   local count = #w.lines
   local is_written, problem = pcall(write_instruction, w, pc)
   if is_written then return end
-  if type(problem) == "string" or problem.code ~= "unsupported" then error(problem, 0) end
+  ---@cast problem any
+  if problem.code ~= "unsupported" then error(problem, 0) end
   for index = #w.lines, count + 1, -1 do
     w.lines[index] = nil
   end
