@@ -37,6 +37,7 @@ struct nimber_context {
     atomic_bool cancelled;
     bool (*interrupted)(void *data);
     void *interrupt_data;
+    struct nimber_value_table *value_table; /* null while no one holds it */
     uint64_t last_game_id;
     uint64_t examined;                        /* positions, by all the queries that have ended */
     uint64_t work_by_method[NB_MOST_METHODS]; /* on the querying thread */

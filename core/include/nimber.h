@@ -12,6 +12,7 @@
 #include "nimber/misere.h"
 #include "nimber/nim.h"
 #include "nimber/opponent.h"
+#include "nimber/partisan.h"
 #include "nimber/period.h"
 #include "nimber/placement.h"
 #include "nimber/pool.h"

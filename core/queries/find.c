@@ -75,6 +75,11 @@ static nimber_status find(nb_solver *solver, const nb_kind *kind, nimber_bytes l
     return find(solver, kind, list, question, fact);
 }
 
+nimber_status nb_find_fact(nb_solver *solver, const nb_kind *kind, nimber_bytes list,
+                           uint64_t *fact) {
+    return find(solver, kind, list, NB_WHOLE_VALUE, fact);
+}
+
 /* --- Loopy values ----------------------------------------------------------------------------- */
 
 nimber_status nb_find_loopy_value(nb_solver *solver, nimber_bytes part, nb_loopy_value *found) {

@@ -38,6 +38,10 @@ nimber_status nb_find_worth(nb_solver *solver, nimber_bytes list, int64_t *worth
 nimber_status nb_find_move_is_worth(nb_solver *solver, size_t index, nb_option option,
                                     int64_t least, bool *is_worth);
 
+/* The whole value of a kind that has no wider one. */
+nimber_status nb_find_fact(nb_solver *solver, const nb_kind *kind, nimber_bytes list,
+                           uint64_t *fact);
+
 /* Of a part of a loopy game. */
 nimber_status nb_find_loopy_value(nb_solver *solver, nimber_bytes part, nb_loopy_value *found);
 

@@ -62,6 +62,8 @@ static bool check_move(nimber_call *call, int64_t points, bool again) {
     if (points != 0 && !(call->game->rules.flags & NIMBER_SCORING))
         nimber_fail(call, NIMBER_RULE, "a move has points, but %s does not set scoring",
                     nimber_game_title(call->game));
+    if (again && nb_has_sides(call->game))
+        nimber_fail(call, NIMBER_UNSUPPORTED, "no player moves again in a game with left and right");
     if (again && !nb_allows_again(call->game))
         nimber_fail(call, NIMBER_UNSUPPORTED,
                     "a player moves again, which needs a game that is scoring or partisan or has "
@@ -72,7 +74,7 @@ static bool check_move(nimber_call *call, int64_t points, bool again) {
 
 static bool check_option(nimber_call *call, const nimber_option *option) {
     if (!check_move(call, option->points, option->again)) return false;
-    if (option->count > 1)
+    if (option->count > 1 && !nb_has_sides(call->game))
         nb_call_failed(call, nimber_require_values(call->game, "a move to a sum"));
     for (size_t i = 0; i < option->count && call->status == NIMBER_OK; i++) {
         if (option->parts[i].size > NIMBER_MAX_STATE_BYTES)
@@ -84,12 +86,24 @@ static bool check_option(nimber_call *call, const nimber_option *option) {
     return call->status == NIMBER_OK;
 }
 
+static bool deliver(nimber_call *call, const nimber_option *option) {
+    if (option->points == NIMBER_BAR && nb_has_sides(call->game) && !call->is_past_bar) {
+        call->is_past_bar = true;
+        return call->relays && call->receive(call, option);
+    }
+    if (!check_option(call, option)) return true;
+    if (!call->is_past_bar || call->relays) return call->receive(call, option);
+    nimber_option rights = *option;
+    rights.again = true;
+    return call->receive(call, &rights);
+}
+
 static bool emit_singly(nimber_call *call, const nimber_option *option) {
     if (!call->receive) return nimber_fail(call, NIMBER_RULE, "this rule may not emit options");
     nb_call_hand_over(call);
     call->emitted++;
     call->ignored += call->stopped;
-    if (may_go_on(call)) call->stopped = !check_option(call, option) || call->receive(call, option);
+    if (may_go_on(call)) call->stopped = deliver(call, option);
     if (call->stopped) call->batch.next = call->batch.end = call->batch_start = NULL;
     return call->stopped;
 }
@@ -139,7 +153,7 @@ bool nimber_emit_integer(nimber_call *call, int64_t state) {
 bool nimber_emit_option(nimber_call *call, const nimber_option *option) {
     nimber_words words = {.points = option->points, .again = option->again};
     bool is_words =
-        is_batching(call) && option->count <= 1 &&
+        is_batching(call) && option->count <= 1 && option->points != NIMBER_BAR &&
         (option->count == 0 || nb_pack_short(call->game->layout, option->parts[0], &words));
     if (!is_words) return emit_singly(call, option);
     if ((words.points || words.again) && !check_move(call, words.points, words.again)) return true;

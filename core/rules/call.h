@@ -24,6 +24,8 @@ struct nimber_call {
        leave out any options, as long as it keeps a winning one if there is one. */
     bool wants_winning;
     bool stopped;
+    bool is_past_bar; /* so that the options are Right's */
+    bool relays;      /* its receiver emits them again, and so gets the bar itself */
 };
 
 /* Field by field: compilers clear a whole structure with an instruction that is slow to start. */
@@ -38,6 +40,7 @@ static inline void nb_call_reset(nimber_call *call, const nimber_game *game, nb_
     call->emitted = call->ignored = 0;
     call->status = NIMBER_OK;
     call->wants_labels = call->wants_winning = call->stopped = false;
+    call->is_past_bar = call->relays = false;
 }
 
 /* A call without a receiver yet. `query` may be null. */
@@ -58,6 +61,7 @@ static inline void nb_call_open_batch(nimber_call *call, nimber_words *first, si
 static inline void nb_call_hand_over(nimber_call *call) {
     if (call->batch.next == call->batch_start) return;
     size_t count = (size_t)(call->batch.next - call->batch_start);
+    for (size_t i = 0; call->is_past_bar && i < count; i++) call->batch_start[i].again = true;
     call->batch.next = call->batch.end = call->batch_start = NULL;
     call->emitted += count;
     call->stopped = call->stopped || call->receive_batch(call, count);

@@ -3,8 +3,22 @@
 static const char *reason_without_values(const nimber_rules *rules) {
     if (rules->flags & NIMBER_LOOPY) return "is loopy";
     if (rules->flags & NIMBER_SCORING) return "is a scoring game";
-    if (rules->flags & NIMBER_PARTISAN) return "is partisan";
+    if (rules->flags & (NIMBER_PARTISAN | NIMBER_LEFT_AND_RIGHT)) return "is partisan";
     return rules->result ? "can end by a result of its own" : NULL;
+}
+
+static nimber_status check_sides(nimber_context *context, const nimber_rules *rules) {
+    const char *excluded = rules->flags & NIMBER_LOOPY      ? "loopy"
+                           : rules->flags & NIMBER_MISERE   ? "misere"
+                           : rules->flags & NIMBER_SCORING  ? "scoring"
+                           : rules->flags & NIMBER_PARTISAN ? "partisan"
+                           : rules->result                  ? "result"
+                                                            : NULL;
+    if (!excluded) return NIMBER_OK;
+    return nb_fail(context, NIMBER_UNSUPPORTED,
+                   "left and right exclude %s: partisan values are for games whose state holds no "
+                   "turn, that always end, and that the last move wins",
+                   excluded);
 }
 
 static nimber_status check_rules(nimber_context *context, const nimber_rules *rules) {
@@ -17,6 +31,7 @@ static nimber_status check_rules(nimber_context *context, const nimber_rules *ru
     if (rules->flags & NIMBER_SCORING && rules->flags & (NIMBER_LOOPY | NIMBER_MISERE))
         return nb_fail(context, NIMBER_ARGUMENT, "scoring excludes %s: the points decide who wins",
                        rules->flags & NIMBER_LOOPY ? "loopy" : "misere");
+    if (rules->flags & NIMBER_LEFT_AND_RIGHT) return check_sides(context, rules);
     if (rules->split && reason_without_values(rules))
         return nb_fail(context, NIMBER_UNSUPPORTED,
                        "split needs Grundy values, and this game has none because it %s",
@@ -197,7 +212,7 @@ nimber_status nimber_require_values(const nimber_game *game, const char *what) {
 
 nimber_status nb_require_addable(const nimber_game *game, const char *what) {
     nimber_game acyclic = *game;
-    acyclic.rules.flags &= ~(unsigned)NIMBER_LOOPY;
+    acyclic.rules.flags &= ~(unsigned)(NIMBER_LOOPY | NIMBER_LEFT_AND_RIGHT);
     return nimber_require_values(&acyclic, what);
 }
 

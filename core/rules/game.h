@@ -61,6 +61,10 @@ void nb_game_drop_caches(nimber_game *game, const nb_cache_type *type);
 /* Fails with NIMBER_STATE if the game has bounds and the key is outside them. */
 nimber_status nb_check_bounds(const nimber_game *game, nimber_bytes key);
 
+static inline bool nb_has_sides(const nimber_game *game) {
+    return game->rules.flags & NIMBER_LEFT_AND_RIGHT;
+}
+
 static inline bool nb_allows_again(const nimber_game *game) {
     return game->rules.flags & (NIMBER_SCORING | NIMBER_PARTISAN) || game->rules.result;
 }
@@ -70,7 +74,7 @@ static inline nimber_status nb_game_refresh(nimber_game *game) {
     return game->refresh && !game->busy ? game->refresh(game->refresh_data, game) : NIMBER_OK;
 }
 
-/* The same, but a loopy game passes if that is all that stands in the way. */
+/* The same, but a game passes that is only loopy, or has left and right. */
 nimber_status nb_require_addable(const nimber_game *game, const char *what);
 
 nimber_status nb_require_idle(const nimber_game *game, const char *action);

@@ -26,6 +26,7 @@ nimber_status nimber_run_aside(const nimber_call *call, nimber_job job, nimber_r
                                void *data) {
     aside self = {nb_call_of(call->game, call->query), receive, data};
     self.call.receive = receive_aside;
+    self.call.relays = true;
     self.call.wants_labels = call->wants_labels;
     return job(data, &self.call);
 }

@@ -197,6 +197,11 @@ nimber_status nimber_position_add(const nimber_position *left, const nimber_posi
 nimber_status nimber_position_misere(const nimber_position *position, nimber_position **misere) {
     NB_REQUIRE(nb_position_context(position), misere);
     const nimber_game *game = position->parts->game;
+    for (size_t i = 0; i < position->parts->count; i++)
+        if (nb_has_sides(leaf_at(position->parts, i)->game))
+            return nb_fail(game->context, NIMBER_UNSUPPORTED,
+                           "a game with left and right has no misere play: there are no misere "
+                           "partisan values");
     if (!(game->rules.flags & NIMBER_EITHER_CONVENTION))
         NB_TRY(nb_require_addable(game, "changing to misere play"));
     return wrap(retain(position->parts), true, misere);

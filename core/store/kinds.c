@@ -1,8 +1,10 @@
 #include "store/kinds.h"
 
+#include "store/partisan_values.h"
 #include "values/grundy.h"
 #include "values/kinds.h"
 #include "values/minimax.h"
+#include "values/partisan/partisan.h"
 #include "values/remoteness.h"
 #include "values/score.h"
 
@@ -134,10 +136,18 @@ static bool score_of_number(const nb_kind *kind, uint64_t number, uint64_t *fact
 
 /* --- All kinds -------------------------------------------------------------------------------- */
 
+/* The number of a partisan value means nothing to another run, so no block holds one. */
+static bool no_number(const nb_kind *kind, uint64_t number, uint64_t *fact) {
+    (void)kind, (void)number;
+    *fact = 0;
+    return false;
+}
+
 #define GRUNDY claim_grundy, read_grundy, grundy_of_number
 #define SCORE claim_score, read_score, score_of_number
 #define OUTCOME claim_outcome, read_outcome, outcome_of_number
 #define REMOTENESS claim_remoteness, read_remoteness, remoteness_of_number
+#define PARTISAN nb_claim_partisan_value, nb_read_partisan_value, no_number
 
 const nb_stored_kind nb_stored_kinds[] = {
     {&nb_grundy_kind, "grundy", {"grundy", "has grundy", "outcome"}, GRUNDY},
@@ -148,6 +158,7 @@ const nb_stored_kind nb_stored_kinds[] = {
     {&nb_misere_outcome_kind, "misere outcome", {"outcome"}, OUTCOME},
     {&nb_remoteness_kind, "remoteness", {"remoteness"}, REMOTENESS},
     {&nb_misere_remoteness_kind, "misere remoteness", {"remoteness"}, REMOTENESS},
+    {&nb_partisan_kind, "value", {"value"}, PARTISAN},
     {NULL}};
 
 const nb_stored_kind *nb_stored_kind_of(const nb_kind *kind) {
@@ -158,6 +169,7 @@ const nb_stored_kind *nb_stored_kind_of(const nb_kind *kind) {
 
 /* Bounds are the codes of minimax.h for the low and the high end, with 0 for no bound. */
 size_t nb_numbers_of_fact(const nb_kind *kind, uint64_t fact, uint64_t numbers[2]) {
+    if (kind == &nb_partisan_kind) return 0;
     if (kind->scale) {
         nb_scale scale = *kind->scale;
         nb_interval known = nb_interval_of(scale, fact);

@@ -28,7 +28,9 @@ static bool is_in_catalog(lua_State *L, int definition) {
 }
 
 unsigned nb_lua_convention_flags(lua_State *L, int definition) {
-    return (is_in_catalog(L, definition) ? NIMBER_ALWAYS_ENDS : 0) |
+    bool has_sides = nb_lua_field(L, definition, "left") != LUA_TNIL;
+    lua_pop(L, 1);
+    return (has_sides ? NIMBER_LEFT_AND_RIGHT : 0) | (is_in_catalog(L, definition) ? NIMBER_ALWAYS_ENDS : 0) |
            (nb_lua_flag(L, definition, "misere") ? NIMBER_MISERE : 0) |
            (nb_lua_flag(L, definition, "loopy") ? NIMBER_LOOPY : 0) |
            (nb_lua_flag(L, definition, "scoring") ? NIMBER_SCORING : 0) |
@@ -233,6 +235,7 @@ static int game_index(lua_State *L) {
     if (strcmp(field, "loopy") == 0) lua_pushboolean(L, (flags & NIMBER_LOOPY) != 0);
     if (strcmp(field, "scoring") == 0) lua_pushboolean(L, (flags & NIMBER_SCORING) != 0);
     if (strcmp(field, "partisan") == 0) lua_pushboolean(L, (flags & NIMBER_PARTISAN) != 0);
+    if (strcmp(field, "has_sides") == 0) lua_pushboolean(L, (flags & NIMBER_LEFT_AND_RIGHT) != 0);
     if (strcmp(field, "has_values") == 0) lua_pushboolean(L, nimber_game_has_values(game));
     return 1;
 }

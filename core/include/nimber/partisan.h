@@ -68,10 +68,10 @@ NIMBER_API nimber_status nimber_value_print(nimber_value_table *table, nimber_va
                                             size_t most, nimber_buffer *text);
 
 /* An ordinary game in which the players take turns in sums of the games of `position`. */
-NIMBER_API nimber_status nimber_turns_new(const nimber_position *position, nimber_game **turns);
+NIMBER_API nimber_status nimber_turns_new(const nimber_position *position, nimber_game **made);
 
-/* The position of `turns` in which `player` is to move in `position`, and the reverse. */
-NIMBER_API nimber_status nimber_with_turn(nimber_game *turns, const nimber_position *position,
+/* The position of such a game in which `player` is to move in `position`, and the reverse. */
+NIMBER_API nimber_status nimber_with_turn(nimber_game *game, const nimber_position *position,
                                           nimber_player player, nimber_position **with_turn);
 NIMBER_API nimber_status nimber_without_turn(const nimber_position *with_turn,
                                              nimber_position **position, nimber_player *player);

@@ -10,6 +10,7 @@
 #include "words.h"
 
 #define NIMBER_MAX_MOVES 100000000 /* from one position */
+#define NIMBER_BAR INT64_MIN /* see NIMBER_LEFT_AND_RIGHT */
 
 /* One call of a rule by the engine. It is valid until the rule returns. */
 typedef struct nimber_call nimber_call;
@@ -122,7 +123,10 @@ enum {
     NIMBER_READS_WORDS = 1 << 8,
     /* Although the game has `result`, `evaluate` and `moves_to_value` are asked about the value 0,
        which stands for a loss. `evaluate` gives NIMBER_DRAWN_VALUE for a draw. */
-    NIMBER_OUTCOME_SHORTCUTS = 1 << 9
+    NIMBER_OUTCOME_SHORTCUTS = 1 << 9,
+    /* The state holds no turn. `moves` emits Left's options, an option whose points are NIMBER_BAR,
+       and then Right's. In a list of its moves, Right's are those with `again`. See partisan.h. */
+    NIMBER_LEFT_AND_RIGHT = 1 << 12
 };
 
 /* What a query goes by. */
@@ -131,7 +135,8 @@ typedef enum nimber_measure {
     NIMBER_BY_GRUNDY,
     NIMBER_BY_REMOTENESS,
     NIMBER_BY_SCORE,
-    NIMBER_BY_FORM /* how the position plays in every misère sum */
+    NIMBER_BY_FORM, /* how the position plays in every misère sum */
+    NIMBER_BY_VALUE /* a partisan value */
 } nimber_measure;
 
 /* What a query relies on `normalize` and `split` to keep. */

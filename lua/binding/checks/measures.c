@@ -51,6 +51,14 @@ static nimber_status grundy_beside_two(const nimber_position *position, const ni
     return status;
 }
 
+static nimber_status partisan_value_of(const nimber_position *position, const nimber_limits *limits,
+                                       int64_t *value) {
+    nimber_value found;
+    NB_TRY(nimber_value_of(position, limits, &found));
+    *value = found;
+    return NIMBER_OK;
+}
+
 /* --- A value from those of the options -------------------------------------------------------- */
 
 typedef nimber_status (*fold)(const nb_oracle *oracle, const nb_listing *options, unsigned measure,
@@ -99,6 +107,24 @@ static nimber_status mex(const nb_oracle *oracle, const nb_listing *options, uns
     *value = 0;
     while (is_taken[*value]) ++*value;
     return NIMBER_OK;
+}
+
+static nimber_status simplest_form(const nb_oracle *oracle, const nb_listing *options,
+                                   unsigned measure, int64_t *value) {
+    if (options->is_cut) return NIMBER_DECLINED;
+    nimber_value values[NB_MOST_LISTED + 1], found = 0;
+    size_t count = options->moves.count, lefts = 0;
+    for (size_t i = 0; i < count; i++) {
+        NB_TRY(nb_measure(oracle, options->moves.items[i].to, measure, value));
+        values[i] = (nimber_value)*value;
+        lefts += !options->moves.items[i].again;
+    }
+    nimber_value_table *table;
+    NB_TRY(nimber_value_table_open(options->moves.context, &table));
+    nimber_status status = nimber_value_of_options(table, values, lefts, count - lefts, &found);
+    nimber_value_table_release(table);
+    *value = found;
+    return status;
 }
 
 /* The winner hurries and the loser stalls. */
@@ -150,6 +176,14 @@ static void print_loopy_value(nimber_buffer *text, int64_t value) {
     nimber_buffer_print(text, "}");
 }
 
+static void print_partisan_value(nimber_buffer *text, int64_t value) {
+    enum { MOST_BYTES = 60 };
+    nimber_value_table *table;
+    if (nimber_value_table_open(text->context, &table) != NIMBER_OK) return;
+    nimber_value_print(table, (nimber_value)value, MOST_BYTES, text);
+    nimber_value_table_release(table);
+}
+
 /* --- The measures ----------------------------------------------------------------------------- */
 
 typedef struct row {
@@ -171,7 +205,8 @@ static const row *row_of(unsigned measure) {
         {"misère Grundy value", nimber_grundy, mex, print_number, true},
         {"misère remoteness", remoteness_of, best_remoteness, print_remoteness, true},
         {"misère Grundy value beside a Nim heap of 2", grundy_beside_two, NULL, print_number,
-         true}};
+         true},
+        {"value", partisan_value_of, simplest_form, print_partisan_value, false}};
     return &rows[__builtin_ctz(measure)];
 }
 
@@ -198,6 +233,7 @@ unsigned nb_measures_of_part(const nimber_game *game, unsigned measures) {
 
 /* Points add up along a line of play, so even a scoring game's outcome rests on scores. */
 unsigned nb_measures_relied_on(const nimber_game *game, const nimber_reliance *reliance) {
+    if (is(game, NIMBER_LEFT_AND_RIGHT)) return NB_PARTISAN_VALUE;
     if (is(game, NIMBER_SCORING)) return NB_SCORE;
     bool is_turned = reliance->misere && !is(game, NIMBER_MISERE);
     unsigned measures = is_turned ? NB_MISERE_OUTCOME : NB_OUTCOME;
@@ -213,6 +249,7 @@ unsigned nb_measures_relied_on(const nimber_game *game, const nimber_reliance *r
 }
 
 unsigned nb_measures_of_game(const nimber_game *game) {
+    if (is(game, NIMBER_LEFT_AND_RIGHT)) return NB_PARTISAN_VALUE;
     if (is(game, NIMBER_SCORING)) return NB_OUTCOME | NB_SCORE;
     unsigned measures = NB_OUTCOME | NB_REMOTENESS;
     if (!nimber_game_has_values(game)) return measures;

@@ -16,7 +16,8 @@ enum {
     NB_MISERE_GRUNDY = 1 << 6,
     NB_MISERE_REMOTENESS = 1 << 7,
     NB_MISERE_BESIDE_TWO = 1 << 8, /* the second value of the genus */
-    NB_MEASURES = (1 << 9) - 1
+    NB_PARTISAN_VALUE = 1 << 9,
+    NB_MEASURES = (1 << 10) - 1
 };
 
 /* Those that a query relies on. */

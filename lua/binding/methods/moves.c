@@ -25,7 +25,11 @@ void nb_lua_push_move(lua_State *L, const nimber_move *move) {
         lua_pushinteger(L, move->points);
         lua_setfield(L, -2, "points");
     }
-    if (move->again) {
+    size_t part = move->part == NIMBER_ANY_PART ? 0 : move->part;
+    if (nimber_game_flags(nimber_position_game_at(move->to, part)) & NIMBER_LEFT_AND_RIGHT) {
+        lua_pushstring(L, move->again ? "right" : "left");
+        lua_setfield(L, -2, "player");
+    } else if (move->again) {
         lua_pushboolean(L, true);
         lua_setfield(L, -2, "again");
     }
