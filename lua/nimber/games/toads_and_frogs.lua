@@ -1,0 +1,36 @@
+--- Toads and Frogs: Left's toads go right and Right's frogs go left, by a step to an empty square
+--- or by a jump over one opponent.
+---
+--- Ending: whoever cannot move loses.
+--- State: the row, such as `"TT..FF"`.
+--- Labels: the square that the piece leaves, from 1 up.
+local boards = require "nimber.partisan.boards"
+
+local function hop(own, other, step)
+  return function(row, move)
+    for from = 1, #row do
+      local to = from + step
+      if to >= 1 and row:sub(to, to) == other then to = to + step end
+      if row:sub(from, from) == own and to >= 1 and row:sub(to, to) == "." then
+        if move(boards.put(boards.put(row, from, "."), to, own), from) then return end
+      end
+    end
+  end
+end
+
+local game_of = require "nimber.shared_games"(function()
+  return require "nimber.game" {
+    name = "toads_and_frogs",
+    id = "nimber/toads_and_frogs",
+    version = 1,
+    fixed = true,
+    left = hop("T", "F", 1),
+    right = hop("F", "T", -1),
+  }
+end)
+
+---@param row string
+---@return nimber.Position
+return function(row)
+  return game_of()(boards.check_row(row, "the row", "TF."))
+end

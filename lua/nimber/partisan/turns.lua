@@ -1,0 +1,73 @@
+--- Positions with and without a player to move.
+local core = require "nimber.core"
+local errors = require "nimber.errors"
+
+local turns = {}
+
+--- Positions of the same games share one game with turns, and so one memo. A node has that game,
+--- and leads by a further game to another node.
+---@return table
+local function new_node()
+  return setmetatable({}, { __mode = "k" })
+end
+
+local root = new_node()
+
+---@type table<nimber.Game, true>
+local has_turns = setmetatable({}, { __mode = "k" })
+
+---@param position nimber.Position
+---@return nimber.Game
+local function game_for(position)
+  local node, seen = root, {}
+  for _, part in ipairs(position.parts or { position }) do
+    if not seen[part.game] then
+      node[part.game] = node[part.game] or new_node()
+      node, seen[part.game] = node[part.game], true
+    end
+  end
+  node.game = node.game or core.turns(position)
+  has_turns[node.game] = true
+  return node.game
+end
+
+---@param position any
+---@return boolean
+function turns.has_turn(position)
+  return core.type(position) == "position" and has_turns[position.game] == true
+end
+
+---@param position nimber.Position
+---@return nimber.Position
+function turns.without(position)
+  if core.type(position) ~= "position" then
+    local message = "self must be a position (call methods with a colon), not %s"
+    errors.raise("argument", message, core.describe(position))
+  end
+  if has_turns[position.game] then return (core.without_turn(position)) end
+  local view = core.views_without_turn[position.game]
+  return view and view(position) or position
+end
+
+---@param position nimber.Position
+---@param player "left"|"right"
+---@return nimber.Position
+function turns.with(position, player)
+  position = turns.without(position)
+  if player ~= "left" and player ~= "right" then
+    errors.raise("argument", 'the player must be "left" or "right", not %s', core.describe(player))
+  end
+  return core.with_turn(game_for(position), position, player == "right")
+end
+
+--- Whether it is a position of which `value` and `outcome_class` tell more than `outcome`.
+---@param position nimber.Position
+---@return boolean
+function turns.has_sides(position)
+  for _, part in ipairs(position.parts or { position }) do
+    if part.game.has_sides then return true end
+  end
+  return false
+end
+
+return turns
