@@ -64,8 +64,23 @@ nimber_position *nb_lua_check_position(lua_State *L, int index) {
     return position;
 }
 
+static void drop_turn(lua_State *L, int index) {
+    if (!(nimber_game_flags(nimber_position_game(nb_lua_to_position(L, index))) & NIMBER_PARTISAN))
+        return;
+    nb_lua_push_weak_registry(L, NB_VIEWS_WITHOUT_TURN, "k");
+    lua_getiuservalue(L, index, 1);
+    if (lua_rawget(L, -2) == LUA_TFUNCTION) {
+        lua_pushvalue(L, index);
+        lua_call(L, 1, 1);
+        lua_replace(L, index);
+    }
+    lua_settop(L, 2);
+}
+
 static int position_add(lua_State *L) {
     nb_lua_pace_collector(L);
+    drop_turn(L, 1);
+    drop_turn(L, 2);
     for (int side = 1; side <= 2; side++)
         if (!nb_lua_to_position(L, side)) nb_lua_refuse(L, side, "each side of +", "a position");
     nimber_position **sum = nb_lua_push_empty_position(L, 1);

@@ -12,6 +12,10 @@
 
 #define NB_POSITION_TYPE "nimber.position"
 
+/* A weak table in the registry. For a game whose state holds the turn, it may have a function that
+   gives the same position in a game with left and right, which is what a sum then takes. */
+#define NB_VIEWS_WITHOUT_TURN "nimber.views without turn"
+
 typedef struct nb_lua_position {
     nimber_position *made;
     const struct nb_lua_game *game; /* the anchor's, until the position is made; then null */

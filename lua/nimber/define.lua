@@ -5,6 +5,8 @@ local renewal = require "nimber.renewal"
 
 local FIELDS = {
   "moves",
+  "left",
+  "right",
   "name",
   "start",
   "show",
@@ -49,7 +51,8 @@ local function definition_of(rules)
   if compile ~= nil and compile ~= "auto" and type(compile) ~= "boolean" then
     errors.raise("argument", 'compile must be a boolean or "auto", not %s', core.describe(compile))
   end
-  return rules
+  if rawget(rules, "left") == nil and rawget(rules, "right") == nil then return rules end
+  return require "nimber.partisan.sides"(rules)
 end
 
 ---@param game nimber.Game

@@ -109,7 +109,7 @@ function TestMistakes.test_a_rule_may_shuffle_its_moves()
 end
 
 function TestMistakes.test_a_partisan_game_has_no_values_and_no_sums()
-  local position = nimber.games.domineering(2, 2)
+  local position = nimber.game { moves = function() end, partisan = true }(0)
   same({ position.game.partisan, position.game.has_values }, { true, false })
   raises("unsupported", "partisan", position.grundy, position)
   raises("unsupported", "partisan", function()

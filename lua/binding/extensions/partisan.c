@@ -200,9 +200,19 @@ static int without_turn(lua_State *L) {
     return 2;
 }
 
+/* core.has_sides(position): whether any part is of a game with left and right. */
+static int has_sides(lua_State *L) {
+    const nimber_position *position = nb_lua_check_position(L, 1);
+    unsigned flags = 0;
+    for (size_t i = 0; i < nimber_position_count(position); i++)
+        flags |= nimber_game_flags(nimber_position_game_at(position, i));
+    lua_pushboolean(L, (flags & NIMBER_LEFT_AND_RIGHT) != 0);
+    return 1;
+}
+
 int nb_open_partisan(lua_State *L) {
     static const luaL_Reg functions[] = {{"value_table", open_table},
-                                         {"turns", turns},
+                                         {"has_sides", has_sides}, {"turns", turns},
                                          {"with_turn", with_turn},
                                          {"without_turn", without_turn},
                                          {NULL, NULL}};
@@ -211,6 +221,8 @@ int nb_open_partisan(lua_State *L) {
         {"add", add}, {"negate", negate}, {"at_most", at_most}, {"options", options},
         {"describe", describe}, {"text", text}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
+    nb_lua_push_weak_registry(L, NB_VIEWS_WITHOUT_TURN, "k");
+    lua_setfield(L, -2, "views_without_turn");
     nb_lua_new_type(L, TABLE_TYPE, (luaL_Reg[]){{"__gc", release_table}, {NULL, NULL}});
     luaL_newlib(L, methods);
     lua_setfield(L, -2, "__index");

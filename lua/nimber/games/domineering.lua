@@ -1,9 +1,12 @@
 --- Domineering: the first player lays dominoes downward, and the second across.
 ---
+--- For values and sums the turn does not count: Left lays downward, and Right across.
+---
 --- Ending: whoever has no room for a domino loses.
 --- State: `{ the covered squares as bits, row by row, 1 if the mover lays across and else 0 }`.
 --- Labels: `"row,col"` of the domino's upper or left square, row by row.
 local board = require "nimber.board"
+local core = require "nimber.core"
 
 local game_of = require "nimber.shared_games"(function(rows, cols)
   local function show(state)
@@ -11,7 +14,7 @@ local game_of = require "nimber.shared_games"(function(rows, cols)
       return state[1] >> row * cols + col & 1 == 1 and "#" or "."
     end) .. (state[2] == 1 and "\nacross to move" or "\ndown to move")
   end
-  return require "nimber.game" {
+  local game = require "nimber.game" {
     name = "domineering",
     id = ("nimber/domineering %dx%d"):format(rows, cols),
     version = 1,
@@ -42,6 +45,12 @@ local game_of = require "nimber.shared_games"(function(rows, cols)
       return ("lay a domino %s from %s"):format(state[2] == 1 and "across" or "down", label)
     end,
   }
+  local sides
+  core.views_without_turn[game] = function(position)
+    sides = sides or require "nimber.partisan.domineering"(rows, cols)
+    return sides(~position.state[1] & (1 << rows * cols) - 1)
+  end
+  return game
 end)
 
 ---@param rows integer

@@ -270,7 +270,7 @@ end
 function partisan.outcome_class(position, limits)
   position = turns.without(position)
   local left, remaining = turns.with(position, "left"), budget.share(limits)
-  if not turns.has_sides(position) then return position:wins(limits) and "N" or "P" end
+  if not core.has_sides(position) then return position:wins(limits) and "N" or "P" end
   local left_wins, right_wins = left:wins(limits), turns.with(position, "right"):wins(remaining())
   return left_wins and (right_wins and "N" or "L") or right_wins and "R" or "P"
 end

@@ -60,14 +60,18 @@ function turns.with(position, player)
   return core.with_turn(game_for(position), position, player == "right")
 end
 
---- Whether it is a position of which `value` and `outcome_class` tell more than `outcome`.
----@param position nimber.Position
----@return boolean
-function turns.has_sides(position)
-  for _, part in ipairs(position.parts or { position }) do
-    if part.game.has_sides then return true end
+--- A method that is `partisan` for a position with a turn or with sides, and else `ordinary`.
+---@param ordinary function
+---@param partisan fun(position: nimber.Position, limits: nimber.Limits?, ordinary: function): any
+---@return function
+function turns.with_values(ordinary, partisan)
+  return function(position, limits)
+    local is_position = core.type(position) == "position"
+    if is_position and (turns.has_turn(position) or core.has_sides(position)) then
+      return partisan(position, limits, ordinary)
+    end
+    return ordinary(position, limits)
   end
-  return false
 end
 
 return turns

@@ -5,7 +5,7 @@ local errors = require "nimber.errors"
 local nimber = require "nimber"
 
 local FIELDS = [[version game sum over again games can_i_win pool octal subtraction placement type
-  format coin_turning count_sums mex nim_product discover load quotient solve graphs]]
+  format value coin_turning count_sums mex nim_product discover load quotient solve graphs]]
 local METHODS = {
   game_methods = "values period histogram quotient stats clear",
   position_methods = [[wins outcome grundy remoteness score moves winning_moves winning_move
