@@ -141,10 +141,7 @@ nimber_status nb_audit_part(nb_solver *solver, nb_part part, nimber_measure meas
 }
 
 nimber_status nb_audit(nb_solver *solver, nimber_measure measure) {
-    if (nb_solver_is(solver, NIMBER_LEFT_AND_RIGHT))
-        return nb_fail(solver->context, NIMBER_UNSUPPORTED,
-                       "no one is to move in a game with left and right: ask for its value or its "
-                       "outcome_class, or give it a turn, as in p:turn \"left\"");
+    if (nb_solver_is(solver, NIMBER_LEFT_AND_RIGHT)) return nb_require_turn(solver->position);
     for (size_t i = 0; i < nb_solver_count(solver); i++)
         NB_TRY(nb_audit_part(solver, nb_solver_part(solver, i), measure));
     return NIMBER_OK;

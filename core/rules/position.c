@@ -194,11 +194,22 @@ nimber_status nimber_position_add(const nimber_position *left, const nimber_posi
     return wrap(join(0, retain(left->parts), retain(right->parts)), left->misere, sum);
 }
 
+static bool has_sides(const tree *parts) {
+    if (parts->height == 0) return nb_has_sides(parts->game);
+    return has_sides(parts->child[0]) || has_sides(parts->child[1]);
+}
+
+nimber_status nb_require_turn(const nimber_position *position) {
+    if (!has_sides(position->parts)) return NIMBER_OK;
+    return nb_fail(nb_position_context(position), NIMBER_UNSUPPORTED,
+                   "no one is to move in a game with left and right: ask for its value or its "
+                   "outcome_class, or give it a turn, as in p:turn \"left\"");
+}
+
 nimber_status nimber_position_misere(const nimber_position *position, nimber_position **misere) {
     NB_REQUIRE(nb_position_context(position), misere);
     const nimber_game *game = position->parts->game;
-    for (size_t i = 0; i < position->parts->count; i++)
-        if (nb_has_sides(leaf_at(position->parts, i)->game))
+    if (has_sides(position->parts))
             return nb_fail(game->context, NIMBER_UNSUPPORTED,
                            "a game with left and right has no misere play: there are no misere "
                            "partisan values");

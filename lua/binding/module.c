@@ -29,6 +29,7 @@ static int type_of(lua_State *L) {
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
         if (nb_lua_has_type(L, 1, types[i])) lua_pushstring(L, types[i] + strlen("nimber."));
     if (nb_lua_is_position(L, 1)) lua_pushliteral(L, "position");
+    if (nb_lua_has_type(L, 1, "nimber.value")) lua_pushliteral(L, "value");
     return 1;
 }
 

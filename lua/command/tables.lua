@@ -46,6 +46,8 @@ function tables.configure_ranges(parser, count, has_genus)
     { "remoteness", "Moves until the end under best play." },
     { "score", "Scores, in a scoring game." },
     has_genus and { "genus", "Genus symbols, for misere play." } or nil,
+    has_genus and { "value", "Partisan values, in canonical form." } or nil,
+    has_genus and { "temperature", "The temperatures of those values." } or nil,
   })
 end
 

@@ -20,7 +20,7 @@
 ---@alias nimber.MovesRule fun(state: any, move: nimber.MoveFunction)
 
 ---@class nimber.Definition
----@field moves nimber.MovesRule
+---@field moves? nimber.MovesRule
 ---@field name? string
 ---@field start? nimber.State
 ---@field show? fun(state: any): string

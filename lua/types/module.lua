@@ -45,7 +45,7 @@ function nimber.processors() end
 
 --- Which of the module's objects a value is, or nil.
 ---@param value any
----@return ("game"|"position"|"move"|"match"|"search"|"error")?
+---@return ("game"|"position"|"move"|"match"|"value"|"search"|"error")?
 function nimber.type(value) end
 
 --- A state or a label as a Lua literal.

@@ -5,6 +5,7 @@
 ---@field outcome? boolean find no move and no score
 ---@field grundy? boolean also find the Grundy value
 ---@field genus? boolean also find the genus
+---@field value? boolean also find the partisan value
 ---@field limits? nimber.Limits `seconds` cover all the queries together
 
 ---@class nimber.Choice
@@ -12,7 +13,9 @@
 ---@field part? integer
 
 ---@class nimber.Solution
----@field outcome nimber.Outcome
+---@field outcome? nimber.Outcome unless no one is to move
+---@field value? string
+---@field outcome_class? nimber.OutcomeClass
 ---@field grundy? integer
 ---@field genus? string
 ---@field score? integer in a scoring game

@@ -126,6 +126,7 @@ function TestCompileCommand.test_every_game_of_the_catalog_compiles()
       local made, position = pcall(entry, 3, name == "dots_and_boxes" and 1 or 4, 3)
       if not made and position.code ~= "argument" then error(position) end
       if made and (core.definition(position.game or position.parts[1].game) or {}).moves then
+        if core.has_sides(position) then position = entry(2, 3):turn "left" end
         local moves = position:best_move()
         print(name, position:outcome(), moves, position:explain())
       end

@@ -107,6 +107,7 @@ function TestGames.test_reference_values()
       kept[name] = kept[name] or POSITIONS[row.game](row.position)
       local found = quantity_of(row.game == "algebra" and kept[name] or kept[name]:value(), row.quantity)
       local expected = type(found) == "table" and value(row.value) or row.value
+      if os.getenv "TIMES" and os.clock() - (LAST or 0) > 0.15 then print(name, os.clock() - (LAST or 0)) end LAST = os.clock()
       same(tostring(found), tostring(expected), name .. " " .. row.quantity)
     end
   end
@@ -183,8 +184,8 @@ function TestGames.test_a_normalize_that_negates_is_caught()
   end
   raises("rule", "whose value is -", negating().value, negating())
   raises("rule", "normalize", negating().outcome_class, negating())
-  support.assert_contains(tostring(nimber.check(negating())), "whose value is -")
-  same(nimber.check(games.partisan_clobber(2, 2)).ok, true)
+  support.assert_contains(tostring(select(2, nimber.check(negating()))), "whose value is -")
+  assert(nimber.check(games.partisan_clobber(2, 2)) and nimber.check(games.col "Bw"))
 end
 
 function TestGames.test_what_has_no_value_is_refused_by_name()
@@ -208,10 +209,30 @@ end
 function TestGames.test_a_book_keeps_values()
   local path = support.temporary_directory().path .. "/values.book"
   local function open()
-    return heaps({ 1, 4 }, { 2, 3 }, { id = "heaps" }):book(path)
+    return heaps({ 1, 4 }, { 2, 3 }, { id = "heaps", version = 1 }):book(path)
   end
   local first = open()
   local expected = first(30):value()
   first:book(false)
   assert(open()(30):value { positions = 1 } == expected)
+end
+
+function TestGames.test_the_commands()
+  for words, expected in pairs {
+    ["value {3||2|1} + -1"] = "{2|{1|0}}\n",
+    ["value +-1 --all"] = "temperature    1\n",
+    ["solve toads_and_frogs TT..FF"] = "The value is *.\nThe outcome class is N",
+    ["solve domineering 2 3"] = "The value is {2|-1/2}.",
+    ["table domineering 2 2..3 --temperature --csv"] = "2,3,5/4",
+    ["sweep domineering 2..3 3 --value --workers 1"] = "{2|-1/2}",
+    ["draw domineering 2 3 --thermograph"] = "mean 3/4, temperature 5/4",
+  } do
+    local arguments = {}
+    for word in words:gmatch "%S+" do
+      table.insert(arguments, word)
+    end
+    local result = support.nimber(arguments)
+    support.assert_contains(result.stdout .. result.stderr, expected)
+  end
+  support.assert_contains(nimber.draw(value "{6|2||1}"), "mean 2, temperature 1")
 end

@@ -44,6 +44,11 @@ function TestSandbox.test_the_whole_catalog_works()
     can_i_win = "5, 9",
     thirty_one = "",
     notakto = "1",
+    amazons = "'x..o'",
+    col = "{{1, 2}, {2, 3}}",
+    snort = "{{1, 2}, {2, 3}}",
+    partisan_hackenbush = "'BRG'",
+    toads_and_frogs = "'TT..F'",
     hex = "2",
     tic_tac_toe = "2, 3, 2",
     hackenbush = "{{1, 2}, {2, 3}}",
@@ -56,6 +61,9 @@ function TestSandbox.test_the_whole_catalog_works()
     local source = ("return nimber.games.%s(%s)"):format(name, given)
     local outside = load(source, name, "t", { nimber = nimber })()
     local inside = run(source)
+    if inside.game and inside.game.has_sides then
+      inside, outside = run(source .. ":turn 'left'"), outside:turn "left"
+    end
     same({ inside:outcome(), tostring(inside) }, { outside:outcome(), tostring(outside) })
   end
 end

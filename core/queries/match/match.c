@@ -88,6 +88,7 @@ nimber_status nimber_match_new(const nimber_position *start, const nimber_limits
                                nimber_match **match) {
     nimber_context *context = nb_position_context(start);
     NB_REQUIRE(context, match);
+    NB_TRY(nb_require_turn(start));
     nimber_match *made = nb_allocate(context, sizeof *made);
     if (!made) return NIMBER_LIMIT;
     *made = (nimber_match){.start = nimber_position_retain((nimber_position *)start),

@@ -155,7 +155,9 @@ static int describe(lua_State *L) {
 
 /* table:text(value, most) */
 static int text(lua_State *L) {
+    enum { MOST_BYTES = 1 << 20 };
     size_t most = (size_t)luaL_checkinteger(L, 3);
+    luaL_argcheck(L, most <= MOST_BYTES, 3, "out of range");
     nb_lua_results *results = nb_lua_push_results(L);
     nb_lua_check(L, nimber_value_print(check_table(L), check_value(L, 2), most, &results->buffer));
     lua_pushlstring(L, (const char *)results->buffer.data, results->buffer.size);
@@ -221,6 +223,8 @@ int nb_open_partisan(lua_State *L) {
         {"add", add}, {"negate", negate}, {"at_most", at_most}, {"options", options},
         {"describe", describe}, {"text", text}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
+    luaL_newmetatable(L, "nimber.value");
+    lua_setfield(L, -2, "value_type");
     nb_lua_push_weak_registry(L, NB_VIEWS_WITHOUT_TURN, "k");
     lua_setfield(L, -2, "views_without_turn");
     nb_lua_new_type(L, TABLE_TYPE, (luaL_Reg[]){{"__gc", release_table}, {NULL, NULL}});

@@ -217,6 +217,13 @@ void nb_lua_watch_game(lua_State *L, int index) {
     int top = lua_gettop(L), roots = top + 1;
     nb_lua_game *game = lua_touserdata(L, index);
     lua_newtable(L);
+    /* The library's own `moves` calls these two, and is not itself followed. */
+    for (int side = 0; side < 2 && nimber_game_flags(game->game) & NIMBER_LEFT_AND_RIGHT; side++) {
+        lua_getiuservalue(L, index, NB_GAME_DEFINITION);
+        lua_getfield(L, -1, side == 0 ? "left" : "right");
+        lua_rawseti(L, roots, side + 1);
+        lua_settop(L, roots);
+    }
     for (nb_lua_rule rule = NB_RULE_MOVES; rule <= NB_RULE_MOVES_WITH_LABEL; rule++) {
         /* No answer depends on `show`. */
         if (lua_getiuservalue(L, index, (int)rule) == LUA_TFUNCTION && rule != NB_RULE_SHOW)

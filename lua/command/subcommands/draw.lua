@@ -23,6 +23,7 @@ return {
       { "dot", "Write the game graph in Graphviz's language." },
     })
     tables.choice(parser, "view", {
+      { "thermograph", "Draw the thermograph of a partisan position." },
       { "board", "Draw the position's board." },
       { "graph", "Draw the game graph. This is the default without ranges." },
     })

@@ -23,6 +23,7 @@ return {
     parser:flag("--outcome", "Say only who wins, which takes the least work.")
     parser:flag("--grundy", "Also find the Grundy value.")
     parser:flag("--genus", "Also find the genus, for misere play.")
+    parser:flag("--value", "Also find the partisan value.")
     parser:flag("--json", "Print one JSON object.")
     limits.configure(parser)
   end,
@@ -36,6 +37,7 @@ return {
       outcome = options.outcome,
       grundy = options.grundy,
       genus = options.genus,
+      value = options.value,
       limits = limits.given(options),
     })
     progress.clear()

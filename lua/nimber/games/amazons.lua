@@ -33,6 +33,7 @@ local function shoot(own)
   end
 end
 
+-- One game holds every board. A saved position finds it again by the smallest.
 local game_of = require "nimber.shared_games"(function()
   return require "nimber.game" {
     name = "amazons",
@@ -52,5 +53,5 @@ end)
 ---@param board string
 ---@return nimber.Position
 return function(board)
-  return game_of()(boards.check(board, "xo.#"))
+  return game_of "."(boards.check(board, "xo.#"))
 end

@@ -21,6 +21,7 @@ local function clobber(own, other)
   end
 end
 
+-- One game holds every board. A saved position finds it again by the smallest.
 local game_of = require "nimber.shared_games"(function()
   return require "nimber.game" {
     name = "partisan_clobber",
@@ -40,6 +41,6 @@ end)
 ---@param cols? integer
 ---@return nimber.Position
 return function(rows, cols)
-  if cols == nil then return game_of()(boards.check(rows, "xo.")) end
-  return game_of()(boards.chequered(rows, cols, "xo"))
+  if cols == nil then return game_of "."(boards.check(rows, "xo.")) end
+  return game_of "."(boards.chequered(rows, cols, "xo"))
 end

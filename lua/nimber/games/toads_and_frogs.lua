@@ -18,6 +18,7 @@ local function hop(own, other, step)
   end
 end
 
+-- One game holds every board. A saved position finds it again by the smallest.
 local game_of = require "nimber.shared_games"(function()
   return require "nimber.game" {
     name = "toads_and_frogs",
@@ -32,5 +33,5 @@ end)
 ---@param row string
 ---@return nimber.Position
 return function(row)
-  return game_of()(boards.check_row(row, "the row", "TF."))
+  return game_of "."(boards.check_row(row, "the row", "TF."))
 end

@@ -2,7 +2,10 @@
 --- state is the free squares as bits, row by row.
 local board = require "nimber.board"
 
-return require "nimber.shared_games"(function(rows, cols)
+---@param rows integer
+---@param cols integer
+---@return nimber.Game
+return function(rows, cols)
   local first_col, names = 0, {}
   for square = 0, rows * cols - 1 do
     first_col = first_col | (square % cols == 0 and 1 << square or 0)
@@ -78,4 +81,4 @@ return require "nimber.shared_games"(function(rows, cols)
       end)
     end,
   }
-end)
+end

@@ -6,7 +6,7 @@ local errors = require "nimber.errors"
 local forms = {}
 
 --- The metatable, which nimber.partisan fills in.
-forms.Value = { __name = "nimber.value" }
+forms.Value = core.value_type
 
 --- Every value holds its store, so the core's table goes when the last value and memo do.
 ---@class nimber.partisan.Store

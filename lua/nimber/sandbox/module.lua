@@ -10,7 +10,7 @@ local METHODS = {
   game_methods = "values period histogram quotient stats clear",
   position_methods = [[wins outcome grundy remoteness score moves winning_moves winning_move
     best_move line play explain misere search choose think save genus misere_form loopy_grundy
-    picture describe explanation match]],
+    picture describe explanation match value outcome_class turn]],
   match_methods = "play undo outcome explain choose think save",
   search_methods = "step close",
   thinker_methods = "step move close",

@@ -77,7 +77,7 @@ local function purity(subject)
   end
   local root = subject.walk.roots[1].position
   local limits = budget.tighten(subject.remaining(), { positions = #states + 1 })
-  explore.attempt(root.outcome, root, limits)
+  explore.attempt(subject.game.has_sides and root.value or root.outcome, root, limits)
   return function(state)
     for _ = 1, state.height < LOOKED_AT_OFTEN and 5 or 1 do
       local options = explore.describe(state.position:moves(subject.remaining()))

@@ -39,6 +39,8 @@ function plain.with(subject, names)
     id = subject.is_built_in and "nimber/plain" or nil,
     is_trusted = true,
     moves = rules.moves,
+    left = rules.left,
+    right = rules.right,
     result = rules.result,
     misere = game.misere,
     loopy = game.loopy,

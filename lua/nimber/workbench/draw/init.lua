@@ -7,6 +7,8 @@ local survey = require "nimber.workbench.tables.survey"
 
 local draw = {}
 
+local VIEWS = { board = true, graph = true, thermograph = true }
+
 --- Such as "Grundy values of can_i_win(10, target)".
 ---@param asked nimber.Survey
 ---@param position nimber.Position the first
@@ -45,6 +47,12 @@ function draw.picture(asked, options)
     errors.raise("argument", "a %s is of one position, not of ranges", options.view)
   end
   local position = asked.position_at(ranges.arguments(asked.ranges, 1))
+  if options.view == "thermograph" or not options.view and #varying == 0 and core.has_sides(position) then
+    if options.format == "dot" or options.levels then
+      errors.raise("argument", "DOT and levels are for the game graph, not for a thermograph")
+    end
+    return require "nimber.workbench.draw.thermograph"(position:value(asked.limits), options.title)
+  end
   if options.view == "board" then
     if options.format == "dot" or options.levels then
       errors.raise("argument", "DOT and levels are for the game graph, not for the board")
@@ -79,6 +87,8 @@ end
 ---@param ... any
 ---@return string
 function draw.call(given, ...)
+  local is_value = core.type(given) == "value"
+  if is_value then given = given:position() end
   local asked, options = survey.read(
     given,
     { ... },
@@ -91,14 +101,14 @@ function draw.call(given, ...)
     errors.raise("argument", "title must be a string, not %s", core.describe(options.title))
   end
   if options.levels ~= nil then core.check_integer(options.levels, "levels", 1) end
-  if options.view ~= nil and options.view ~= "board" and options.view ~= "graph" then
-    errors.raise("argument", 'view is "board" or "graph", not %s', core.describe(options.view))
+  if options.view ~= nil and not VIEWS[options.view] then
+    errors.raise("argument", 'view is "board", "graph" or "thermograph", not %s', core.describe(options.view))
   end
   if options.file ~= nil and type(options.file) ~= "string" then
     errors.raise("argument", "file must be a path, not %s", core.describe(options.file))
   end
   local wants_graph = options.format == "dot" or options.levels or asked.value
-  if core.type(given) == "position" and not wants_graph then
+  if core.type(given) == "position" and not wants_graph and not is_value then
     options.view = options.view or "board"
   end
   local picture = draw.picture(asked, options)

@@ -9,6 +9,17 @@ local verdict = require "nimber.workbench.solve.verdict"
 -- move among 10^18. Unless asked for, it gets this long, or a multiple of the outcome's time.
 local LISTING_SECONDS, LISTING_FACTOR = 1, 2
 
+-- A game that holds its own turn gets its value unasked only if it is as small as this.
+local UNASKED_VALUE_POSITIONS = 10000
+
+---@param found table
+---@param value nimber.Value
+---@return nimber.Solution
+local function with_value(found, value)
+  found.value, found.outcome_class = tostring(value), value:outcome_class()
+  return found
+end
+
 ---@param move table?
 ---@return nimber.Choice?
 local function choice(move)
@@ -45,11 +56,22 @@ end
 ---@return nimber.Solution
 local function find(position, options, limits)
   local started, remaining = core.now(), budget.share(limits)
+  if core.has_sides(position) then
+    if options.grundy or options.genus then position:grundy() end
+    if options.outcome then return { outcome_class = position:outcome_class(limits) } end
+    return with_value({}, position:value(limits))
+  end
   local found = { outcome = position:outcome(limits) }
   local allowance = math.max(LISTING_SECONDS, LISTING_FACTOR * (core.now() - started))
   if options.grundy then found.grundy = position:grundy(remaining()) end
   if options.genus then found.genus = tostring(position:genus(remaining())) end
+  if options.value then with_value(found, position:value(remaining())) end
   if options.outcome then return found end
+  if not options.value and core.views_without_turn[position.game] then
+    local few = budget.tighten(remaining(), { positions = UNASKED_VALUE_POSITIONS })
+    local is_cheap, value = try(position, "value", few)
+    if is_cheap then with_value(found, value) end
+  end
   if position.game and position.game.scoring then
     found.score = position:score(remaining())
     found.best_move = choice(position:best_move(remaining()))
@@ -74,7 +96,7 @@ end
 ---@return nimber.Solution
 return function(given, options)
   options = options or {}
-  local limits = budget.from_options(options, { "all", "outcome", "grundy", "genus" })
+  local limits = budget.from_options(options, { "all", "outcome", "grundy", "genus", "value" })
   local position = source.position(source.resolve(given), {}, "the function")
   return setmetatable(find(position, options, limits), {
     __tostring = function(found)

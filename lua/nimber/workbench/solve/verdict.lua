@@ -46,6 +46,14 @@ end
 
 ---@param found nimber.Solution
 ---@return string
+local function describe_class(found)
+  local meaning = require("nimber.partisan").MEANINGS[found.outcome_class]
+  local class = ("The outcome class is %s: %s."):format(found.outcome_class, meaning)
+  return found.value and ("The value is %s.\n%s"):format(found.value, class) or class
+end
+
+---@param found nimber.Solution
+---@return string
 local function describe_score(found)
   local margin = math.abs(assert(found.score))
   local winner = found.score > 0 and "first" or "second"
@@ -60,6 +68,8 @@ end
 ---@param style nimber.VerdictStyle
 ---@return string
 function verdict.describe(found, position, style)
+  local class = found.outcome_class and describe_class(found)
+  if not found.outcome then return class --[[@as string]] end
   local text = "The game is a draw: neither player can force a win."
   if found.score then
     text = describe_score(found)
@@ -68,6 +78,7 @@ function verdict.describe(found, position, style)
   elseif found.outcome == "loss" then
     text = "The second player wins, whatever the first player does."
   end
+  if class then text = text .. "\n" .. class end
   if found.genus then text = ("%s\nThe genus is %s."):format(text, found.genus) end
   return found.grundy and ("%s\nThe Grundy value is %d."):format(text, found.grundy) or text
 end

@@ -51,7 +51,7 @@ end
 ---@param replay nimber.Replay
 ---@return nimber.TablePicture
 local function picture_of(self, asked, replay)
-  if asked.value == "genus" then errors.raise("unsupported", "genus symbols make no picture") end
+  if survey.IS_SYMBOLIC[asked.value] then errors.raise("unsupported", "%s make no picture", survey.plural(asked.value)) end
   local answers, row = {}, 0
   local function add(_, answer)
     row = row + 1

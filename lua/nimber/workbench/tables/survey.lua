@@ -10,7 +10,7 @@ local survey = {}
 
 local LARGEST_CHUNK, LARGEST_HEAP = 1 << 16, 1 << 62
 
----@alias nimber.Question "outcome"|"grundy"|"remoteness"|"score"|"genus"
+---@alias nimber.Question "outcome"|"grundy"|"remoteness"|"score"|"genus"|"value"|"temperature"
 ---@alias nimber.Answer string|integer|nil
 
 --- What the rows of a table mean.
@@ -33,6 +33,10 @@ local LARGEST_CHUNK, LARGEST_HEAP = 1 << 16, 1 << 62
 survey.NOUNS =
   { outcome = "outcome", grundy = "Grundy value", remoteness = "remoteness", score = "score" }
 survey.NOUNS.genus = "genus symbol"
+survey.NOUNS.value, survey.NOUNS.temperature = "value", "temperature"
+
+--- The questions whose answers are text, which only a table can show.
+survey.IS_SYMBOLIC = { genus = true, value = true, temperature = true }
 
 ---@param question nimber.Question
 ---@return string
@@ -60,8 +64,9 @@ end
 ---@param limits? nimber.Limits
 ---@return nimber.Answer
 function survey.ask(position, question, limits)
+  if question == "temperature" then return tostring(position:value(limits):temperature()) end
   local ok, result = pcall(core.position_methods[question], position, limits)
-  if ok then return question == "genus" and tostring(result) or result end
+  if ok then return survey.IS_SYMBOLIC[question] and tostring(result) or result end
   if errors.has_code(result, "unsupported") and is_gap(position, question, limits) then
     return nil
   end
@@ -187,10 +192,10 @@ function survey.read(given, rest, fields, has_genus)
   for index, range in ipairs(rest) do
     list[index] = ranges.of(range)
   end
-  local is_known = survey.NOUNS[options.value] and (has_genus or options.value ~= "genus")
+  local is_known = survey.NOUNS[options.value] and (has_genus or not survey.IS_SYMBOLIC[options.value])
   if options.value ~= nil and not is_known then
     local expected = ('"outcome", "grundy", %s"remoteness" or "score"'):format(
-      has_genus and '"genus", ' or ""
+      has_genus and '"genus", "value", "temperature", ' or ""
     )
     errors.raise("argument", "value is %s, not %s", expected, core.describe(options.value))
   end
