@@ -63,7 +63,8 @@ static bool check_move(nimber_call *call, int64_t points, bool again) {
         nimber_fail(call, NIMBER_RULE, "a move has points, but %s does not set scoring",
                     nimber_game_title(call->game));
     if (again && nb_has_sides(call->game))
-        nimber_fail(call, NIMBER_UNSUPPORTED, "no player moves again in a game with left and right");
+        nimber_fail(call, NIMBER_UNSUPPORTED,
+                    "no player moves again in a game with left and right");
     if (again && !nb_allows_again(call->game))
         nimber_fail(call, NIMBER_UNSUPPORTED,
                     "a player moves again, which needs a game that is scoring or partisan or has "

@@ -210,9 +210,9 @@ nimber_status nimber_position_misere(const nimber_position *position, nimber_pos
     NB_REQUIRE(nb_position_context(position), misere);
     const nimber_game *game = position->parts->game;
     if (has_sides(position->parts))
-            return nb_fail(game->context, NIMBER_UNSUPPORTED,
-                           "a game with left and right has no misere play: there are no misere "
-                           "partisan values");
+        return nb_fail(game->context, NIMBER_UNSUPPORTED,
+                       "a game with left and right has no misere play: there are no misere "
+                       "partisan values");
     if (!(game->rules.flags & NIMBER_EITHER_CONVENTION))
         NB_TRY(nb_require_addable(game, "changing to misere play"));
     return wrap(retain(position->parts), true, misere);

@@ -93,7 +93,8 @@ static bool read_form(nimber_value_table *table, nimber_bytes *rest, const nimbe
             if (!nb_read_natural(rest, &place) || place == 0 ||
                 (uint64_t)place > NB_COUNT(nimber_value, *earlier))
                 return false;
-            nb_push_value(table, &table->given[player], NB_ITEMS(nimber_value, *earlier)[place - 1]);
+            nb_push_value(table, &table->given[player],
+                          NB_ITEMS(nimber_value, *earlier)[place - 1]);
         }
     }
     *value = nb_simplify(table);

@@ -30,7 +30,8 @@ static bool is_in_catalog(lua_State *L, int definition) {
 unsigned nb_lua_convention_flags(lua_State *L, int definition) {
     bool has_sides = nb_lua_field(L, definition, "left") != LUA_TNIL;
     lua_pop(L, 1);
-    return (has_sides ? NIMBER_LEFT_AND_RIGHT : 0) | (is_in_catalog(L, definition) ? NIMBER_ALWAYS_ENDS : 0) |
+    return (has_sides ? NIMBER_LEFT_AND_RIGHT : 0) |
+           (is_in_catalog(L, definition) ? NIMBER_ALWAYS_ENDS : 0) |
            (nb_lua_flag(L, definition, "misere") ? NIMBER_MISERE : 0) |
            (nb_lua_flag(L, definition, "loopy") ? NIMBER_LOOPY : 0) |
            (nb_lua_flag(L, definition, "scoring") ? NIMBER_SCORING : 0) |

@@ -94,7 +94,8 @@ core.match_methods.save = position.save
 position.value = lazy("nimber.partisan", "of_position")
 position.outcome_class = lazy("nimber.partisan", "outcome_class")
 position.turn = lazy("nimber.partisan.turns", "with")
-position.explain = require("nimber.partisan.turns").with_values(position.explain, lazy("nimber.partisan", "explain"))
+position.explain =
+  require("nimber.partisan.turns").with_values(position.explain, lazy("nimber.partisan", "explain"))
 position.genus = lazy("nimber.misere.forms", "genus")
 position.misere_form = lazy("nimber.misere.forms", "form")
 position.loopy_grundy = lazy "nimber.loopy"

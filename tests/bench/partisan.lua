@@ -11,7 +11,8 @@ for _, case in ipairs {
   { "toads", 5, 4, "*", 60 },
 } do
   local name, a, b, expected, target = table.unpack(case)
-  local command = { "run", "--compile", "--memory", "1G", bench.baseline "partisan.lua", name, a, b }
+  local command =
+    { "run", "--compile", "--memory", "1G", bench.baseline "partisan.lua", name, a, b }
   local value, seconds = bench.nimber(command, { repeats = 2 }).stdout:match "(%S+)%s+(%S+)"
   assert(value == expected, name .. " has the value " .. value)
   local title = ("%s %d %d, times as fast as T"):format(name, a, b)

@@ -11,13 +11,13 @@ local TRIANGLE_WITH_TAIL = { { 1, 2 }, { 2, 3 }, { 1, 3 }, { 3, 4 }, { 4, 5 } }
 -- The name, its arguments, and then the version and the digest. A native game has no version: its
 -- rules are their own name in a book, which is part of the digest.
 local PINS = {
-  { "amazons", { "x..|.#o" }, 1, "amazons" },
+  { "amazons", { "x..|.#o" }, 1, "aaf36af1530ab09e" },
   { "arc_kayles", { TRIANGLE_WITH_TAIL }, false, "f917f48bde1f7914" },
   { "can_i_win", { 6, 15 }, false, "a2ae847a27e5911d" },
   { "can_i_win", { 6, 0 }, 1, "2c82850ae6c2d010" },
   { "chomp", { 3, 5 }, false, "9063624474161e3a" },
   { "clobber", { 3, 4 }, 1, "6eee744a526581be" },
-  { "col", { TRIANGLE_WITH_TAIL }, 1, "col" },
+  { "col", { TRIANGLE_WITH_TAIL }, 1, "917c08bc97ca2aa3" },
   { "connect_four", { 4, 5 }, 1, "cce7d615556e2ac8" },
   { "cram", { 3, 4 }, false, "df452261d0828004" },
   { "dawsons_chess", { 20 }, false, "25464b18a69bcc1a" },
@@ -36,15 +36,15 @@ local PINS = {
   { "node_kayles", { TRIANGLE_WITH_TAIL }, false, "d2f5bb80b6bc9a2a" },
   { "notakto", { 1 }, 1, "edb092dc74403ff2" },
   { "officers", { 20 }, false, "009ca54351c3ff1a" },
-  { "partisan_clobber", { 3, 3 }, 1, "partisan_clobber" },
-  { "partisan_hackenbush", { "0B1 1R2 2G0 0R3" }, 1, "partisan_hackenbush" },
-  { "snort", { TRIANGLE_WITH_TAIL }, 1, "snort" },
+  { "partisan_clobber", { 3, 3 }, 1, "431476a3ee837a0d" },
+  { "partisan_hackenbush", { "0B1 1R2 2G0 0R3" }, 1, "d0bd5ad979d03d0d" },
+  { "snort", { TRIANGLE_WITH_TAIL }, 1, "23a2617ceca41e03" },
   { "staircase_nim", { 2, 3, 1, 4 }, 1, "a46b41f2dbb24263" },
   { "subtract_a_square", { 120 }, 1, "f68667b04deb0a60" },
   { "thirty_one", {}, false, "ecc6240901d8185c" },
   { "tic_tac_toe", { 3, 3, 3 }, 1, "e55010a09da73fb7" },
   { "tic_tac_toe", { 3, 4, 3 }, 1, "dc6db8c0d3a5c1dc" },
-  { "toads_and_frogs", { "TTT..FFF" }, 1, "toads_and_frogs" },
+  { "toads_and_frogs", { "TTT..FFF" }, 1, "6555e7b1dbdc8a29" },
   { "treblecross", { 14 }, false, "97000b7fdf3627ab" },
   { "wythoff", { 12, 17 }, 1, "38e1bf2528f76fa1" },
 }
@@ -64,7 +64,10 @@ end
 local function describe(position, definition, visit)
   local words = {}
   for _, move in ipairs(position:moves()) do
-    table.insert(words, ("%s %s %s"):format(text_of(move.to), move.points, move.again or move.player))
+    table.insert(
+      words,
+      ("%s %s %s"):format(text_of(move.to), move.points, move.again or move.player)
+    )
     visit(move.to)
   end
   table.sort(words)

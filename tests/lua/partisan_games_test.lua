@@ -67,9 +67,12 @@ local function quantity_of(v, quantity)
   return table.concat(corners, " ")
 end
 
--- The benchmark takes these, and NIMBER_SLOW_TESTS adds them here.
+-- These take from half a second to a minute, so they run only with NIMBER_SLOW_TESTS set.
 local IS_SLOW = {}
-for name in ("domineering5x6 domineering4x7 toadsTTTTT....FFFFF snort4x4 clobber2x8"):gmatch "%S+" do
+for name in
+  ([[domineering5x6 domineering4x7 domineering5x5 domineering2x16 domineering2x15
+  toadsTTTTT....FFFFF snort4x4 clobber2x8 clobber3x4 clobber2x6]]):gmatch "%S+"
+do
   IS_SLOW[name] = not os.getenv "NIMBER_SLOW_TESTS"
 end
 
@@ -105,9 +108,9 @@ function TestGames.test_reference_values()
     local name = row.game .. row.position
     if row.quantity ~= "games_born_by" and not IS_SLOW[name] then
       kept[name] = kept[name] or POSITIONS[row.game](row.position)
-      local found = quantity_of(row.game == "algebra" and kept[name] or kept[name]:value(), row.quantity)
+      local found =
+        quantity_of(row.game == "algebra" and kept[name] or kept[name]:value(), row.quantity)
       local expected = type(found) == "table" and value(row.value) or row.value
-      if os.getenv "TIMES" and os.clock() - (LAST or 0) > 0.15 then print(name, os.clock() - (LAST or 0)) end LAST = os.clock()
       same(tostring(found), tostring(expected), name .. " " .. row.quantity)
     end
   end
@@ -139,7 +142,10 @@ function TestGames.test_a_large_sum_is_played_by_its_values()
   same(tostring(sum:value()), "{2|-1/2}")
   local move = turn:winning_move(limits)
   assert(move.to:value() >= 0 and turn:play(move.label) == move.to)
-  support.assert_contains((games.domineering(2, 2) + games.nim(1)):turn("right"):explain(), "{1|-1} + * = {1*|-1*}")
+  support.assert_contains(
+    (games.domineering(2, 2) + games.nim(1)):turn("right"):explain(),
+    "{1|-1} + * = {1*|-1*}"
+  )
 end
 
 function TestGames.test_searches_choices_and_matches()
@@ -203,7 +209,12 @@ function TestGames.test_what_has_no_value_is_refused_by_name()
   local function again(n, move)
     if n > 0 then move(nimber.again(n - 1)) end
   end
-  raises("unsupported", "moves again", position.value, nimber.game { left = again, right = again }(2))
+  raises(
+    "unsupported",
+    "moves again",
+    position.value,
+    nimber.game { left = again, right = again }(2)
+  )
 end
 
 function TestGames.test_a_book_keeps_values()
@@ -224,14 +235,14 @@ function TestGames.test_the_commands()
     ["solve toads_and_frogs TT..FF"] = "The value is *.\nThe outcome class is N",
     ["solve domineering 2 3"] = "The value is {2|-1/2}.",
     ["table domineering 2 2..3 --temperature --csv"] = "2,3,5/4",
-    ["sweep domineering 2..3 3 --value --workers 1"] = "{2|-1/2}",
+    ["sweep domineering 2..3 3 --value --workers 1 --book sweep.book"] = "{2|-1/2}",
     ["draw domineering 2 3 --thermograph"] = "mean 3/4, temperature 5/4",
   } do
     local arguments = {}
     for word in words:gmatch "%S+" do
       table.insert(arguments, word)
     end
-    local result = support.nimber(arguments)
+    local result = support.nimber(arguments, { directory = support.temporary_directory().path })
     support.assert_contains(result.stdout .. result.stderr, expected)
   end
   support.assert_contains(nimber.draw(value "{6|2||1}"), "mean 2, temperature 1")

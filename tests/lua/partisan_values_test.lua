@@ -41,7 +41,9 @@ local function plays_at_most(a, b)
 end
 
 local function random_value(depth)
-  if depth == 0 then return value(math.random(-12, 12) / 2) + ({ 0, 0, "*", "^", "v*2" })[math.random(5)] end
+  if depth == 0 then
+    return value(math.random(-12, 12) / 2) + ({ 0, 0, "*", "^", "v*2" })[math.random(5)]
+  end
   local game = { left = {}, right = {} }
   for index = 1, math.random(2) do
     game.left[index] = random_value(math.random(0, depth - 1)) + 2
@@ -164,7 +166,9 @@ function TestValues.test_notation()
 end
 
 function TestValues.test_bad_input_is_refused()
-  for given in ("{ {0} {1|2|3} 1/3 1/0 {0,|} {,0|} 1+ () 1,2 x {0|}} (1|} 1.5 {1|... ^v"):gmatch "%S+" do
+  for given in
+    ("{ {0} {1|2|3} 1/3 1/0 {0,|} {,0|} 1+ () 1,2 x {0|}} (1|} 1.5 {1|... ^v"):gmatch "%S+"
+  do
     raises("argument", "no value", value, given)
   end
   raises("argument", "missing", value, "")

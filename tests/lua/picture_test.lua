@@ -8,7 +8,13 @@ local games, same, contains = nimber.games, support.assert_same, support.assert_
 
 local GRAPH = { { 1, 2 }, { 2, 3 }, { 1, 3 }, { 3, 4 }, { 4, 5 } }
 local ARGUMENTS = {
+  amazons = { "x..|.#o" },
   arc_kayles = { GRAPH },
+  col = { GRAPH },
+  partisan_clobber = { 2, 3 },
+  partisan_hackenbush = { "BRG RB" },
+  snort = { GRAPH },
+  toads_and_frogs = { "TT..FF" },
   can_i_win = { 6, 15 },
   divisors = { 60 },
   dots_and_boxes = { 2, 2 },
@@ -44,6 +50,7 @@ TestPictures = {}
 function TestPictures.test_every_catalog_move_has_words_and_places_of_its_own()
   for name, make in pairs(games) do
     local position, history = make(table.unpack(ARGUMENTS[name] or { 9 })), {}
+    if position.game and position.game.has_sides then position = position:turn "left" end
     repeat
       local picture, moves, seen = position:picture { history = history }, position:moves(), {}
       luaunit.assertTrue(picture.kind ~= "text" or #moves == 0, name)

@@ -32,7 +32,9 @@ function TestSaving.test_catalog_games_need_not_be_given()
   arguments.amazons, arguments.toads_and_frogs = { "x..o" }, { "TT..F" }
   arguments.partisan_hackenbush = { "BRG" }
   for name, entry in pairs(games) do
-    local is_on_graph = name:find "_kayles$" and name ~= "dawsons_kayles" or name == "snort" or name == "col"
+    local is_on_graph = name:find "_kayles$" and name ~= "dawsons_kayles"
+      or name == "snort"
+      or name == "col"
     local given = arguments[name] or is_on_graph and { { { 1, 2 }, { 2, 3 } } } or { 3, 4, 3 }
     local position = after_a_move(entry(table.unpack(given)))
     local loaded = nimber.load(position:save())

@@ -10,7 +10,7 @@
 #include "words.h"
 
 #define NIMBER_MAX_MOVES 100000000 /* from one position */
-#define NIMBER_BAR INT64_MIN /* see NIMBER_LEFT_AND_RIGHT */
+#define NIMBER_BAR INT64_MIN       /* see NIMBER_LEFT_AND_RIGHT */
 
 /* One call of a rule by the engine. It is valid until the rule returns. */
 typedef struct nimber_call nimber_call;

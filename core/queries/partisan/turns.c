@@ -350,8 +350,15 @@ nimber_status nimber_turns_new(const nimber_position *position, nimber_game **ma
     turns *self = nb_allocate(context, sizeof *self);
     if (!self) return NIMBER_LIMIT;
     nimber_buffer empty = {.context = context};
-    *self = (turns){context, empty, 0, nb_options_new(context, false),
-                    nb_stack_new(&(nb_query){.context = context}), empty, empty, empty, empty};
+    *self = (turns){context,
+                    empty,
+                    0,
+                    nb_options_new(context, false),
+                    nb_stack_new(&(nb_query){.context = context}),
+                    empty,
+                    empty,
+                    empty,
+                    empty};
     nimber_rules rules = {.size = sizeof rules,
                           .flags = NIMBER_PARTISAN | NIMBER_OUTCOME_SHORTCUTS,
                           .moves = moves,
@@ -395,8 +402,10 @@ nimber_status nimber_with_turn(nimber_game *game, const nimber_position *positio
         if (number_of(self, nimber_position_game_at(position, i)) == 0)
             return nb_fail(game->context, NIMBER_ARGUMENT, "part %zu is of another game", i);
     nimber_buffer state = {.context = game->context};
-    bool is_short = write_head(&state, player, count, number_for(self, nb_position_at(position, 0)));
-    for (size_t i = 0; i < count; i++) write_part(self, &state, is_short, nb_position_at(position, i));
+    bool is_short =
+        write_head(&state, player, count, number_for(self, nb_position_at(position, 0)));
+    for (size_t i = 0; i < count; i++)
+        write_part(self, &state, is_short, nb_position_at(position, i));
     nimber_status status = state.status;
     if (status == NIMBER_OK) status = nimber_position_new(game, nb_buffer_bytes(&state), with_turn);
     nimber_buffer_free(&state);

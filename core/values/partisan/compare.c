@@ -27,7 +27,8 @@ static void remember(nimber_value_table *table, nimber_value a, nimber_value b, 
         nb_canonical_of(table, a == NB_TRIAL ? b : a)->against_trial[b == NB_TRIAL] =
             table->trial_serial << 1 | (found == YES);
     else
-        nb_table_ok(table, nb_pairs_put(table->context, &table->comparisons, (nb_pair){a, b, found}));
+        nb_table_ok(table,
+                    nb_pairs_put(table->context, &table->comparisons, (nb_pair){a, b, found}));
 }
 
 /* Is a <= b? `next` counts through a's left options, and then b's right ones. */

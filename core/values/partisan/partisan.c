@@ -5,7 +5,8 @@ static int64_t ask_for_value(const nb_fold *fold, const nimber_words *option) {
     return NB_WHOLE_VALUE;
 }
 
-/* --- A position: its options wait in the scratch, each as | value | player | -------------------- */
+/* --- A position: its options wait in the scratch, each as | value | player | --------------------
+ */
 
 static size_t take_options(nb_folding *folding, nb_fold *fold, nimber_words *options,
                            const uint64_t *facts, size_t count) {

@@ -17,7 +17,8 @@ static bool is_same(const nimber_value_table *table, const nb_canonical *a, cons
     if (a->is_simple)
         return nb_dyadic_equal(a->stops[0], b->stops[0]) && a->ups == b->ups && a->star == b->star;
     return a->counts[0] == b->counts[0] && a->counts[1] == b->counts[1] &&
-           !memcmp(options_in(table, a), options_in(table, b), count_both(a) * sizeof(nimber_value));
+           !memcmp(options_in(table, a), options_in(table, b),
+                   count_both(a) * sizeof(nimber_value));
 }
 
 static uint64_t stir(uint64_t hash, uint64_t word) {

@@ -57,7 +57,11 @@ static nimber_value advance(const nimber_value_table *table, nimber_buffer *stac
         const nb_canonical *form = nb_canonical_of(table, top->value);
         uint32_t lefts = form->counts[NIMBER_LEFT], next = top->next++;
         bool is_done = next == lefts + form->counts[NIMBER_RIGHT];
-        nimber_buffer_print(text, "%c", is_done ? '}' : next == 0 ? '{' : next == lefts ? '|' : ',');
+        nimber_buffer_print(text, "%c",
+                            is_done         ? '}'
+                            : next == 0     ? '{'
+                            : next == lefts ? '|'
+                                            : ',');
         if (!is_done) return NB_ITEMS(nimber_value, table->options)[form->first + next];
     }
     return NB_TRIAL;

@@ -204,8 +204,7 @@ static const row *row_of(unsigned measure) {
         {"misère outcome", outcome_of, best_outcome, print_outcome, true},
         {"misère Grundy value", nimber_grundy, mex, print_number, true},
         {"misère remoteness", remoteness_of, best_remoteness, print_remoteness, true},
-        {"misère Grundy value beside a Nim heap of 2", grundy_beside_two, NULL, print_number,
-         true},
+        {"misère Grundy value beside a Nim heap of 2", grundy_beside_two, NULL, print_number, true},
         {"value", partisan_value_of, simplest_form, print_partisan_value, false}};
     return &rows[__builtin_ctz(measure)];
 }

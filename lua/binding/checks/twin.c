@@ -83,11 +83,11 @@ static nimber_status result(void *data, nimber_bytes key, nimber_call *call, boo
 nimber_status nb_twin_open(nb_twin *twin, const nimber_game *original, nb_meter *meter,
                            const nimber_limits *limits) {
     const nimber_rules *given = nimber_game_rules(original, NULL);
-    nimber_rules rules = {
-        .size = sizeof rules,
-        .flags = given->flags & (NIMBER_MISERE | NIMBER_LOOPY | NIMBER_SCORING | NIMBER_PARTISAN | NIMBER_LEFT_AND_RIGHT),
-        .moves = moves,
-        .result = given->result ? result : NULL};
+    nimber_rules rules = {.size = sizeof rules,
+                          .flags = given->flags & (NIMBER_MISERE | NIMBER_LOOPY | NIMBER_SCORING |
+                                                   NIMBER_PARTISAN | NIMBER_LEFT_AND_RIGHT),
+                          .moves = moves,
+                          .result = given->result ? result : NULL};
     *twin = (nb_twin){.original = original, .meter = meter, .limits = *limits};
     return nimber_game_new(nimber_game_context(original), &rules, twin, &twin->game);
 }

@@ -138,7 +138,8 @@ static int options(lua_State *L) {
     return 1;
 }
 
-/* table:describe(value) -> is_simple, is_all_small, ups, star, and each stop's whole and fraction */
+/* table:describe(value) -> is_simple, is_all_small, ups, star, and each stop's whole and fraction
+ */
 static int describe(lua_State *L) {
     nimber_value_facts facts;
     nb_lua_check(L, nimber_value_describe(check_table(L), check_value(L, 2), &facts));
@@ -213,15 +214,19 @@ static int has_sides(lua_State *L) {
 }
 
 int nb_open_partisan(lua_State *L) {
-    static const luaL_Reg functions[] = {{"value_table", open_table},
-                                         {"has_sides", has_sides}, {"turns", turns},
-                                         {"with_turn", with_turn},
-                                         {"without_turn", without_turn},
-                                         {NULL, NULL}};
-    static const luaL_Reg methods[] = {
-        {"of_position", of_position}, {"of_options", of_options}, {"of_simple", of_simple},
-        {"add", add}, {"negate", negate}, {"at_most", at_most}, {"options", options},
-        {"describe", describe}, {"text", text}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"value_table", open_table}, {"has_sides", has_sides},       {"turns", turns},
+        {"with_turn", with_turn},    {"without_turn", without_turn}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"of_position", of_position},
+                                       {"of_options", of_options},
+                                       {"of_simple", of_simple},
+                                       {"add", add},
+                                       {"negate", negate},
+                                       {"at_most", at_most},
+                                       {"options", options},
+                                       {"describe", describe},
+                                       {"text", text},
+                                       {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     luaL_newmetatable(L, "nimber.value");
     lua_setfield(L, -2, "value_type");

@@ -33,7 +33,8 @@ static const nb_lua_sum *sum_of(lua_State *L, const scripted *self) {
     if (lua_type(L, 1) != LUA_TUSERDATA) return NULL;
     if (lua_touserdata(L, 1) == self->host->over) return self->host->over;
     const nb_lua_sum *sum = nb_lua_to_sum(L, 1);
-    if (sum && !(nimber_game_flags(self->game) & NIMBER_LEFT_AND_RIGHT)) nb_lua_check(L, nimber_require_values(self->game, "nimber.sum"));
+    if (sum && !(nimber_game_flags(self->game) & NIMBER_LEFT_AND_RIGHT))
+        nb_lua_check(L, nimber_require_values(self->game, "nimber.sum"));
     return sum;
 }
 
@@ -389,7 +390,8 @@ static int new_game(lua_State *L) {
     nb_lua_add_closed_forms(L, given, &rules);
     /* The catalog's games are checked by its tests. */
     bool is_trusted = rules.flags & NIMBER_ALWAYS_ENDS || nb_lua_flag(L, DEFINITION, "is_trusted");
-    bool may_hold_turn = nb_lua_field(L, DEFINITION, "partisan") == LUA_TNIL && !(rules.flags & NIMBER_LEFT_AND_RIGHT);
+    bool may_hold_turn = nb_lua_field(L, DEFINITION, "partisan") == LUA_TNIL &&
+                         !(rules.flags & NIMBER_LEFT_AND_RIGHT);
     lua_settop(L, GAME);
 
     scripted *self = nimber_resize(host->context, NULL, 0, sizeof *self);

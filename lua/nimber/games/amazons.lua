@@ -26,7 +26,9 @@ local function shoot(own)
         local moved = boards.put(boards.put(board, from, "."), to, own)
         local label = boards.name(from, stride) .. "-" .. boards.name(to, stride) .. "/"
         for _, arrow in ipairs(reach(moved, to, steps)) do
-          if move(boards.put(moved, arrow, "#"), label .. boards.name(arrow, stride)) then return end
+          if move(boards.put(moved, arrow, "#"), label .. boards.name(arrow, stride)) then
+            return
+          end
         end
       end
     end
@@ -47,6 +49,10 @@ local game_of = require "nimber.shared_games"(function()
       return boards.regions(board, { 1, stride - 1, stride, stride + 1 }, "#")
     end,
     show = boards.show,
+    picture = boards.picture,
+    describe = function(label)
+      return (label:gsub("(.*)-(.*)/(.*)", "move from %1 to %2, and shoot at %3"))
+    end,
   }
 end)
 

@@ -34,6 +34,10 @@ local game_of = require "nimber.shared_games"(function()
       return boards.regions(board, { 1, boards.stride(board) }, ".")
     end,
     show = boards.show,
+    picture = boards.picture,
+    describe = function(label)
+      return (label:gsub("(.*)-(.*)", "move the stone at %1 onto %2"))
+    end,
   }
 end)
 

@@ -33,6 +33,36 @@ local function read(drawing)
   return ends, table.concat(colours)
 end
 
+--- An edge has its owner's colour, and a green one has no owner.
+---@param ends string[][]
+---@param state string
+---@return nimber.PictureRule
+local function picture_of(ends, state)
+  local vertices, numbers, edges = { { piece = "stone", text = GROUND } }, { [GROUND] = 1 }, {}
+  for edge, pair in ipairs(ends) do
+    local colour = state:sub(edge, edge)
+    for _, vertex in ipairs(pair) do
+      numbers[vertex] = numbers[vertex] or #vertices + 1
+      vertices[numbers[vertex]] = vertices[numbers[vertex]]
+        or { piece = "removed", text = vertex:match "%d+" }
+      if colour ~= "." then vertices[numbers[vertex]].piece = "stone" end
+    end
+    edges[edge] = {
+      from = numbers[pair[1]],
+      to = numbers[pair[2]],
+      piece = colour == "." and "cut" or "stalk",
+      owner = ("BR"):find(colour, 1, true),
+      text = colour ~= "." and colour .. edge or nil,
+    }
+  end
+  return {
+    graph = { vertices = vertices, edges = edges, root = 1 },
+    touch = function(edge)
+      return { "edge " .. edge }
+    end,
+  }
+end
+
 local game_of = require "nimber.shared_games"(function(drawing)
   local ends, colours = read(drawing)
   local at = { [GROUND] = {} }
@@ -89,6 +119,12 @@ local game_of = require "nimber.shared_games"(function(drawing)
         is_listed[part] = true
       end
       return parts
+    end,
+    picture = function(state)
+      return picture_of(ends, state)
+    end,
+    describe = function(edge)
+      return "cut edge " .. edge
     end,
   }
 end)

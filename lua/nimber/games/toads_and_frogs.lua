@@ -27,6 +27,21 @@ local game_of = require "nimber.shared_games"(function()
     fixed = true,
     left = hop("T", "F", 1),
     right = hop("F", "T", -1),
+    picture = function(row)
+      local cells = {}
+      for square, letter in row:gmatch "()(.)" do
+        local owner = ("TF"):find(letter, 1, true)
+        cells[square] =
+          { piece = owner and "stone" or "empty", owner = owner, text = owner and letter }
+      end
+      return { row = cells }
+    end,
+    describe = function(square, row)
+      return ("move the %s on %d"):format(
+        row:sub(square, square) == "T" and "toad" or "frog",
+        square
+      )
+    end,
   }
 end)
 

@@ -106,4 +106,10 @@ function boards.show(board)
   return (board:gsub(".", "%0 "):gsub(" | ", "\n"):gsub(" $", ""))
 end
 
+---@param board string
+---@return nimber.PictureRule
+function boards.picture(board)
+  return { grid = boards.show(board):upper() }
+end
+
 return boards

@@ -34,6 +34,28 @@ local function components(state, neighbours)
   return parts
 end
 
+--- A vertex that only one player may colour is that player's.
+---@param graph nimber.Multigraph
+---@param state string
+---@return nimber.PictureRule
+local function picture_of(graph, state)
+  local vertices, edges = {}, {}
+  for vertex, letter in state:gmatch "()(.)" do
+    local piece = letter == "#" and "removed" or "stone"
+    vertices[vertex] =
+      { piece = piece, owner = ("LR"):find(letter, 1, true), text = graph.names[vertex] }
+  end
+  for edge, from in ipairs(graph.from) do
+    edges[edge] = { from = from, to = graph.to[edge] }
+  end
+  return {
+    graph = { vertices = vertices, edges = edges },
+    touch = function(name)
+      return { graph.numbers[name] }
+    end,
+  }
+end
+
 ---@param name string
 ---@param bars_opponent boolean
 ---@param graph nimber.Multigraph
@@ -74,6 +96,12 @@ local function game_on(name, bars_opponent, graph)
     right = colour("R", "L"),
     split = function(state)
       return components(state, neighbours)
+    end,
+    picture = function(state)
+      return picture_of(graph, state)
+    end,
+    describe = function(vertex)
+      return "colour " .. vertex
     end,
   }
 end

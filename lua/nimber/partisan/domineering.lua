@@ -50,6 +50,12 @@ return function(rows, cols)
     return turned
   end
 
+  local function show(free)
+    return board.picture(rows, cols, function(row, col)
+      return free >> row * cols + col & 1 == 1 and "." or "#"
+    end)
+  end
+
   return require "nimber.game" {
     name = "domineering",
     id = ("nimber/domineering values %dx%d"):format(rows, cols),
@@ -75,10 +81,12 @@ return function(rows, cols)
       local a, b = flipped(free), mirrored(free)
       return math.min(cornered(free), cornered(a), cornered(b), cornered(mirrored(a)))
     end,
-    show = function(free)
-      return board.picture(rows, cols, function(row, col)
-        return free >> row * cols + col & 1 == 1 and "." or "#"
-      end)
+    show = show,
+    picture = function(free)
+      return { grid = show(free) }
+    end,
+    describe = function(label)
+      return "lay a domino from " .. label
     end,
   }
 end

@@ -298,7 +298,11 @@ function partisan.explain(position, limits, explain)
   local value = forms.of_position(sum, remaining())
   local terms = values[2] and "the sum of its parts': " .. table.concat(values, " + ") .. " = "
   local meaning = partisan.MEANINGS[value:outcome_class()]
-  lines[#lines + 1] = ("Its value is %s%s, so %s."):format(terms or "", partisan.brief(value), meaning)
+  lines[#lines + 1] = ("Its value is %s%s, so %s."):format(
+    terms or "",
+    partisan.brief(value),
+    meaning
+  )
   return table.concat(lines, "\n")
 end
 

@@ -169,7 +169,8 @@ end
 function Reader:sign(group)
   local is_of_number = (group.needs_term or not group.sum) and self.text:find("^%-%d", self.at)
   local sign = self:take "^%+%-" or not is_of_number and self:take "^[+-]"
-  sign = sign or (group.needs_term or not group.sum) and (self:take "^[Tt]iny" or self:take "^[Mm]iny")
+  sign = sign
+    or (group.needs_term or not group.sum) and (self:take "^[Tt]iny" or self:take "^[Mm]iny")
   if not sign then return false end
   group.signs, group.needs_term = group.signs or {}, true
   table.insert(group.signs, sign:lower())
@@ -202,7 +203,9 @@ function Reader:read()
       self.at, group.needs_term = self.at + 1, true
     elseif not self:sign(group) then
       if self.text:find("^%.%.%.", self.at) then self:refuse "it has been cut short" end
-      if group.sum and not group.needs_term then self:refuse "a sign, a comma or a bar is missing" end
+      if group.sum and not group.needs_term then
+        self:refuse "a sign, a comma or a bar is missing"
+      end
       if CLOSERS[mark] then
         self.at, groups[#groups + 1] = self.at + 1, { closer = CLOSERS[mark], items = {} }
       else

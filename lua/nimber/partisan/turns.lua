@@ -1,6 +1,7 @@
 --- Positions with and without a player to move.
 local core = require "nimber.core"
 local errors = require "nimber.errors"
+local pictures = require "nimber.picture.rules"
 
 local turns = {}
 
@@ -16,6 +17,35 @@ local root = new_node()
 ---@type table<nimber.Game, true>
 local has_turns = setmetatable({}, { __mode = "k" })
 
+--- One part looks as it does without a turn. A sum is drawn as its text.
+---@param game nimber.Game with turns
+---@return { picture: function, describe: function }
+local function picture_rules(game)
+  local function picture(state)
+    local position, is_rights = core.without_turn(game(state))
+    local rule = position.game and (core.definition(position.game) or {}).picture
+    local given = rule and position.state ~= core.over and rule(position.state)
+    if type(given) ~= "table" then return nil end
+    local with_turn = { turn = is_rights and 2 or 1, sides = { "Left", "Right" } }
+    for field, value in pairs(given) do
+      with_turn[field] = value
+    end
+    return with_turn
+  end
+  local function describe(label, state)
+    local position, is_rights = core.without_turn(game(state))
+    local part = position.parts and label[1]
+    local own = core.format(part and label[2] or not part and label)
+    for _, move in ipairs(position:moves()) do
+      local is_theirs = not move.player or (move.player == "right") == is_rights
+      if is_theirs and move.part == part and core.format(move.label) == own then
+        return position:describe(move)
+      end
+    end
+  end
+  return { picture = picture, describe = describe }
+end
+
 ---@param position nimber.Position
 ---@return nimber.Game
 local function game_for(position)
@@ -26,8 +56,10 @@ local function game_for(position)
       node, seen[part.game] = node[part.game], true
     end
   end
-  node.game = node.game or core.turns(position)
-  has_turns[node.game] = true
+  if not node.game then
+    node.game = core.turns(position)
+    has_turns[node.game], pictures[node.game] = true, picture_rules(node.game)
+  end
   return node.game
 end
 

@@ -60,7 +60,7 @@ end
 function explore.describe(moves)
   local options, by_label, twin_label = {}, {}, nil
   for index, move in ipairs(moves) do
-    local label = core.format(move.label)
+    local label = core.format(move.label) .. (move.player and " for " .. move.player or "")
     options[index] = tostring(move)
     if by_label[label] and by_label[label] ~= options[index] then
       twin_label = twin_label or label

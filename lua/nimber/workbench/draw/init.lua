@@ -47,7 +47,10 @@ function draw.picture(asked, options)
     errors.raise("argument", "a %s is of one position, not of ranges", options.view)
   end
   local position = asked.position_at(ranges.arguments(asked.ranges, 1))
-  if options.view == "thermograph" or not options.view and #varying == 0 and core.has_sides(position) then
+  if
+    options.view == "thermograph"
+    or not options.view and #varying == 0 and core.has_sides(position)
+  then
     if options.format == "dot" or options.levels then
       errors.raise("argument", "DOT and levels are for the game graph, not for a thermograph")
     end
@@ -102,7 +105,11 @@ function draw.call(given, ...)
   end
   if options.levels ~= nil then core.check_integer(options.levels, "levels", 1) end
   if options.view ~= nil and not VIEWS[options.view] then
-    errors.raise("argument", 'view is "board", "graph" or "thermograph", not %s', core.describe(options.view))
+    errors.raise(
+      "argument",
+      'view is "board", "graph" or "thermograph", not %s',
+      core.describe(options.view)
+    )
   end
   if options.file ~= nil and type(options.file) ~= "string" then
     errors.raise("argument", "file must be a path, not %s", core.describe(options.file))

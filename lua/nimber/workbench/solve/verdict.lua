@@ -69,7 +69,9 @@ end
 ---@return string
 function verdict.describe(found, position, style)
   local class = found.outcome_class and describe_class(found)
-  if not found.outcome then return class --[[@as string]] end
+  if not found.outcome then
+    return class --[[@as string]]
+  end
   local text = "The game is a draw: neither player can force a win."
   if found.score then
     text = describe_score(found)

@@ -51,7 +51,9 @@ end
 ---@param replay nimber.Replay
 ---@return nimber.TablePicture
 local function picture_of(self, asked, replay)
-  if survey.IS_SYMBOLIC[asked.value] then errors.raise("unsupported", "%s make no picture", survey.plural(asked.value)) end
+  if survey.IS_SYMBOLIC[asked.value] then
+    errors.raise("unsupported", "%s make no picture", survey.plural(asked.value))
+  end
   local answers, row = {}, 0
   local function add(_, answer)
     row = row + 1

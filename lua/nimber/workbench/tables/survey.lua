@@ -192,7 +192,8 @@ function survey.read(given, rest, fields, has_genus)
   for index, range in ipairs(rest) do
     list[index] = ranges.of(range)
   end
-  local is_known = survey.NOUNS[options.value] and (has_genus or not survey.IS_SYMBOLIC[options.value])
+  local is_known = survey.NOUNS[options.value]
+    and (has_genus or not survey.IS_SYMBOLIC[options.value])
   if options.value ~= nil and not is_known then
     local expected = ('"outcome", "grundy", %s"remoteness" or "score"'):format(
       has_genus and '"genus", "value", "temperature", ' or ""
