@@ -1,4 +1,4 @@
--- Games with left and right: the catalog against reference values, and the rest against brute force.
+-- Games with left and right: the catalog against reference values, the rest against brute force.
 local nimber = require "nimber"
 local support = require "support"
 

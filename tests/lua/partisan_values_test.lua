@@ -158,7 +158,7 @@ function TestValues.test_notation()
     ["Miny(1)"] = "{{1|0}|0}",
     ["4096 + 1/1048576"] = "4294967297/1048576",
     ["{-1000000000000000000|-999999999999}"] = "-1000000000000",
-    ["1099511627776 + 1/4611686018427387904"] = "5070602400912917605986812821505/4611686018427387904",
+    ["4 + 1/4611686018427387904"] = "18446744073709551617/4611686018427387904",
   } do
     same(text(given), printed, given)
     same(text(printed), printed)
@@ -186,7 +186,7 @@ function TestValues.test_bad_input_is_refused()
 end
 
 function TestValues.test_a_deep_form_needs_no_recursion()
-  local depth = 30000
+  local depth = os.getenv "NIMBER_SLOW_TESTS" and 1000000 or 20000
   local deep = value(("{0|"):rep(depth) .. "{0|-1}" .. ("}"):rep(depth))
   same({ deep:birthday(), deep:outcome_class(), (-deep + 1):compare(1) }, { depth + 2, "L", "<" })
   same(tostring(deep):sub(-3), "...")

@@ -56,8 +56,8 @@ local game_of = require "nimber.shared_games"(function()
   }
 end)
 
----@param board string
+---@param board string|string[] or its rows
 ---@return nimber.Position
 return function(board)
-  return game_of "."(boards.check(board, "xo.#"))
+  return game_of { "." }(boards.check(board, "xo.#"))
 end

@@ -41,10 +41,10 @@ local game_of = require "nimber.shared_games"(function()
   }
 end)
 
----@param rows integer|string or the board
+---@param rows integer|string|string[] or the board, or its rows
 ---@param cols? integer
 ---@return nimber.Position
 return function(rows, cols)
-  if cols == nil then return game_of "."(boards.check(rows, "xo.")) end
-  return game_of "."(boards.chequered(rows, cols, "xo"))
+  if cols == nil then return game_of { "." }(boards.check(rows, "xo.")) end
+  return game_of { "." }(boards.chequered(rows, cols, "xo"))
 end

@@ -64,7 +64,7 @@ local function picture_of(ends, state)
 end
 
 local game_of = require "nimber.shared_games"(function(drawing)
-  local ends, colours = read(drawing)
+  local ends, colours = read(drawing[1])
   local at = { [GROUND] = {} }
   for edge, pair in ipairs(ends) do
     for _, vertex in ipairs(pair) do
@@ -129,11 +129,12 @@ local game_of = require "nimber.shared_games"(function(drawing)
   }
 end)
 
----@param drawing string
+---@param drawing string|string[] or its words
 ---@return nimber.Position
 return function(drawing)
+  drawing = boards.joined(drawing, " ")
   if type(drawing) ~= "string" then
     errors.raise("argument", "the drawing must be a string, not %s", core.describe(drawing))
   end
-  return game_of(drawing)()
+  return game_of { drawing }()
 end

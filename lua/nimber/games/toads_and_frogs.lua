@@ -48,5 +48,5 @@ end)
 ---@param row string
 ---@return nimber.Position
 return function(row)
-  return game_of "."(boards.check_row(row, "the row", "TF."))
+  return game_of { "." }(boards.check_row(boards.joined(row, ""), "the row", "TF."))
 end

@@ -7,6 +7,15 @@ local boards = {}
 
 local MOST_SQUARES = 1000
 
+--- Text may be given in pieces, such as a board's rows.
+---@param given any
+---@param separator string
+---@return any
+function boards.joined(given, separator)
+  local is_list, text = pcall(table.concat, type(given) == "table" and given, separator)
+  return is_list and text or given
+end
+
 ---@param row any
 ---@param what string
 ---@param letters string
@@ -33,6 +42,7 @@ end
 ---@param letters string
 ---@return string
 function boards.check(board, letters)
+  board = boards.joined(board, "|")
   local stride = boards.stride(boards.check_row(board, "the board", letters .. "|"))
   for row in (board .. "|"):gmatch "[^|]*|" do
     if #row ~= stride or stride == 1 then

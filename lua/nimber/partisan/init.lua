@@ -18,7 +18,7 @@ local FLOAT_DENOMINATOR = 1 << 30
 
 local Value = forms.Value
 
---- Making values -----------------------------------------------------------------------------------
+-- Making values ---------------------------------------------------------------------------------
 
 ---@param given any
 ---@return boolean
@@ -88,7 +88,7 @@ local function value_of(given)
 end
 partisan.value = value_of
 
---- Operators ---------------------------------------------------------------------------------------
+-- Operators -------------------------------------------------------------------------------------
 
 function Value.__add(a, b)
   return forms.add(value_of(a), value_of(b))
@@ -133,7 +133,7 @@ function partisan.brief(value)
   return value.store.table:text(value.id, MOST_IN_BRIEF)
 end
 
---- Methods -----------------------------------------------------------------------------------------
+-- Methods ---------------------------------------------------------------------------------------
 
 local CLASSES = { [">"] = "L", ["<"] = "R", ["||"] = "N", ["="] = "P" }
 
@@ -255,7 +255,7 @@ for name, method in pairs(methods) do
   end
 end
 
---- Positions ---------------------------------------------------------------------------------------
+-- Positions -------------------------------------------------------------------------------------
 
 ---@param position nimber.Position
 ---@param limits? nimber.Limits

@@ -69,8 +69,10 @@ return function(value, title)
   for _, number in ipairs { high, low, graph.mean } do
     number_value(x_of(number), number)
   end
-  for _, corner in ipairs(table.move(graph.right, 1, #graph.right, 1, { table.unpack(graph.left) })) do
-    number_temperature(y_of(corner.temperature), corner.temperature)
+  for _, wall in ipairs { graph.left, graph.right } do
+    for _, corner in ipairs(wall) do
+      number_temperature(y_of(corner.temperature), corner.temperature)
+    end
   end
   line(MARGIN - 16, BOTTOM, WIDTH - MARGIN + 16, BOTTOM, INK, 1)
   for side, wall in ipairs { graph.left, graph.right } do
