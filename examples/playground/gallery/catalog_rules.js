@@ -41,6 +41,7 @@ const REWRITES = [
   [/^local \w+ = require "nimber[\w.]*"\n/gm, ""],
   [/^ +(id|version|fixed) = .*\n/gm, ""],
   [FORMULAS, ""],
+  [/^ {2}local sides\n {2}core\.views_without_turn[^]*?^ {2}end\n/gm, ""],
   [/^local function grundy[^]*?^end\n\n/gm, ""],
   [
     /^local (\w+) = require "nimber.shared_games"\(function([^]*?)^end\)/gm,

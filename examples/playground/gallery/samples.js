@@ -158,10 +158,12 @@ const BOARDS = "1..4 1..5";
 
 /** @type {Record<string, Sample>} */
 export const CATALOG = {
+  amazons: { at: "x..|..o" },
   arc_kayles: { at: PATH },
   can_i_win: VARIANTS.can_i_win,
   chomp: { at: "4 6", over: "1..6 1..8", question: "grundy" },
   clobber: { at: "3 4", over: "1..3 1..4", question: "grundy" },
+  col: { at: `${PATH} ......` },
   connect_four: { at: "4 4", over: "1..4 1..4" },
   cram: { at: "4 5", over: BOARDS, question: "grundy" },
   dawsons_chess: heap(20, "0..149"),
@@ -182,11 +184,15 @@ export const CATALOG = {
   node_kayles: { at: PATH },
   notakto: { at: "1", over: "1..3" },
   officers: heap(20, "0..299"),
+  partisan_clobber: { at: "2 3", over: "1..2 1..4" },
+  partisan_hackenbush: { at: "BRGBR" },
   ruler: { at: "12", over: "1..64", question: "grundy" },
+  snort: { at: `${PATH} ......` },
   staircase_nim: { at: "2 3 4", over: "0..15 - 0..15" },
   subtract_a_square: heap(30, "0..299"),
   thirty_one: {},
   tic_tac_toe: { at: "3 3 3", over: "1..3 1..4 -" },
+  toads_and_frogs: { at: "TT..FF" },
   tokens: { at: "{{1,2},{2,3},{3,1},{3,4},{2,5},{5,4}} 1 2", over: "- 1..5 1..5" },
   treblecross: heap(12, "1..100"),
   wythoff: { at: "10 7", over: "0..40 0..40" },

@@ -10,7 +10,7 @@ local nimber = require "nimber.playground.library"
 local rule = { NAME = "rule.lua", revision = 0 }
 
 -- The latest start is held, so that its game and its memo outlive the request.
----@type { key: string?, position: nimber.Position? }
+---@type { key: string?, position: nimber.Position?, has_sides: boolean? }
 local latest = {}
 
 ---@param text string
@@ -64,14 +64,27 @@ local function check_words(arguments)
   end
 end
 
+---@param position nimber.Position
+---@return boolean
+local function has_sides(position)
+  for _, part in ipairs(position.parts or { position }) do
+    if part.game and part.game.has_sides then return true end
+  end
+  return false
+end
+
 ---@param words string[]
 ---@param misere boolean
 ---@return nimber.Position
+---@return boolean has_sides
 local function position_at(words, misere)
   local arguments = read_arguments(words)
   check_words(arguments)
   local position = host.position(rule.origin, arguments)
-  return misere and position:misere() or position
+  position = misere and position:misere() or position
+  -- Every view is about a player to move.
+  if has_sides(position) then return position:turn "left", true end
+  return position, false
 end
 
 --- The same for equal positions of this rule.
@@ -84,11 +97,12 @@ end
 ---@param request nimber.playground.Request
 ---@return nimber.Position
 ---@return string[] trail the names of the moves that lead there
+---@return boolean? has_sides the rule gave no player to move, so Left starts
 function rule.position(request)
   local key = host.json { request.arguments, request.misere, rule.revision }
   if latest.key ~= key then
     latest = {}
-    latest = { position = position_at(request.arguments, request.misere) }
+    latest.position, latest.has_sides = position_at(request.arguments, request.misere)
     latest.key = key
   end
   local position, trail = assert(latest.position), {}
@@ -97,7 +111,7 @@ function rule.position(request)
       or host.raise("argument", "move %d on the way to this position is not legal", step)
     position, trail[step] = move.to, brief.move(move)
   end
-  return position, trail
+  return position, trail, latest.has_sides
 end
 
 --- A catalog entry goes by its name, which is then the title of its pictures.
@@ -140,7 +154,11 @@ function rule.over_ranges(tool, request, options)
   end
   options.misere = request.misere
   table.insert(arguments, options)
-  return tool(source(), table.unpack(arguments))
+  local ok, first = pcall(host.position, rule.origin, read_arguments(firsts))
+  local function with_left_to_move(...)
+    return host.position(rule.origin, { ... }):turn "left"
+  end
+  return tool(ok and has_sides(first) and with_left_to_move or source(), table.unpack(arguments))
 end
 
 return rule

@@ -3,14 +3,25 @@ local brief = require "nimber.playground.brief"
 local nimber = require "nimber.playground.library"
 local rule = require "nimber.playground.rule"
 
+-- A value can cost far more than the outcome.
+local MOST_FOR_A_VALUE = 20000
+
 --- With `is_patient`, every winning move is found, however long that takes.
 ---@param request nimber.playground.Request
 ---@return table
 return function(request)
-  local found = nimber.solve((rule.position(request)), { all = request.is_patient })
+  local position, trail, has_sides = rule.position(request)
+  local found = nimber.solve(position, { all = request.is_patient })
+  local verdict = tostring(found)
+  if has_sides then
+    local ok, value = pcall(position.value, position, { positions = MOST_FOR_A_VALUE })
+    local first = #trail % 2 == 0 and "Left" or "Right"
+    verdict = ("%s\nThe first player is %s."):format(verdict, first)
+    if ok then verdict = ("%s The value is %s."):format(verdict, value) end
+  end
   return {
     outcome = found.outcome,
-    verdict = brief.text(tostring(found)),
+    verdict = brief.text(verdict),
     is_partial = found.all_winning_moves == false,
   }
 end
