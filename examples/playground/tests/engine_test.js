@@ -257,7 +257,10 @@ test("in a game with sides, Left moves first", async () => {
     left = function(n, move) if n > 0 then move(n - 1) end end,
     right = function() end,
   }`);
-  assert.match((await ask("solve", at(2))).verdict, /^The first player wins.*\n.*Left\. The value is 2\./);
+  assert.match(
+    (await ask("solve", at(2))).verdict,
+    /^The first player wins.*\n.*Left\. The value is 2\./,
+  );
   assert.match((await ask("solve", { ...at(2), path: [1] })).verdict, /^The second.*\n.*Right/);
   assert.deepEqual((await ask("table", over("0..2"))).grid?.rows[0].cells, ["L", ".", "."]);
 });
