@@ -33,6 +33,7 @@ typedef struct monte_carlo {
     nb_tree *tree;
     uint32_t round, last_round;
     bool is_playing_out;
+    size_t losses_taken; /* of those that tactics has found */
     size_t length;
     uint32_t path[LONGEST_PATH];
     nimber_buffer list, next; /* the position at the end of the path, and room for another */
@@ -263,7 +264,25 @@ static nimber_status give_verdict(const monte_carlo *self, nb_verdict *verdict) 
 
 /* --- The method ------------------------------------------------------------------------------- */
 
+static void take_losses(monte_carlo *self, const nb_play *play) {
+    const nb_tactics *tactics = &play->tactics;
+    nb_node *root = nb_node_at(self->tree, 0);
+    while (root->count > 0 && self->losses_taken < NB_COUNT(size_t, tactics->lost)) {
+        size_t lost = NB_ITEMS(size_t, tactics->lost)[self->losses_taken++];
+        nb_option ply = nb_options_at(&play->plies, lost);
+        for (size_t i = 0; i < root->count; i++) {
+            nb_node *child = child_of(self, root, i);
+            if (!child->is_proved &&
+                nb_is_same_ply(nb_option_in(&self->tree->bytes, &child->ply), ply))
+                prove(child, nb_outcome_across(NIMBER_LOSS, ply.again),
+                      NB_ITEMS(nb_safety, tactics->safeties)[lost].lost_within - 1U);
+        }
+        prove_from_children(self, root);
+    }
+}
+
 static nimber_status run(void *state, nb_problem *problem) {
+    take_losses(state, problem->play);
     nimber_status status = search(state);
     NB_TRY(give_verdict(state, &problem->play->guess));
     return nb_end_guess(problem, status);

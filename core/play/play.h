@@ -1,5 +1,6 @@
 /* The problem of choosing a move, and what the methods have made of it so far. One of them seeks a
-   proof, and another a good guess. The first to be sure of its move ends the work. */
+   proof, one a good guess, and one the short wins and losses. The first to be sure of its move ends
+   the work. */
 #ifndef NB_PLAY_H
 #define NB_PLAY_H
 
@@ -11,6 +12,19 @@ typedef struct nb_verdict {
     bool is_proved;  /* the position has this outcome, and the move keeps it */
     nimber_outcome outcome;
 } nb_verdict;
+
+/* Counts of plies, its own included, within which a ply is known not to lose or to lose; or 0. */
+typedef struct nb_safety {
+    uint8_t safe_within, lost_within;
+} nb_safety;
+
+typedef struct nb_tactics {
+    nb_verdict verdict;     /* a short win, or else the ply that is known to be safe for longest */
+    unsigned safe_within;   /* of that ply */
+    unsigned danger;        /* the most plies that any loss has taken */
+    nimber_buffer safeties; /* an nb_safety for each ply, once there is a verdict */
+    nimber_buffer lost;     /* the index of each ply that loses, as a size_t */
+} nb_tactics;
 
 typedef struct nb_play {
     nb_walker walker;
@@ -24,6 +38,7 @@ typedef struct nb_play {
     bool is_advice;
 
     nb_verdict guess, proof;
+    nb_tactics tactics;
     bool has_outcome; /* in `proof`, even while that has no move */
 } nb_play;
 
@@ -34,6 +49,16 @@ static inline bool nb_has_move(const nb_verdict *verdict) {
 /* Keeps the move that it had if there is no memory for the new one. */
 nimber_status nb_give_verdict(nb_verdict *verdict, nb_option move, bool is_proved,
                               nimber_outcome outcome);
+
+static inline bool nb_is_same_ply(nb_option a, nb_option b) {
+    return a.part == b.part && a.again == b.again && nb_bytes_equal(a.list, b.list);
+}
+
+/* The index of the verdict's move among the plies, or else their count. */
+size_t nb_ply_of(const nb_play *play, const nb_verdict *verdict);
+
+/* The one to go by. It may have no move. */
+const nb_verdict *nb_best_verdict(const nb_play *play);
 
 /* For the methods that guess. A sum has no estimate. */
 static inline bool nb_has_estimate(const nb_problem *problem) {

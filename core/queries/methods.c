@@ -8,8 +8,11 @@
     METHOD(misere)       /* theory/misere.c */                                                     \
     METHOD(array)        /* solve/array.c */                                                       \
     METHOD(pruning)      /* solve/searches.c */                                                    \
+    METHOD(short_proof)  /* solve/guides/short_proof.c */                                          \
+    METHOD(scout)        /* solve/guides/scout.c */                                                \
     METHOD(exhaustive)   /* solve/searches.c */                                                    \
     METHOD(proof)        /* queries/opponent/proof.c */                                            \
+    METHOD(tactics)      /* play/tactics.c */                                                      \
     METHOD(deepening)    /* play/deepening.c */                                                    \
     METHOD(monte_carlo)  /* play/monte_carlo.c */
 

@@ -28,13 +28,20 @@ static void drop(nb_scheduler *scheduler, size_t i) {
 
 void nb_scheduler_free(nb_scheduler *scheduler) {
     EACH_METHOD(i) if (scheduler->contenders[i].state) drop(scheduler, i);
-    nb_order_free(&scheduler->problem.order);
+    nb_problem *problem = &scheduler->problem;
+    if (problem->lessons.first == &problem->lessons)
+        nb_lessons_reset(&problem->lessons, problem->order.context);
+    nb_order_free(&problem->order);
 }
 
 /* --- Rounds ----------------------------------------------------------------------------------- */
 
 static bool is_left(const nb_scheduler *scheduler, size_t i) {
     return scheduler->contenders[i].role != NB_UNSUITED;
+}
+
+static bool may_answer(const nb_scheduler *scheduler, size_t i) {
+    return scheduler->contenders[i].role > NB_AIDE;
 }
 
 /* Where no method asks for a turn, each is given one. Threads compare notes after each turn, so
@@ -48,9 +55,10 @@ static void begin_round(nb_scheduler *scheduler) {
         double share = nb_methods[i]->share ? nb_methods[i]->share(problem) : 1;
         NB_ASSERT(share >= 0);
         scheduler->contenders[i].credit += share * (double)turn;
-        is_wanted |= share > 0;
+        is_wanted |= share > 0 && may_answer(scheduler, i);
     }
-    if (!is_wanted) EACH_METHOD(i) scheduler->contenders[i].credit = (double)turn;
+    if (!is_wanted)
+        EACH_METHOD(i) if (may_answer(scheduler, i)) scheduler->contenders[i].credit = (double)turn;
     scheduler->next = 0;
 }
 
@@ -58,7 +66,10 @@ void nb_scheduler_start(nb_scheduler *scheduler) {
     nb_problem *problem = &scheduler->problem;
     nb_survey *survey = &problem->survey;
     survey->work = survey->pruned = survey->reopened = survey->deepest = 0;
-    survey->has_stand_in = false;
+    survey->sought = survey->spared = survey->scouted = 0;
+    survey->path = NULL;
+    survey->has_stand_in = survey->has_news = false;
+    if (!problem->busy) nb_lessons_reset(&problem->lessons, problem->query->context);
     survey->forgotten = UINT64_MAX;
     problem->fact = 0;
     EACH_METHOD(i) {
@@ -89,7 +100,7 @@ static bool can_go_on_without(const nb_scheduler *scheduler, size_t failed, nimb
         return false;
     EACH_METHOD(i) {
         const nb_contender *other = &scheduler->contenders[i];
-        if (i != failed && is_left(scheduler, i) &&
+        if (i != failed && may_answer(scheduler, i) &&
             (!is_main || (other->role == NB_EXTRA && other->is_started)))
             return true;
     }
@@ -127,7 +138,7 @@ static bool find_next(nb_scheduler *scheduler) {
         for (size_t *next = &scheduler->next; nb_methods[*next]; ++*next)
             if (is_left(scheduler, *next) && scheduler->contenders[*next].credit >= 1) return true;
         bool has_any = false;
-        EACH_METHOD(i) has_any |= is_left(scheduler, i);
+        EACH_METHOD(i) has_any |= may_answer(scheduler, i);
         if (!has_any) return false;
         begin_round(scheduler);
     }
@@ -146,7 +157,8 @@ nimber_status nb_take_turn(nb_scheduler *scheduler) {
     uint64_t before = query->work,
              outer = nb_begin_turn(query, (uint64_t)fmin(contender->credit, most));
     nimber_status status = run(nb_methods[i], contender, problem);
-    bool has_yielded = !query->pause_due;
+    bool has_yielded = !query->pause_due || problem->is_turn_given_back;
+    problem->is_turn_given_back = false;
     nb_end_turn(query, outer);
     problem->survey.work += query->work - before;
     if (query->thread == 0) query->context->work_by_method[i] += query->work - before;

@@ -79,6 +79,11 @@ static inline bool nb_keys_equal(const nimber_words *a, const nimber_words *b,
     return nb_bytes_equal(nb_long_key(a, buffer), nb_long_key(b, buffer));
 }
 
+/* For hints only: two keys may have the same. */
+static inline uint64_t nb_hash_of(const nimber_words *key) {
+    return nb_mix(key->word[0] ^ nb_mix(key->shape == NB_SHAPE_LONG ? 0 : key->word[1]));
+}
+
 /* Word `index` of some bytes, which are padded with zeros. */
 static inline uint64_t nb_word_at(nimber_bytes bytes, size_t index) {
     uint64_t word = 0;

@@ -11,9 +11,11 @@
            put the fold's fact in the memo, and return it
 
    A frame stands for one call, and its fold is the kind's: a mex, or the best option so far.
-   listing.c runs the rules, order.c says which option to try first, and path.c notices cycles. */
+   listing.c runs the rules, order.c or a guide says which option to try first, and path.c notices
+   cycles. */
 #include "solve/depth_first.h"
 
+#include "solve/guides/guide.h"
 #include "solve/listing.h"
 #include "solve/observer.h"
 #include "solve/path.h"
@@ -21,6 +23,7 @@
 
 static nimber_status visit_next_option(nb_depth_first *search);
 static nimber_status close_frame(nb_depth_first *search);
+static nimber_status leave_unsolved(nb_depth_first *search);
 
 nimber_status nb_depth_first_advance(nb_depth_first *search, uint64_t until) {
     for (;;) {
@@ -69,9 +72,12 @@ static inline nimber_status push(nb_depth_first *search, nimber_game *game, nb_m
     frame->bytes_at = search->options.bytes.size;
     frame->next = frame->end = parent->end;
     frame->depth = parent->depth + parent->lists_moves;
+    frame->side = parent->side ^ (parent->lists_moves && !nb_position_of(search, frame)->again);
+    frame->heeds = parent->heeds;
     frame->opened_at = (uint32_t)search->opened;
     search->top = frame;
     search->query->depth = frame->depth;
+    if (search->guide) NB_TRY(search->guide->open(search));
     return nb_check_path(search);
 }
 
@@ -84,6 +90,8 @@ static inline nimber_status open_position(nb_depth_first *search, nimber_game *g
     search->opened++;
     search->reopened += known != 0;
     search->top->lists_moves = true;
+    if (search->top->depth == search->lessons->trial_depth)
+        search->top->heeds = nb_trial_heeds(search->lessons, search->opened);
     search->folding.kind->begin(&search->folding, &search->top->fold, known);
     return nb_list_options(search);
 }
@@ -139,6 +147,8 @@ static nimber_status visit_key(nb_depth_first *search) {
 static inline nimber_status visit_next_option(nb_depth_first *search) {
     nb_frame *frame = search->top;
     NB_ASSERT(nb_stack_count(&search->options) == frame->end);
+    if (search->guide && frame != nb_frames(search) && !search->guide->choose(search))
+        return leave_unsolved(search);
     if (frame->is_ranked) nb_bring_best_forward(nb_next_option(search), frame->end - frame->next);
     nb_form form = nb_next_option(search)->form;
     if (form == NB_FORM_KEY) return visit_key(search);
@@ -166,16 +176,27 @@ static inline nimber_status remember(const nb_depth_first *search, uint64_t fact
     return nb_tell_observer(search->query, finding, position, bytes);
 }
 
-/* Drops `frame` and all above it, and gives its fact to its parent. */
-static inline void leave(nb_depth_first *search, nb_frame *frame, uint64_t fact) {
-    NB_ASSERT(fact != 0);
+/* Drops `frame` and all above it. */
+static inline void drop(nb_depth_first *search, nb_frame *frame) {
     search->folding.scratch.size = frame->fold.scratch_at * sizeof(uint64_t);
     search->options.bytes.size = frame->bytes_at;
     search->frames.size = (size_t)(frame - nb_frames(search)) * sizeof *frame;
     search->top = frame - 1;
     nb_stack_keep(&search->options, search->top->end);
+}
+
+static inline void leave(nb_depth_first *search, nb_frame *frame, uint64_t fact) {
+    NB_ASSERT(fact != 0);
+    drop(search, frame);
     nb_take(search, nb_next_option(search), &fact, 1);
     search->top->next++;
+}
+
+/* The position stays among its parent's open options. */
+static nimber_status leave_unsolved(nb_depth_first *search) {
+    search->guide->close(search, false);
+    drop(search, search->top);
+    return search->top == nb_frames(search) ? NIMBER_DECLINED : NIMBER_OK;
 }
 
 static nimber_status list_again(nb_depth_first *search, bool is_new_round) {
@@ -198,7 +219,7 @@ static inline void learn(const nb_depth_first *search) {
         nb_order_note_first(search->order, frame->depth, frame->fold.decided);
     if (tried > 1 && frame->fold.decided && frame->is_ranked)
         nb_order_learn(search->order, nb_position_of(search, frame), nb_option_at(search, first),
-                       tried, frame->depth, (uint32_t)search->opened - frame->opened_at);
+                       tried, frame->depth, nb_work_in(search, frame));
 }
 
 static inline nimber_status close_frame(nb_depth_first *search) {
@@ -210,16 +231,22 @@ static inline nimber_status close_frame(nb_depth_first *search) {
     NB_TRY(search->folding.status);
     if (fact == 0) return list_again(search, true);
 
-    uint32_t work = (uint32_t)search->opened - frame->opened_at;
+    uint32_t work = nb_work_in(search, frame);
     NB_TRY(remember(search, fact, work));
     if (search->busy) nb_leave_busy(search, nb_position_of(search, frame));
-    nb_order_note_work(search->order, frame->depth, work);
+    if (search->guide) {
+        search->guide->close(search, true);
+    } else {
+        nb_order_note_work(search->order, frame->depth, work);
+        if (frame->depth == search->lessons->trial_depth && frame->lists_moves)
+            nb_trial_note(search->lessons, frame->heeds, work);
+    }
     search->closed++;
     leave(search, frame, fact);
     if (!search->top->lists_moves) return NIMBER_OK;
     if (search->top->fold.needs_all)
         nb_take_known_options(search);
-    else
+    else if (!search->guide)
         learn(search);
     return NIMBER_OK;
 }
@@ -256,23 +283,42 @@ static int64_t ask_about_root(const nb_fold *fold, const nimber_words *root) {
     return fold->asking;
 }
 
-nimber_status nb_depth_first_start(nb_depth_first *search, const nb_problem *problem,
-                                   int64_t question) {
+static nimber_status start(nb_depth_first *search, const nb_kind *kind, nb_part root, nb_form form,
+                           int64_t wanted, int64_t question) {
     static const nb_recurrence by_answer = {take_answer, ask_about_root};
     nimber_buffer *stacks[] = {&search->frames, &search->options.words, &search->options.bytes,
                                &search->folding.scratch};
     for (size_t i = 0; i < sizeof stacks / sizeof *stacks; i++) nb_buffer_reset(stacks[i]);
-    search->folding.kind = problem->kind;
+    search->folding.kind = kind;
     search->folding.status = NIMBER_OK;
-    nb_part root = problem->part;
-    nb_memo *memo = nb_memo_of(root.game, problem->kind, NB_OF_KEYS);
+    nb_memo *memo = nb_memo_of(root.game, kind, NB_OF_KEYS);
     search->top = nb_buffer_extend(&search->frames, sizeof *search->top);
     if (!memo || !search->top) return NIMBER_LIMIT;
-    *search->top = (nb_frame){{&by_answer, problem->question, question}, root.game, memo, .end = 1};
+    *search->top = (nb_frame){{&by_answer, wanted, question}, root.game, memo, .end = 1};
+    nb_layout *layout = form == NB_FORM_KEY ? root.game->layout : NULL;
+    NB_TRY(nb_stack_push(&search->options, layout, root.key));
+    nb_next_option(search)->form = (uint8_t)form;
+    return NIMBER_OK;
+}
+
+nimber_status nb_depth_first_start(nb_depth_first *search, const nb_problem *problem,
+                                   int64_t question) {
+    nb_part root = problem->part;
     if (problem->parts > 1) NB_TRY(nb_sum_canonical(&search->sums, problem->list, &root.key));
-    NB_TRY(
-        nb_stack_push(&search->options, problem->parts > 1 ? NULL : root.game->layout, root.key));
-    nb_next_option(search)->form = problem->parts > 1 ? NB_FORM_SUM : NB_FORM_KEY;
+    return start(search, problem->kind, root, problem->parts > 1 ? NB_FORM_SUM : NB_FORM_KEY,
+                 problem->question, question);
+}
+
+nimber_status nb_depth_first_start_at(nb_depth_first *search, const nb_depth_first *other,
+                                      const nb_frame *frame) {
+    uint8_t room[NB_UNPACKED_BYTES];
+    nimber_bytes key =
+        nb_unpack(frame->game->layout, nb_position_of(other, frame), nb_long_keys(other), room);
+    NB_TRY(start(search, other->folding.kind, (nb_part){frame->game, key}, NB_FORM_KEY,
+                 frame->fold.asking, frame->fold.asking));
+    search->folding.prunes = other->folding.prunes;
+    search->top->side = frame->side;
+    search->top->depth = frame->depth;
     return NIMBER_OK;
 }
 
@@ -285,6 +331,7 @@ void nb_depth_first_init(nb_depth_first *search, nb_problem *problem) {
                                .members = problem->members,
                                .folding = {.query = query, .scratch = empty},
                                .order = &problem->order,
+                               .lessons = &problem->lessons,
                                .list = empty,
                                .sums = nb_sums_new(query, problem->members)};
 }

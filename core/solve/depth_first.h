@@ -12,6 +12,10 @@ void nb_depth_first_free(nb_depth_first *search);
 nimber_status nb_depth_first_start(nb_depth_first *search, const nb_problem *problem,
                                    int64_t question);
 
+/* Starts on the position of another search's frame, with the question of its present round. */
+nimber_status nb_depth_first_start_at(nb_depth_first *search, const nb_depth_first *other,
+                                      const nb_frame *frame);
+
 /* Works until it has the answer. Returns NIMBER_PAUSED when a pause is due, or once its count of
    opened positions has reached `until`. */
 nimber_status nb_depth_first_advance(nb_depth_first *search, uint64_t until);

@@ -39,6 +39,8 @@ typedef struct nb_frame {
     uint32_t opened_at; /* the low bits of the search's count of positions */
     uint8_t cuts;       /* how often a listing of this round has been cut short */
     bool lists_moves;   /* else its "options" are the parts of a sum, or the root */
+    bool side;          /* the player to move is not the one who moves in the problem's position */
+    bool heeds;         /* the lesson, in ordering its options */
     bool has_options, is_cut, is_ranked;
     bool is_trivial; /* the rules tell its fact again sooner than the memo would */
 } nb_frame;
@@ -57,7 +59,9 @@ typedef struct nb_depth_first {
     const nb_members *members;
     nb_folding folding;
     nb_order *order;
-    nb_busy_set *busy; /* null on one thread */
+    nb_lessons *lessons;
+    nb_busy_set *busy;            /* null on one thread */
+    const struct nb_guide *guide; /* null if `order` chooses the options */
 
     /* The listing in progress. */
     size_t room;        /* how many more open options it may keep */
@@ -97,6 +101,25 @@ static inline nimber_words *nb_position_of(const nb_depth_first *search, const n
 /* Where the long keys among the options are. */
 static inline const uint8_t *nb_long_keys(const nb_depth_first *search) {
     return search->options.bytes.data;
+}
+
+/* How many positions the frame has taken so far. */
+static inline uint32_t nb_work_in(const nb_depth_first *search, const nb_frame *frame) {
+    return (uint32_t)search->opened - frame->opened_at;
+}
+
+/* Whether the frame is a key about which its present round has one question. */
+static inline bool nb_asks_one_question(const nb_depth_first *search, const nb_frame *frame) {
+    return frame->lists_moves && frame->fold.asking != NB_WHOLE_VALUE &&
+           nb_position_of(search, frame)->form == NB_FORM_KEY;
+}
+
+/* For one of the top frame's options. */
+static inline nb_case nb_case_of(const nb_depth_first *search, const nimber_words *option) {
+    const nb_frame *frame = search->top;
+    return (nb_case){option, nb_long_keys(search),
+                     frame->fold.recurrence->question(&frame->fold, option),
+                     frame->side == option->again};
 }
 
 /* Gives the top frame facts about some options. Returns how many stay open, now at their front. */

@@ -6,6 +6,7 @@
    alone. Nothing relies on the rule keeping its order. */
 #include "solve/listing.h"
 
+#include "solve/guides/guide.h"
 #include "values/kinds.h"
 
 static bool is_native(const nimber_game *game) {
@@ -295,6 +296,33 @@ static inline bool may_ask_all(const nb_depth_first *search, const nb_frame *fra
     return is_native(frame->game) || nb_order_work(search->order, frame->depth) >= LEAST_WORK;
 }
 
+/* A forecast is wasted where positions take only a few more. */
+static void rank(nb_depth_first *search, const nimber_words *position) {
+    enum { LEAST_WORK = 4 };
+    const nb_frame *frame = search->top;
+    nimber_words *options = nb_next_option(search);
+    float costs[NB_MOST_RANKED];
+    size_t count = open_count(frame);
+    bool heeds = frame->heeds && nb_order_work(search->order, frame->depth) >= LEAST_WORK;
+    for (size_t i = 0; heeds && i < count; i++) {
+        nb_case asked = nb_case_of(search, &options[i]);
+        costs[i] = nb_lessons_cost(search->lessons, &asked, frame->depth + 1);
+    }
+    nb_order_rank(search->order, position, options, count, frame->depth, heeds ? costs : NULL);
+}
+
+/* A guide sees each option as the other rules leave it. Pruning stops a slow rule early, so a whole
+   listing counts for more work. */
+static nimber_status show_guide(nb_depth_first *search) {
+    enum { OPTIONS_PER_WORK = 4 };
+    const nb_frame *frame = search->top;
+    if (!is_native(frame->game))
+        nb_spend(search->query, search->options.call.emitted / OPTIONS_PER_WORK);
+    if (search->asks_rules && open_count(frame) > 0) NB_TRY(ask_other_rules(search));
+    if (open_count(frame) > 0) search->guide->number(search);
+    return NIMBER_OK;
+}
+
 static inline nimber_status arrange(nb_depth_first *search, const nimber_words *position) {
     nb_frame *frame = search->top;
     nb_order *order = search->order;
@@ -304,8 +332,8 @@ static inline nimber_status arrange(nb_depth_first *search, const nimber_words *
     if (search->asks_rules) NB_TRY(ask_other_rules(search));
     if (open_count(frame) < 2 || order->keeps_rule_order) return NIMBER_OK;
     if (frame->game->rules.estimate && may_ask_all(search, frame)) NB_TRY(sort_by_estimate(search));
-    frame->is_ranked = ranks && nb_order_rank(order, position, nb_next_option(search),
-                                              open_count(frame), frame->depth);
+    frame->is_ranked = ranks && open_count(frame) <= NB_MOST_RANKED;
+    if (frame->is_ranked) rank(search, position);
     return NIMBER_OK;
 }
 
@@ -316,6 +344,9 @@ static inline nimber_status arrange(nb_depth_first *search, const nimber_words *
 static inline size_t batch_for(const nb_depth_first *search, const nb_frame *frame) {
     enum { OF_SLOW_RULE = 4, OF_NATIVE_RULE = 24 };
     if (frame->fold.needs_all) return NB_MEMO_BATCH;
+    /* A table is costly to make even in native code. */
+    if (nb_has_layout(nb_position_of(search, frame)->shape))
+        return 1 + nb_memo_is_large(frame->memo);
     if (is_native(frame->game) && nb_order_is_learning(search->order)) return OF_NATIVE_RULE;
     return search->room > 1 && nb_memo_is_large(frame->memo) ? OF_SLOW_RULE : 1;
 }
@@ -323,7 +354,7 @@ static inline size_t batch_for(const nb_depth_first *search, const nb_frame *fra
 static inline size_t room_for(const nb_depth_first *search, const nb_frame *frame) {
     enum { ROOM = 1 << 16, ROOM_WHEN_DEEP = 4, DEEP_FRAMES = 64, DEEP_BYTES = 1 << 22 };
     enum { GROWTH_BITS = 3, MOST_GROWTHS = 12 };
-    bool is_slow = !frame->fold.needs_all && !is_native(frame->game);
+    bool is_slow = !frame->fold.needs_all && !is_native(frame->game) && !search->guide;
     if (is_slow && frame->cuts == 0 && nb_order_trusts_first(search->order, frame->depth)) return 1;
     size_t bytes = search->options.words.size + search->options.bytes.size;
     uint64_t room = bytes > DEEP_BYTES && frame->depth > DEEP_FRAMES ? ROOM_WHEN_DEEP : ROOM;
@@ -340,15 +371,17 @@ nimber_status nb_list_options(nb_depth_first *search) {
     frame->is_cut = frame->is_ranked = false;
     size_t room = search->room = room_for(search, frame);
     search->options.batch = batch_for(search, frame);
-    search->asks_rules = (game->rules.result || game->rules.normalize) && !frame->fold.needs_all &&
-                         position.form == NB_FORM_KEY && nb_order_is_learning(search->order) &&
-                         may_ask_all(search, frame);
+    search->asks_rules =
+        (game->rules.result || game->rules.normalize) && !frame->fold.needs_all &&
+        position.form == NB_FORM_KEY &&
+        (search->guide || (nb_order_is_learning(search->order) && may_ask_all(search, frame)));
     search->looks_up_last = search->asks_rules && is_native(game) && !game->bounds;
 
     NB_TRY(ask_for_options(search, &position));
     if (room == 1 && frame->is_cut) nb_order_note_stop(search->order, search->options.call.ignored);
     frame->has_options = search->options.call.emitted > 0;
     frame->end = (uint32_t)nb_stack_count(&search->options);
+    if (search->guide && !frame->fold.needs_all) return show_guide(search);
     if (open_count(frame) < 2) return NIMBER_OK;
     if (!frame->fold.needs_all) return arrange(search, &position);
     if (search->query->thread > 0) stagger(search);

@@ -4,7 +4,7 @@
 #define NB_METHOD_H
 
 #include "rules/parts.h"
-#include "solve/order.h"
+#include "solve/lessons.h"
 #include "values/kind.h"
 
 /* What the work so far has shown of the game. Methods add to it, and ask for turns by it. */
@@ -13,6 +13,11 @@ typedef struct nb_survey {
     uint64_t work;
     uint64_t pruned, reopened; /* positions that pruning has opened, and has had to list again */
     size_t deepest;
+    const struct nb_depth_first *path; /* pruning's search, while it is at work */
+    uint64_t sought,
+        spared;         /* positions: in seeking short proofs, and in the frames they settled */
+    uint64_t scouted;   /* positions in the scout's games */
+    bool has_news;      /* the memo may have the answer to one of pruning's frames */
     bool has_stand_in;  /* a quicker method does the work of the exhaustive search */
     uint64_t forgotten; /* by the memos before this problem, or UINT64_MAX until that is read */
 
@@ -34,6 +39,8 @@ typedef struct nb_problem {
     size_t parts;
     bool is_loopy; /* positions may repeat */
     uint64_t fact;
+    nb_lessons lessons;
+    bool is_turn_given_back;
     /* ...or a move to choose. */
     struct nb_play *play;
 
@@ -43,8 +50,15 @@ typedef struct nb_problem {
     struct nb_busy_set *busy; /* null on one thread */
 } nb_problem;
 
+/* For a method to return, so that the rest of its turn is dropped even if a pause is due too. */
+static inline nimber_status nb_give_turn_back(nb_problem *problem) {
+    problem->is_turn_given_back = true;
+    return NIMBER_PAUSED;
+}
+
 typedef enum nb_role {
     NB_UNSUITED,
+    NB_AIDE, /* an extra that only helps another, and so is of no use alone */
     /* It may stray to positions that a plain search would never meet. So a fault of the rules, or a
        lack of space, only ends its own turns. */
     NB_EXTRA,
@@ -60,9 +74,9 @@ typedef struct nb_method {
     /* How much work it asks for in this round, where 1 is an ordinary turn. Null asks for 1. */
     double (*share)(const nb_problem *problem);
 
-    /* `start` comes before its first turn on each problem. `run` works until query->pause_due and
-       then returns NIMBER_PAUSED, or returns NIMBER_OK with the answer. Either may return
-       NIMBER_DECLINED, and so leave the problem to the others. */
+    /* `start` comes before its first turn on each problem. `run` does some work, and more
+       until query->pause_due. Then it returns NIMBER_PAUSED, or NIMBER_OK with the answer. Either
+       may return NIMBER_DECLINED, and so leave the problem to the others. */
     nimber_status (*start)(void *state, nb_problem *problem);
     nimber_status (*run)(void *state, nb_problem *problem);
     void (*free)(void *state); /* what it holds, once it has been started */

@@ -13,7 +13,6 @@
 enum {
     WEIGHT_BITS = 16,
     WEIGHTS_PER_MOVE = 5,
-    MOST_RANKED = 512,
     RULE_ORDER_STEP = 320,
     LAST_STEP = 64,
     MIDDLE_RANK = 1 << 15,
@@ -115,6 +114,10 @@ void nb_name_moves(const nimber_words *position, nimber_words *options, size_t c
     for (nimber_words *option = options; option < options + count; option++) {
         uint64_t first = option->word[0] - position->word[0],
                  second = option->word[1] - position->word[1];
+        if (nb_has_layout(option->shape)) { /* whose codes follow no order */
+            first = option->word[0] ^ position->word[0];
+            second = option->word[1] ^ position->word[1];
+        }
         bool is_like = nimber_array_length(option->shape) == length;
         if (length == 2 && is_like)
             option->move = name_in_array(position, option, 2);
@@ -164,20 +167,33 @@ NB_ALWAYS_INLINE void find_weights(const setting *at, const nimber_words *option
                                (64 - WEIGHT_BITS));
 }
 
-bool nb_order_rank(nb_order *order, const nimber_words *position, nimber_words *options,
-                   size_t count, uint32_t depth) {
-    if (count > MOST_RANKED) return false;
+/* For an option that is forecast to take so many doublings more work than the cheapest. The weights
+   are learned mostly on small positions, and so count for less on large ones. */
+static inline int handicap(float doublings, bool is_large) {
+    enum { STEP = 1000, LARGE_STEP = 4000, STEEPEST = 16000, FAR_STEP = 32, FARTHEST = 100 };
+    if (!(doublings < FARTHEST)) doublings = FARTHEST;
+    float steep = doublings * (float)(is_large ? LARGE_STEP : STEP);
+    return steep < STEEPEST ? (int)steep : STEEPEST + (int)(doublings * FAR_STEP);
+}
+
+void nb_order_rank(nb_order *order, const nimber_words *position, nimber_words *options,
+                   size_t count, uint32_t depth, const float *costs) {
+    enum { LARGE_WORK = 1000 };
+    bool is_large = nb_order_work(order, depth) > LARGE_WORK;
+    float least = costs ? costs[0] : 0;
+    for (size_t i = 1; costs && i < count; i++) least = costs[i] < least ? costs[i] : least;
     const nb_history *history = order->history;
     setting at = setting_of(position, depth);
     for (size_t i = 0; i < count; i++) {
         uint32_t places[WEIGHTS_PER_MOVE];
         find_weights(&at, &options[i], places);
-        int rank = MIDDLE_RANK - RULE_ORDER_STEP * (int)(i < LAST_STEP ? i : LAST_STEP);
+        int rank = MIDDLE_RANK - (costs ? handicap(costs[i] - least, is_large)
+                                        : RULE_ORDER_STEP * (int)(i < LAST_STEP ? i : LAST_STEP));
 #pragma GCC unroll 5
         for (int k = 0; k < WEIGHTS_PER_MOVE; k++) rank += weight_at(history, places[k]);
         options[i].rank = (uint16_t)rank;
     }
-    return order->has_reordered = true;
+    order->has_reordered = true;
 }
 
 void nb_bring_best_forward(nimber_words *options, size_t count) {

@@ -4,7 +4,7 @@
 
 #include "rules/key.h"
 
-enum { NB_TRACKED_DEPTHS = 128, NB_WORK_SHIFT = 4 };
+enum { NB_TRACKED_DEPTHS = 128, NB_WORK_SHIFT = 4, NB_MOST_RANKED = 512 };
 
 /* Running means over the latest positions at one depth. */
 typedef struct nb_depth_statistics {
@@ -84,9 +84,10 @@ static inline void nb_order_note_stop(nb_order *order, size_t options_after) {
 void nb_name_moves(const nimber_words *position, nimber_words *options, size_t count,
                    const uint8_t *buffer);
 
-/* Sets the rank of each named option of a position. False if they are to stay as they are. */
-bool nb_order_rank(nb_order *order, const nimber_words *position, nimber_words *options,
-                   size_t count, uint32_t depth);
+/* Sets the rank of each named option of a position. If there are `costs`, the logarithms of their
+   forecast work, those take the place of the rule's order. */
+void nb_order_rank(nb_order *order, const nimber_words *position, nimber_words *options,
+                   size_t count, uint32_t depth, const float *costs);
 
 /* Swaps an option of the highest rank to the front. */
 void nb_bring_best_forward(nimber_words *options, size_t count);

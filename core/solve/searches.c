@@ -1,6 +1,7 @@
 /* The depth-first search as two methods: pruning, and exhaustive. survey.h tells them apart. */
 #include "solve/depth_first.h"
 #include "solve/path.h"
+#include "solve/sharing.h"
 #include "solve/survey.h"
 
 enum {
@@ -53,10 +54,27 @@ static nimber_status start(searcher *self, nb_problem *problem, bool prunes) {
                                 prunes ? problem->question : NB_WHOLE_VALUE);
 }
 
+/* A lesson that has passed may know better moves than those that the search has begun with, so it
+   starts again. The memo still has all that it has solved. */
+static nimber_status take_news(searcher *self, nb_problem *problem) {
+    nb_depth_first *search = &self->search;
+    problem->survey.path = search;
+    if (problem->survey.has_news) nb_depth_first_catch_up(search);
+    problem->survey.has_news = false;
+    if (!nb_lessons_take(&problem->lessons) || search->top == nb_frames(search)) return NIMBER_OK;
+    for (const nb_frame *frame = search->top; frame > nb_frames(search); frame--) {
+        const nimber_words *position = nb_position_of(search, frame);
+        if (frame->heeds) nb_lessons_note_path(&problem->lessons, frame->depth, position);
+        if (search->busy) nb_leave_busy(search, position);
+    }
+    return start(self, problem, true);
+}
+
 static nimber_status run(void *state, nb_problem *problem) {
     searcher *self = state;
     nb_depth_first *search = &self->search;
     search->busy = problem->busy;
+    if (self->prunes) NB_TRY(take_news(self, problem));
     nimber_status status;
     while ((status = nb_depth_first_advance(search, self->review_at)) == NIMBER_PAUSED) {
         if (search->opened >= self->review_at) NB_TRY(review(self, problem));
@@ -85,12 +103,13 @@ static nimber_status start_pruning(void *state, nb_problem *problem) {
 /* Another order may lead to endless play that the rule's own would never meet. */
 static nimber_status run_pruning(void *state, nb_problem *problem) {
     nimber_status status = run(state, problem);
+    if (status != NIMBER_PAUSED) problem->survey.path = NULL;
     bool is_endless = status == NIMBER_CYCLE ||
                       nb_limit_of(problem->query->context, status) == NIMBER_LIMIT_DEPTH;
     if (!is_endless || !problem->order.has_reordered) return status;
     nb_order_keep_to_rules(&problem->order);
     NB_TRY(start_pruning(state, problem));
-    return run(state, problem);
+    return NIMBER_PAUSED;
 }
 
 const nb_method nb_pruning_method = {.size = sizeof(searcher),

@@ -9,8 +9,7 @@ enum { LEAST_WORK = 16 };
 
 static _Atomic uint32_t *place_of(const nb_depth_first *search, const nimber_words *position,
                                   uint32_t *hash) {
-    uint64_t second = position->shape == NB_SHAPE_LONG ? 0 : position->word[1];
-    uint64_t mixed = nb_mix(position->word[0] ^ nb_mix(second));
+    uint64_t mixed = nb_hash_of(position);
     *hash = (uint32_t)mixed | 1;
     return &search->busy->hashes[(mixed >> 32) % NB_BUSY_PLACES];
 }

@@ -58,7 +58,9 @@ static nimber_status set_up(nimber_thinker *self, const nimber_position *positio
     play->walker =
         nb_walker_new(&solver->query, &solver->members, solver->misere, seed_for(solver, opponent));
     play->solver = solver;
-    play->plies = play->guess.move = play->proof.move = nb_options_new(solver->context, true);
+    play->plies = play->guess.move = play->proof.move = play->tactics.verdict.move =
+        nb_options_new(solver->context, true);
+    play->tactics.safeties.context = play->tactics.lost.context = solver->context;
     play->strength = opponent->strength;
     bool is_repeatable = opponent->has_seed && self->limits.positions != UINT64_MAX;
     if (is_repeatable) self->limits.threads = 1;
@@ -80,6 +82,9 @@ void nimber_thinker_free(nimber_thinker *thinker) {
     nb_options_free(&thinker->play.plies);
     nb_options_free(&thinker->play.guess.move);
     nb_options_free(&thinker->play.proof.move);
+    nb_options_free(&thinker->play.tactics.verdict.move);
+    nimber_buffer_free(&thinker->play.tactics.safeties);
+    nimber_buffer_free(&thinker->play.tactics.lost);
     nb_walker_free(&thinker->play.walker);
     nb_stepper_close(&thinker->stepper, thinker, sizeof *thinker);
 }
@@ -212,7 +217,7 @@ static nimber_status decide(nimber_thinker *self, nimber_decision *decision) {
         decision->outcome = self->ending;
         return NIMBER_OK;
     }
-    const nb_verdict *best = nb_has_move(&play->proof) ? &play->proof : &play->guess;
+    const nb_verdict *best = nb_best_verdict(play);
     nb_option move = nb_has_move(best)
                          ? nb_options_at(&best->move, 0)
                          : nb_options_at(&play->plies, play->is_advice ? 0 : self->any_ply);

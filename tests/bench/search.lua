@@ -1,0 +1,45 @@
+-- The search on the classic boards, from their plain rules. With EARLIER set to the `nimber` command
+-- of another build, the yardstick's games are timed against that too.
+local bench = require "support.bench"
+local support = require "support"
+
+local earlier = os.getenv "EARLIER"
+
+local function solve(command, work)
+  local arguments = { command, "run", "--compile", "tests/baselines/yardstick.lua" }
+  for word in work:gmatch "%S+" do
+    table.insert(arguments, word)
+  end
+  local answer, positions, seconds = bench.run(arguments).stdout:match "(%S+)\t(%d+)\t(%S+)"
+  return answer, tonumber(positions), tonumber(seconds)
+end
+
+for _, row in ipairs {
+  { "hex 5", "win", 1 },
+  { "domineering 7 7", "win", 1.5 },
+  { "connect_four 6 6", "loss", 1.5 },
+} do
+  local work, expected, most = table.unpack(row)
+  local answer, positions, seconds = solve(support.command, work)
+  assert(answer == expected, work)
+  bench.note(work, positions / 1e6, "million positions")
+  bench.at_most(work .. ": time over the textbook's", seconds / bench.textbook_seconds(), most)
+end
+
+local NOT_TUNED = {
+  "breakthrough 5 4",
+  "partisan_clobber 4 6",
+  "four_in_a_line 4 5",
+  "othello 4 6",
+  "knight 6 7",
+}
+
+local product = 1
+for _, work in ipairs(earlier and NOT_TUNED or {}) do
+  local answer, _, seconds = solve(support.command, work)
+  local other_answer, _, other_seconds = solve(earlier, work)
+  assert(answer == other_answer, work)
+  bench.at_least(work .. ": times as fast as the other build", other_seconds / seconds, 0.7)
+  product = product * other_seconds / seconds
+end
+if earlier then bench.at_least("their geometric mean", product ^ (1 / #NOT_TUNED), 3) end

@@ -1,0 +1,143 @@
+-- The two methods that help pruning: short proofs, and the scout that learns what is cheap to prove.
+
+local core = require "nimber.core"
+local luaunit = require "luaunit"
+local nimber = require "nimber"
+local support = require "support"
+
+local games, same = nimber.games, support.assert_same
+
+local function after(position, labels)
+  position.game:clear()
+  for _, label in ipairs(labels) do
+    position = position:play(label)
+  end
+  return position
+end
+
+-- Calls the function, and requires that the method worked meanwhile.
+local function using(method, action)
+  local before = core.work()[method]
+  action()
+  luaunit.assertTrue(core.work()[method] > before, method .. " has not run")
+end
+
+TestShortProofs = {}
+
+function TestShortProofs.test_a_short_win_in_a_large_game()
+  local limits = { positions = 1000000, threads = 1 }
+  using("short_proof", function()
+    same(after(games.connect_four(6, 7), { 6, 1, 4, 6 }):wins(limits), true)
+  end)
+  -- Two marks side by side become an open three, and then four: five plies.
+  using("short_proof", function()
+    local position = after(games.tic_tac_toe(7, 7, 4), { "4,4", "1,1", "4,5", "7,1" })
+    same(position:wins(limits), true)
+  end)
+end
+
+-- The first move is forced, and only one of the replies to it leaves a short proof.
+function TestShortProofs.test_below_the_root()
+  local game = nimber.game {
+    partisan = true,
+    moves = function(state, move)
+      if state == -1 then return move(-2) end
+      if state == -2 then
+        move(1)
+        return move(-3)
+      end
+      if state == -3 then return move(-4) end
+      if state == -4 then return move(nimber.over) end
+      for digit = 0, state < 1 << 60 and 7 or -1 do
+        move(state * 8 + digit)
+      end
+    end,
+  }
+  same(game(-1):outcome { positions = 50000 }, "loss")
+end
+
+-- Each move takes a few of the cells that are left. Some score, move again or end the game.
+local function random_game(seed, rules)
+  math.randomseed(seed)
+  local cells, tiles, endings = rules.scoring and 16 or 20, {}, {}
+  for index = 1, 26 do
+    local bits = 1 << math.random(0, cells - 1) | 1 << math.random(0, cells - 1)
+    local again = (rules.scoring or rules.partisan) and math.random(6) == 1
+    tiles[index] = { bits, rules.scoring and math.random(0, 3) or nil, again }
+  end
+  for index = 1, 97 do
+    endings[index] = ({ "win", "loss", "draw" })[math.random(40)] or false
+  end
+  function rules.moves(free, move)
+    for index, tile in ipairs(tiles) do
+      local left = free & ~tile[1]
+      if left ~= free then move(tile[3] and nimber.again(left) or left, index, tile[2]) end
+    end
+  end
+  if rules.partisan then
+    function rules.result(free)
+      return free < 1 << cells - 1 and endings[free % 97 + 1] or nil
+    end
+  end
+  rules.fixed = true
+  return nimber.game(rules)((1 << cells) - 1)
+end
+
+function TestShortProofs.test_random_games_agree_with_the_plain_search()
+  for kind, query in pairs {
+    plain = "wins",
+    misere = "wins",
+    partisan = "outcome",
+    scoring = "score",
+  } do
+    using("short_proof", function()
+      for seed = 1, 3 do
+        local function ask(limits)
+          local position = random_game(seed, kind == "plain" and {} or { [kind] = true })
+          return { position[query](position, limits) }
+        end
+        same(ask {}, ask { shortcuts = false })
+      end
+    end)
+  end
+end
+
+function TestShortProofs.test_games_that_split()
+  for _, size in ipairs { { 3, 5 }, { 2, 8 } } do
+    local position = after(games.clobber(size[1], size[2]), {})
+    local wins
+    using("short_proof", function()
+      wins = position:wins()
+    end)
+    same(wins, after(position, {}):wins { shortcuts = false })
+  end
+end
+
+TestScout = {}
+
+local function domineering(rows, cols)
+  local all, stride = 0, cols + 1
+  for row = 0, rows - 1 do
+    all = all | (1 << cols) - 1 << row * stride
+  end
+  local function moves(state, move)
+    local free, across = state[1], state[2]
+    local step = across == 1 and 1 or stride
+    local starts = free & free >> step
+    while starts ~= 0 do
+      local at = starts & -starts
+      move { free ~ at ~ at << step, 1 - across }
+      starts = starts ~ at
+    end
+  end
+  return nimber.game { moves = moves, partisan = true, compile = true } { all, 0 }
+end
+
+-- Breuker, Uiterwijk and van den Herik (2000) give 6 x 7 to the player who lays downward, whoever
+-- starts. Without the scout this takes over five million positions.
+function TestScout.test_it_finds_a_small_proof()
+  support.skip_without_compiler()
+  using("scout", function()
+    same(domineering(6, 7):wins { threads = 1, positions = 3000000 }, true)
+  end)
+end
