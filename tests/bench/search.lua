@@ -14,6 +14,8 @@ local function solve(command, work)
   return answer, tonumber(positions), tonumber(seconds)
 end
 
+local T = bench.run({ bench.baseline "can_i_win_textbook", 20 }).seconds
+
 for _, row in ipairs {
   { "hex 5", "win", 1 },
   { "domineering 7 7", "win", 1.5 },
@@ -23,7 +25,7 @@ for _, row in ipairs {
   local answer, positions, seconds = solve(support.command, work)
   assert(answer == expected, work)
   bench.note(work, positions / 1e6, "million positions")
-  bench.at_most(work .. ": time over the textbook's", seconds / bench.textbook_seconds(), most)
+  bench.at_most(work .. ": time over the textbook's", seconds / T, most)
 end
 
 local NOT_TUNED = {

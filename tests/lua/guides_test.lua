@@ -59,7 +59,7 @@ end
 -- Each move takes a few of the cells that are left. Some score, move again or end the game.
 local function random_game(seed, rules)
   math.randomseed(seed)
-  local cells, tiles, endings = rules.scoring and 16 or 20, {}, {}
+  local cells, tiles, endings = rules.scoring and 15 or 18, {}, {}
   for index = 1, 26 do
     local bits = 1 << math.random(0, cells - 1) | 1 << math.random(0, cells - 1)
     local again = (rules.scoring or rules.partisan) and math.random(6) == 1
@@ -76,7 +76,7 @@ local function random_game(seed, rules)
   end
   if rules.partisan then
     function rules.result(free)
-      return free < 1 << cells - 1 and endings[free % 97 + 1] or nil
+      return free % 7 == 0 and endings[free % 97 + 1] or nil
     end
   end
   rules.fixed = true
@@ -90,15 +90,18 @@ function TestShortProofs.test_random_games_agree_with_the_plain_search()
     partisan = "outcome",
     scoring = "score",
   } do
-    using("short_proof", function()
-      for seed = 1, 3 do
-        local function ask(limits)
-          local position = random_game(seed, kind == "plain" and {} or { [kind] = true })
-          return { position[query](position, limits) }
-        end
-        same(ask {}, ask { shortcuts = false })
+    local seed, helped = 0, 0
+    while helped < 3 do
+      seed = seed + 1
+      luaunit.assertTrue(seed < 300, kind)
+      local function ask(limits)
+        local position = random_game(seed, kind == "plain" and {} or { [kind] = true })
+        return position[query](position, limits)
       end
-    end)
+      local before = core.work().short_proof
+      same(ask {}, ask { shortcuts = false })
+      if core.work().short_proof > before then helped = helped + 1 end
+    end
   end
 end
 
