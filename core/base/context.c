@@ -232,3 +232,7 @@ void nimber_free(nimber_context *context, void *block, size_t size) {
 nimber_status nimber_latest_failure(const nimber_context *context) {
     return context->status;
 }
+
+int64_t nimber_new_serial(nimber_context *context) {
+    return (int64_t)++context->last_game_id;
+}

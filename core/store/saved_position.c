@@ -18,6 +18,7 @@
 #include "nimber/match.h"
 #include "nimber/saving.h"
 #include "rules/position.h"
+#include "store/topics.h"
 
 #define HEADING "nimber-"
 enum { FORMAT = 1, CHECK_DIGITS = 16, FIELDS_OF_A_GAME = 3, NAME_BYTES = 100 };
@@ -107,6 +108,7 @@ static nimber_status write_parts(writer *out, const nimber_position *position) {
         size_t index = 0;
         NB_TRY(nb_poll(&out->query));
         NB_TRY(number_game(&out->used, part.game, &index));
+        NB_TRY(nb_require_plain(part.game, part.key));
         nb_buffer_reset(&out->state);
         nb_state_of_key(part.game, part.key, &out->state);
         NB_TRY(out->state.status);
@@ -405,7 +407,8 @@ static nimber_status read_part(reader *in, nimber_position **part) {
     nimber_bytes state;
     NB_TRY(nb_poll(&in->query));
     if (!take(&in->parts, NIMBER_INTEGER, &index) || !take_bytes(&in->parts, &state) ||
-        (uint64_t)index >= NB_COUNT(nimber_game *, in->games))
+        (uint64_t)index >= NB_COUNT(nimber_game *, in->games) ||
+        (nimber_state_has_object(state) && nimber_state_is_valid(state)))
         return damaged(in);
     nimber_game *game = NB_ITEMS(nimber_game *, in->games)[index];
     NB_TRY(state.size > 0 ? nimber_position_new(game, state, part)

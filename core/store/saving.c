@@ -136,9 +136,18 @@ static nimber_status save_answer(nb_query *query, const nb_finding *finding) {
     return nb_memo_set(stored, part.key, finding->fact);
 }
 
+static nimber_status require_plain(const nb_finding *finding) {
+    nb_part part = finding->position;
+    if (!finding->members) return nb_require_plain(part.game, part.key);
+    for (nimber_bytes rest = part.key; nb_parts_next(finding->members, &rest, &part);)
+        if (part.game == finding->position.game) NB_TRY(nb_require_plain(part.game, part.key));
+    return NIMBER_OK;
+}
+
 nimber_status nb_save_finding(nb_query *query, const nb_finding *finding) {
     nb_store_state *state = nb_store_state_of(finding->position.game);
     if (!nb_stored_kind_of(finding->kind)) return NIMBER_OK;
+    NB_TRY(require_plain(finding));
     if (finding->role == NB_ON_THE_WAY) return save_on_the_way(query, state, finding);
     return is_wanted(query, state, finding) ? save_answer(query, finding) : NIMBER_OK;
 }

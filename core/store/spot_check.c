@@ -26,6 +26,7 @@ static uint64_t digest_key(playout *p, uint64_t digest, nimber_bytes key) {
     nb_buffer_reset(&p->state);
     nb_state_of_key(p->game, key, &p->state);
     nb_call_failed(&p->call, p->state.status);
+    nb_call_failed(&p->call, nb_require_plain(p->game, key));
     return nb_digest_field(digest, nb_buffer_bytes(&p->state));
 }
 
@@ -72,7 +73,7 @@ static nimber_status step(playout *p) {
     p->total = p->next.size = 0;
     NB_TRY(nb_representative(&p->stack, p->game, &key));
     p->digest = digest_key(p, p->digest, key);
-    if (key.size == 0) return NIMBER_OK;
+    if (key.size == 0 || p->call.status != NIMBER_OK) return p->call.status;
     bool ended;
     nimber_outcome outcome;
     NB_TRY(nb_ask_result(p->query, p->game, key, &ended, &outcome));

@@ -39,6 +39,15 @@ nimber_status nb_save_record(const nimber_game *game, const char *topic, const n
     return nb_store_failure(game, game->store.save(game->store.data, &record));
 }
 
+nimber_status nb_require_plain(const nimber_game *game, nimber_bytes key) {
+    if (game->rules.state_of_key || !nimber_state_has_object(key) || !nimber_state_is_valid(key))
+        return NIMBER_OK;
+    return nb_fail(game->context, NIMBER_STORAGE,
+                   "a state of %s has a metatable, which cannot be stored. To save positions or to "
+                   "use a book, keep plain tables as states and set their metatables in the rules",
+                   nimber_game_title(game));
+}
+
 bool nb_storable_state(const nimber_game *game, nimber_bytes key, nimber_buffer *state) {
     size_t start = state->size;
     nb_state_of_key(game, key, state);
@@ -180,6 +189,7 @@ static nimber_bytes take_value(nimber_bytes *rest) {
 }
 
 static nimber_status read_key(reading *r, nimber_bytes state) {
+    if (nimber_state_has_object(state)) return malformed(r);
     nb_buffer_reset(&r->key);
     nimber_status status = nimber_game_key(r->game, state, &r->key);
     bool is_wrong = status == NIMBER_OK ? r->key.size == 0 : status == NIMBER_STATE;

@@ -9,6 +9,9 @@
 
 #define NB_SPOT_CHECK_TOPIC "probe"
 
+/* Fails for a key that holds an object, whose class would mean something else later. */
+nimber_status nb_require_plain(const nimber_game *game, nimber_bytes key);
+
 /* Leaves the store's reason as the context's message, if `status` is a failure. */
 nimber_status nb_store_failure(const nimber_game *game, nimber_status status);
 

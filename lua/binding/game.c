@@ -87,6 +87,14 @@ static void push_copy(lua_State *L, int table) {
     }
 }
 
+static nimber_bytes push_state_for(lua_State *L, const nimber_game *game, int index,
+                                   const char *what) {
+    for (;; lua_pop(L, 1)) {
+        nimber_bytes state = nb_lua_push_encoded(L, index, what);
+        if (!nb_lua_adopt_classes(L, game, state)) return state;
+    }
+}
+
 void nb_lua_finish_game(lua_State *L, nimber_status status, int definition) {
     nb_lua_check(L, status);
     int self = lua_gettop(L);
@@ -101,8 +109,6 @@ void nb_lua_finish_game(lua_State *L, nimber_status status, int definition) {
     nb_lua_game *data = lua_touserdata(L, self);
     data->are_states_keys =
         !has_bounds && !nimber_game_rules(game, NULL)->key_of_state && !nb_lua_host_of(L)->is_guest;
-    if (nb_lua_field(L, definition, "start") != LUA_TNIL)
-        nb_lua_check(L, nimber_game_set_start(game, nb_lua_push_encoded(L, -1, "start")));
     nb_lua_field(L, definition, "limits");
     nimber_limits limits = nb_lua_push_limits(L, -1);
     lua_setiuservalue(L, self, NB_GAME_LIMITS);
@@ -116,6 +122,8 @@ void nb_lua_finish_game(lua_State *L, nimber_status status, int definition) {
     lua_setiuservalue(L, self, NB_GAME_DEFINITION);
     data->is_fixed = nb_lua_flag(L, definition, "fixed");
     nb_lua_watch_game(L, self);
+    if (nb_lua_field(L, definition, "start") != LUA_TNIL)
+        nb_lua_check(L, nimber_game_set_start(game, push_state_for(L, game, -1, "start")));
     lua_settop(L, self);
 }
 
@@ -165,10 +173,11 @@ static int game_call(lua_State *L) {
     const nb_lua_sum *sum = nb_lua_to_sum(L, 2);
     if (!sum || sum->count == 0) {
         push_position_of(L, host, game,
-                         sum ? (nimber_bytes){0} : nb_lua_push_encoded(L, 2, "the state"));
+                         sum ? (nimber_bytes){0} : push_state_for(L, game, 2, "the state"));
         return 1;
     }
     for (size_t i = 0; i < sum->count; i++) {
+        nb_lua_adopt_classes(L, game, sum->parts[i]);
         push_position_of(L, host, game, sum->parts[i]);
         if (i > 0) lua_arith(L, LUA_OPADD);
     }

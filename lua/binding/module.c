@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "binding/arguments.h"
+#include "binding/classes.h"
 #include "binding/game.h"
 #include "binding/limits.h"
 #include "binding/manifest.h"
@@ -69,11 +70,23 @@ static void open_all(lua_State *L, const lua_CFunction *openers) {
 }
 
 int luaopen_nimber_core(lua_State *L) {
-    static const lua_CFunction openers[] = {
-        nb_lua_open_errors, nb_lua_open_arguments, nb_lua_open_limits,   nb_lua_open_states,
-        nb_lua_open_sum,    nb_lua_open_game,      nb_lua_open_position, nb_lua_open_queries,
-        nb_lua_open_moves,  nb_lua_open_search,    nb_lua_open_scripted, nb_lua_open_chunk,
-        nb_lua_open_reads,  nb_lua_open_watch,     nb_lua_open_match,    NULL};
+    static const lua_CFunction openers[] = {nb_lua_open_errors,
+                                            nb_lua_open_arguments,
+                                            nb_lua_open_limits,
+                                            nb_lua_open_states,
+                                            nb_lua_open_sum,
+                                            nb_lua_open_game,
+                                            nb_lua_open_position,
+                                            nb_lua_open_queries,
+                                            nb_lua_open_moves,
+                                            nb_lua_open_search,
+                                            nb_lua_open_scripted,
+                                            nb_lua_open_chunk,
+                                            nb_lua_open_reads,
+                                            nb_lua_open_watch,
+                                            nb_lua_open_classes,
+                                            nb_lua_open_match,
+                                            NULL};
     nb_lua_require_version(L);
     luaL_checkversion(L);
     nb_lua_open_host(L, NULL);

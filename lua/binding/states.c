@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "binding/arguments.h"
+#include "binding/classes.h"
 #include "binding/stopwatch.h"
 #include "nimber_lua.h"
 
@@ -14,7 +15,7 @@ typedef enum problem {
     NO_PROBLEM,
     BAD_VALUE,
     BAD_KEY,
-    HAS_METATABLE,
+    NO_CLASS, /* the error is on top of the stack */
     CONTAINS_ITSELF,
     TOO_DEEP,
     TOO_LARGE,
@@ -135,20 +136,28 @@ static problem encode_any_table(encoder *e, int index) {
     return NO_PROBLEM;
 }
 
+/* The metatable is on top of the stack, and is popped. */
+static problem encode_class(encoder *e) {
+    if (!lua_checkstack(e->L, NB_CLASS_SLOTS)) return NO_STACK;
+    int64_t number = nb_lua_class_of(e->L, -1);
+    if (number == 0) return NO_CLASS;
+    nimber_write_object(e->out, number);
+    lua_pop(e->L, 1);
+    return NO_PROBLEM;
+}
+
 static problem encode_table(encoder *e, int index) {
     lua_State *L = e->L;
     if (!lua_checkstack(L, ENCODE_SLOTS)) return NO_STACK;
-    if (lua_getmetatable(L, index)) {
-        lua_pop(L, 1);
-        return HAS_METATABLE;
-    }
+    problem found = lua_getmetatable(L, index) ? encode_class(e) : NO_PROBLEM;
+    if (found != NO_PROBLEM) return found;
     if (e->nesting == NIMBER_MAX_STATE_NESTING) return TOO_DEEP;
     if (encode_integer_array(L, index, lua_gettop(L), e->out)) return NO_PROBLEM;
     const void *table = lua_topointer(L, index);
     for (int i = 0; i < e->nesting; i++)
         if (e->tables[i] == table) return CONTAINS_ITSELF;
     e->tables[e->nesting++] = table;
-    problem found = encode_any_table(e, index);
+    found = encode_any_table(e, index);
     e->nesting--;
     return found;
 }
@@ -197,6 +206,7 @@ static _Noreturn void refuse(lua_State *L, int index, int base, const char *what
         lua_settop(L, base);
         luaL_error(L, "not enough memory");
     }
+    if (found == NO_CLASS) lua_error(L);
     luaL_checkstack(L, 8, NULL);
     if (found == NO_MEMORY) nb_lua_check(L, NIMBER_LIMIT);
     if (found == STOPPED) nb_lua_check(L, nimber_latest_failure(nb_lua_host_of(L)->context));
@@ -211,12 +221,11 @@ static _Noreturn void refuse(lua_State *L, int index, int base, const char *what
         nb_lua_raise(L, NIMBER_STATE, "%s has %s as a key%s; keys are integers or strings", what,
                      key, push_path(L, base + 1, top - 2));
     }
-    const char *shown = found == HAS_METATABLE     ? "a table with a metatable"
-                        : found == CONTAINS_ITSELF ? "a table that contains itself"
-                                                   : nb_lua_describe(L, value);
+    const char *shown =
+        found == CONTAINS_ITSELF ? "a table that contains itself" : nb_lua_describe(L, value);
     nb_lua_raise(L, NIMBER_STATE,
                  "%s %s %s%s; states and labels are made of integers (as floats, below 2^53), "
-                 "strings, booleans and plain tables",
+                 "strings, booleans and tables",
                  what, top > base ? "holds" : "is", shown, push_path(L, base + 1, top));
 }
 
@@ -249,6 +258,13 @@ nimber_bytes nb_lua_push_encoded(lua_State *L, int index, const char *what) {
     return push_scratch(L, scratch);
 }
 
+nimber_bytes nb_lua_push_plain(lua_State *L, int index, const char *what) {
+    nimber_bytes state = nb_lua_push_encoded(L, index, what);
+    if (nimber_state_has_object(state))
+        nb_lua_raise(L, NIMBER_STATE, "%s must be plain, but has a table with a metatable", what);
+    return state;
+}
+
 const char *nb_lua_push_literal(lua_State *L, nimber_bytes state, size_t most) {
     nimber_buffer *scratch = &nb_lua_host_of(L)->scratch;
     nb_buffer_reset(scratch);
@@ -274,6 +290,10 @@ static void push_value(lua_State *L, nimber_bytes *rest) {
             push_value(L, rest);
             is_array ? lua_rawseti(L, -2, i) : lua_rawset(L, -3);
         }
+    } else if (token.type == NIMBER_OBJECT) {
+        push_value(L, rest);
+        nb_lua_push_class(L, token.number);
+        lua_setmetatable(L, -2);
     } else {
         lua_pushboolean(L, (int)token.number);
     }
@@ -320,11 +340,19 @@ static int encode(lua_State *L) {
     return 1;
 }
 
-/* core.decode(bytes) */
+/* core.has_object(state) */
+static int has_object(lua_State *L) {
+    lua_settop(L, 1);
+    lua_pushboolean(L, lua_istable(L, 1) &&
+                           nimber_state_has_object(nb_lua_push_encoded(L, 1, "the state")));
+    return 1;
+}
+
+/* core.decode(bytes), which may have come from another process. */
 static int decode(lua_State *L) {
     nimber_bytes state;
     state.data = (const uint8_t *)luaL_checklstring(L, 1, &state.size);
-    if (!nimber_state_is_valid(state))
+    if (!nimber_state_is_valid(state) || nimber_state_has_object(state))
         nb_lua_raise(L, NIMBER_STATE, "the bytes are not a valid encoded state");
     nb_lua_push_state(L, state);
     return 1;
@@ -341,11 +369,9 @@ static int digest(lua_State *L) {
 }
 
 int nb_lua_open_states(lua_State *L) {
-    static const luaL_Reg functions[] = {{"format", format},
-                                         {"encode", encode},
-                                         {"decode", decode},
-                                         {"digest", digest},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"format", format}, {"encode", encode},
+                                         {"decode", decode}, {"has_object", has_object},
+                                         {"digest", digest}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     return 0;
 }

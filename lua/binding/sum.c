@@ -1,12 +1,16 @@
 #include "binding/sum.h"
 
 #include "binding/arguments.h"
+#include "binding/classes.h"
 #include "binding/errors.h"
 #include "binding/states.h"
 #include "binding/text/long_strings.h"
 
 #define SUM_TYPE "nimber.sum"
 #define AGAIN_TYPE "nimber.again"
+
+/* In the registry: for each sum that has objects, the tokens of their classes. */
+#define CLASSES "nimber.classes of sums"
 
 const nb_lua_sum *nb_lua_to_sum(lua_State *L, int index) {
     return luaL_testudata(L, index, SUM_TYPE);
@@ -44,8 +48,37 @@ static nb_lua_sum *push_sum(lua_State *L, const char *type, size_t count, size_t
     return sum;
 }
 
-/* nimber.sum(...) */
-static int new_sum(lua_State *L) {
+/* Of the sum on top of the stack. As nb_lua_hold_classes. */
+static bool hold_classes(lua_State *L) {
+    const nb_lua_sum *sum = lua_touserdata(L, -1);
+    int top = lua_gettop(L), tokens = top + 1;
+    bool has_all = true;
+    for (size_t i = 0; i < sum->count; i++) {
+        if (!nimber_state_has_object(sum->parts[i])) continue;
+        if (lua_gettop(L) == top) lua_newtable(L);
+        has_all &= nb_lua_hold_classes(L, tokens, sum->parts[i]);
+    }
+    if (lua_gettop(L) == top) return true;
+    nb_lua_push_weak_registry(L, CLASSES, "k");
+    lua_pushvalue(L, top);
+    lua_pushvalue(L, tokens);
+    lua_rawset(L, -3);
+    lua_settop(L, top);
+    return has_all;
+}
+
+/* At the second try the arguments' own metatables stand for any classes that had gone. */
+static int make(lua_State *L, void (*push)(lua_State *L)) {
+    int top = lua_gettop(L);
+    push(L);
+    if (hold_classes(L)) return 1;
+    lua_settop(L, top);
+    push(L);
+    hold_classes(L);
+    return 1;
+}
+
+static void push_sum_of_arguments(lua_State *L) {
     nimber_buffer *scratch = &nb_lua_host_of(L)->scratch;
     size_t count = 0;
     nb_buffer_reset(scratch);
@@ -67,11 +100,14 @@ static int new_sum(lua_State *L) {
         memcpy(&size, bytes, sizeof size);
         sum->parts[i] = (nimber_bytes){bytes + sizeof size, size};
     }
-    return 1;
 }
 
-/* nimber.again(state) */
-static int new_again(lua_State *L) {
+/* nimber.sum(...) */
+static int new_sum(lua_State *L) {
+    return make(L, push_sum_of_arguments);
+}
+
+static void push_again(lua_State *L) {
     if (lua_gettop(L) > 1)
         nb_lua_raise(
             L, NIMBER_RULE,
@@ -82,7 +118,11 @@ static int new_again(lua_State *L) {
         state = nb_lua_push_encoded(L, 1, "the next state");
     nb_lua_sum *again = push_sum(L, AGAIN_TYPE, 1, state.size);
     again->parts[0] = (nimber_bytes){memcpy(again->parts + 1, state.data, state.size), state.size};
-    return 1;
+}
+
+/* nimber.again(state) */
+static int new_again(lua_State *L) {
+    return make(L, push_again);
 }
 
 static int again_tostring(lua_State *L) {

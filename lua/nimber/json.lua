@@ -29,9 +29,9 @@ end
 ---@return boolean
 local function is_array(value)
   local count = 0
-  for _ in pairs(value) do
+  for _ in next, value do
     count = count + 1
-    if value[count] == nil then return false end
+    if rawget(value, count) == nil then return false end
   end
   return true
 end
@@ -48,13 +48,13 @@ end
 ---@return table<any, string>
 local function names_of(value)
   local names, is_taken, has_clash = {}, {}, false
-  for key in pairs(value) do
+  for key in next, value do
     local text = tostring(key)
     names[key] = quote(text)
     if not utf8.len(text) then text = text:gsub("[\128-\255]", from_latin_1) end
     has_clash, is_taken[text] = has_clash or is_taken[text], true
   end
-  for key in pairs(has_clash and value or {}) do
+  for key in next, has_clash and value or {} do
     names[key] = quote("[" .. core.printable(core.format(key)) .. "]")
   end
   return names
@@ -71,8 +71,8 @@ function json.encode(value)
   if type(value) ~= "table" then return tostring(value) end
   local items = {}
   if is_array(value) then
-    for index, item in ipairs(value) do
-      items[index] = json.encode(item)
+    for index = 1, rawlen(value) do
+      items[index] = json.encode(value[index])
     end
     return "[" .. table.concat(items, ",") .. "]"
   end

@@ -70,6 +70,12 @@ local function graph_digest(game)
   return graph and core.digest(graph.key .. (type(rest) == "table" and "" or core.encode(rest)))
 end
 
+---@param value any
+---@return boolean
+local function is_plain_state(value)
+  return pcall(core.encode, value) and not core.has_object(value)
+end
+
 ---@param game nimber.Game
 ---@return nimber.GameNote?
 local function note_on_graph(game)
@@ -80,7 +86,7 @@ local function note_on_graph(game)
     edges[edge] = { from, graph.to[edge] }
   end
   local note = { arguments = { { names = graph.names, edges = edges }, rest } }
-  return pcall(core.encode, note) and note or { graph = graph_digest(game) }
+  return is_plain_state(note) and note or { graph = graph_digest(game) }
 end
 
 --- An entry with one game gives it for any arguments, and the others record theirs. Those may
@@ -105,7 +111,7 @@ local function options_of(definition)
     if field ~= "limits" then options[field] = value end
   end
   if options.copies == math.huge then options.copies = nil end
-  return pcall(core.encode, options) and options or nil
+  return is_plain_state(options) and options or nil
 end
 
 ---@param game nimber.Game

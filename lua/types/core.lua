@@ -197,6 +197,7 @@ function Position:search(limits) end
 ---@field type fun(value: any): ("game"|"position"|"move"|"match"|"search"|"error")?
 ---@field format fun(state: any): string
 ---@field encode fun(state: any): string
+---@field has_object fun(state: any): boolean whether it has a metatable anywhere
 ---@field decode fun(bytes: string): any
 ---@field error fun(code: nimber.ErrorCode, message: string): nimber.Error
 ---@field describe fun(value: any): string

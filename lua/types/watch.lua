@@ -4,6 +4,7 @@
 --- Does what comes before a query, and gives how often the rules have been found changed.
 ---@field look fun(game: nimber.Game, is_early?: boolean): integer
 ---@field rules_of fun(game: nimber.Game): function[]?
+---@field classes fun(game: nimber.Game): table<integer, table> the metatables of its states
 --- Calls a function that runs none of the user's code but rules. Its queries look at them once.
 ---@field batch fun(action: function, ...): ...
 ---@field on_renewal fun(renew: fun(game: nimber.Game))

@@ -114,7 +114,7 @@ function TestStates.test_other_values_are_shown_and_refused()
   raises("state", "e+18", still, 2 ^ 60)
   raises("state", "e+18 at [2]", still, { 1, 2 ^ 60 })
   raises("state", "a function at .rule[1]", still, { rule = { print } })
-  raises("state", "a table with a metatable", still, setmetatable({ 1 }, {}))
+  raises("state", "a metatable with __gc", still, setmetatable({ 1 }, { __gc = false }))
   raises("state", "contains itself", still, itself)
   raises("state", "true as a key", still, { [true] = 1 })
   raises("state", "0.5 as a key", still, { [0.5] = 1 })
@@ -124,7 +124,7 @@ function TestStates.test_other_values_are_shown_and_refused()
 end
 
 function TestStates.test_the_same_values_are_refused_from_a_rule()
-  for _, value in ipairs { 0.5, { 0.5 }, { 2 ^ 54 }, setmetatable({ 1 }, {}), print } do
+  for _, value in ipairs { 0.5, { 0.5 }, { 2 ^ 54 }, print } do
     local position = nimber.game(function(_, move)
       move(value)
     end)(7)

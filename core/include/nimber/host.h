@@ -163,4 +163,7 @@ NIMBER_API nimber_status nimber_spot_check(const nimber_position *position,
 /* A period that the whole second half of some values keeps to, as nimber_find_period sees it. */
 NIMBER_API nimber_period nimber_find_pattern(const int64_t *values, size_t count);
 
+/* A positive number that the context has not given before. */
+NIMBER_API int64_t nimber_new_serial(nimber_context *context);
+
 #endif

@@ -43,7 +43,7 @@ static int position_at(lua_State *L) {
     int count = lua_gettop(L);
     luaL_checkstack(L, count + LUA_MINSTACK, "too many arguments");
     nimber_bytes *arguments = lua_newuserdatauv(L, (size_t)count * sizeof *arguments, 0);
-    for (int i = 0; i < count; i++) arguments[i] = nb_lua_push_encoded(L, i + 1, "an argument");
+    for (int i = 0; i < count; i++) arguments[i] = nb_lua_push_plain(L, i + 1, "an argument");
     lua_newtable(L);
     int games = lua_gettop(L);
     nimber_position **position = nb_lua_push_empty_position(L, games);

@@ -54,7 +54,7 @@ static nimber_placement_move read_move(lua_State *L, size_t index) {
     nimber_placement_move move = {0};
     if (nb_lua_field(L, table, "label") != LUA_TNIL) {
         int label = lua_gettop(L);
-        move.label = nb_lua_push_encoded(L, label, lua_pushfstring(L, "%s.label", name));
+        move.label = nb_lua_push_plain(L, label, lua_pushfstring(L, "%s.label", name));
         keep(L);
     }
     size_t listed = lua_rawlen(L, table);

@@ -124,11 +124,12 @@ static void fail_in_rule(lua_State *L, nb_lua_callback *callback, int error) {
                                place));
         return;
     }
-    push_state(L, callback);
-    const char *state =
-        callback->state.size > 0 || callback->words
-            ? nb_lua_push_literal(L, nb_lua_push_encoded(L, -1, "the state"), STATE_BYTES)
-            : "over";
+    nimber_bytes bytes = callback->state;
+    if (callback->words) {
+        nb_lua_push_words(L, callback->words);
+        bytes = nb_lua_push_encoded(L, -1, "the state");
+    }
+    const char *state = bytes.size > 0 ? nb_lua_push_literal(L, bytes, STATE_BYTES) : "over";
     report(callback, code, limit,
            lua_pushfstring(L, "%s%s%s (in the %s rule of %s, on the state %s)",
                            has_line ? "" : line, has_line ? "" : " ", text,

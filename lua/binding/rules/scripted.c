@@ -8,6 +8,7 @@
 #include "binding/rules/closed_form.h"
 #include "binding/states.h"
 #include "binding/sum.h"
+#include "binding/watch/watch.h"
 
 typedef struct scripted {
     nb_lua_formulas formulas; /* first, for the closed forms and the audit's hooks */
@@ -51,14 +52,18 @@ static bool emit_any(lua_State *L, scripted *self, nimber_call *call) {
     const nb_lua_sum *again = nb_lua_to_again(L, 1), *sum = again ? again : sum_of(L, self);
     int64_t points = points_of(L);
     nimber_buffer *encoded = &self->encoded;
-    nb_buffer_reset(encoded);
-    if (!sum) nb_lua_encode(L, 1, "the next state", encoded);
-    nimber_bytes state = nb_buffer_bytes(encoded), label = {0};
-    if (nimber_wants_labels(call) && !lua_isnil(L, 2)) {
-        nb_lua_encode(L, 2, "the label", encoded);
-        state.data = encoded->data;
-        label = (nimber_bytes){encoded->data + state.size, encoded->size - state.size};
-    }
+    bool has_label = nimber_wants_labels(call) && !lua_isnil(L, 2);
+    nimber_bytes state, label = {0};
+    for (size_t i = 0; sum && i < sum->count; i++)
+        nb_lua_adopt_classes(L, self->game, sum->parts[i]);
+    do {
+        nb_buffer_reset(encoded);
+        if (!sum) nb_lua_encode(L, 1, "the next state", encoded);
+        state.size = encoded->size;
+        if (has_label) nb_lua_encode(L, 2, "the label", encoded);
+    } while (nb_lua_adopt_classes(L, self->game, nb_buffer_bytes(encoded)));
+    state.data = encoded->data;
+    if (has_label) label = (nimber_bytes){encoded->data + state.size, encoded->size - state.size};
     self->unfinished_moves--;
     self->emitting = true;
     return nimber_emit_option(call,
@@ -167,8 +172,10 @@ static void emit_top(lua_State *L, nb_lua_callback *callback, const char *what) 
         nimber_emit_words(callback->call, &packed);
         return;
     }
-    nb_buffer_reset(&self->encoded);
-    if (lua_touserdata(L, -1) != self->host->over) nb_lua_encode(L, -1, what, &self->encoded);
+    do {
+        nb_buffer_reset(&self->encoded);
+        if (lua_touserdata(L, -1) != self->host->over) nb_lua_encode(L, -1, what, &self->encoded);
+    } while (nb_lua_adopt_classes(L, self->game, nb_buffer_bytes(&self->encoded)));
     nimber_emit(callback->call, self->encoded.data, self->encoded.size);
 }
 

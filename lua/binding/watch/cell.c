@@ -201,6 +201,13 @@ nb_cell *nb_existing_cell_of_table(lua_State *L, int table) {
     return lua_touserdata(L, -1);
 }
 
+bool nb_has_cell(lua_State *L, const void *place) {
+    nb_lua_push_weak_registry(L, BY_ADDRESS, "v");
+    bool has = lua_rawgetp(L, -1, place) != LUA_TNIL;
+    lua_pop(L, 2);
+    return has;
+}
+
 bool nb_existing_cells_of_fields(lua_State *L, int table) {
     nb_lua_push_weak_registry(L, BY_FIELD, "k");
     lua_pushvalue(L, table);

@@ -23,6 +23,7 @@ typedef struct nb_cell {
     const uint64_t *bits;
     size_t count;
     bool has_objects; /* so that there is more to reach through it */
+    bool is_named;    /* the table has been reached other than as a metatable */
 
     uint64_t era;        /* the latest in which it was compared */
     uint64_t changed_at; /* by the watcher's clock: when the program last changed it, */
@@ -43,6 +44,9 @@ nb_cell *nb_cell_of_table(lua_State *L, int table);
    their keys. */
 nb_cell *nb_existing_cell_of_table(lua_State *L, int table);
 bool nb_existing_cells_of_fields(lua_State *L, int table);
+
+/* Whether there is a cell of the whole table, or of the variable, at this address. */
+bool nb_has_cell(lua_State *L, const void *place);
 
 /* A cell is used with three values on a stack, from `slot` on: its userdata, the function or table
    that has the place, and for a field the key. */

@@ -95,8 +95,8 @@ typedef struct walk {
     size_t count, capacity;
     lua_Integer queued;
     /* Stack indices: the entries' userdata, the newest coroutine, the objects in the order in which
-       they were met, and the name by which each was. */
-    int room, stack, queue, names;
+       they were met, the name by which each was, and the set of those met only as metatables. */
+    int room, stack, queue, names, unnamed;
 } walk;
 
 /* A script in the sandbox may share one long function among any number of closures. */
@@ -146,13 +146,12 @@ static void add_entry(walk *w, int holder, int key, bool counts) {
     lua_xmove(L, w->entries[w->count++].stack, NB_SLOTS);
 }
 
-static void visit_value(nb_lua_reader *reader, int value, int name) {
-    walk *w = (walk *)reader;
-    lua_State *L = reader->L;
-    int type = lua_type(L, value);
-    if (type != LUA_TTABLE && type != LUA_TFUNCTION && type != LUA_TUSERDATA) return;
+/* Returns whether it is new to the walk. */
+static bool enqueue(walk *w, int value, int name) {
+    lua_State *L = w->reader.L;
     lua_pushvalue(L, value);
-    if (lua_rawget(L, w->names) == LUA_TNIL) {
+    bool is_new = lua_rawget(L, w->names) == LUA_TNIL;
+    if (is_new) {
         lua_pushvalue(L, value);
         lua_rawseti(L, w->queue, ++w->queued);
         lua_pushvalue(L, value);
@@ -160,6 +159,32 @@ static void visit_value(nb_lua_reader *reader, int value, int name) {
         lua_rawset(L, w->names);
     }
     lua_pop(L, 1);
+    return is_new;
+}
+
+static bool is_unnamed(const walk *w, int table) {
+    lua_pushvalue(w->reader.L, table);
+    lua_rawget(w->reader.L, w->unnamed);
+    bool is_so = lua_toboolean(w->reader.L, -1);
+    lua_pop(w->reader.L, 1);
+    return is_so;
+}
+
+static void set_unnamed(const walk *w, int table, bool is_so) {
+    lua_pushvalue(w->reader.L, table);
+    lua_pushboolean(w->reader.L, is_so);
+    lua_rawset(w->reader.L, w->unnamed);
+}
+
+static void visit_value(nb_lua_reader *reader, int value, int name) {
+    walk *w = (walk *)reader;
+    int type = lua_type(reader->L, value);
+    if (type != LUA_TTABLE && type != LUA_TFUNCTION && type != LUA_TUSERDATA) return;
+    if (enqueue(w, value, name) || !is_unnamed(w, value)) return;
+    set_unnamed(w, value, false);
+    nb_cell *cell = nb_existing_cell_of_table(reader->L, value);
+    if (cell) cell->is_named = true;
+    lua_pop(reader->L, 1);
 }
 
 static void visit_variable(nb_lua_reader *reader, int function, int upvalue) {
@@ -201,8 +226,9 @@ static void visit_field(nb_lua_reader *reader, int table, int key, bool is_assig
 static bool add_table(walk *w, int table, int name) {
     lua_State *L = w->reader.L;
     int top = lua_gettop(L), fields = top + 1, key = top + 2;
-    const nb_cell *cell = nb_cell_of_table(L, table);
+    nb_cell *cell = nb_cell_of_table(L, table);
     bool is_new = cell->walk == 0;
+    cell->is_named |= !is_unnamed(w, table);
     add_entry(w, table, name, true);
     if (nb_existing_cells_of_fields(L, table))
         for (lua_pushnil(L); lua_next(L, fields);) add_overlap(w, is_new, table, key);
@@ -218,7 +244,7 @@ static void walk_table(walk *w, int table, int name) {
         visit_value(&w->reader, key, name);
         visit_value(&w->reader, key + 1, name);
     }
-    if (lua_getmetatable(L, table)) visit_value(&w->reader, key, name);
+    if (lua_getmetatable(L, table) && enqueue(w, key, name)) set_unnamed(w, key, true);
 }
 
 /* With a name that is computed, `require` may give any module. Through these two it would reach
@@ -277,8 +303,9 @@ static void walk_userdata(walk *w, int object, int name) {
 
 static void take(lua_State *L, int index, nb_lua_watcher *watcher) {
     nb_snapshot *self = lua_touserdata(L, index);
-    int top = lua_gettop(L), object = top + 5, name = top + 6;
+    int top = lua_gettop(L), object = top + 6, name = top + 7;
     lua_settop(L, top + 2);
+    lua_newtable(L);
     lua_newtable(L);
     lua_newtable(L);
     walk w = {{visit_variable, visit_field, visit_value, NULL, L},
@@ -289,10 +316,11 @@ static void take(lua_State *L, int index, nb_lua_watcher *watcher) {
               .room = top + 1,
               .stack = top + 2,
               .queue = top + 3,
-              .names = top + 4};
+              .names = top + 4,
+              .unnamed = top + 5};
     lua_getiuservalue(L, index, NB_SNAPSHOT_ROOTS);
     visit_roots(&w, lua_gettop(L));
-    for (lua_Integer i = 1; lua_settop(L, w.names), i <= w.queued; i++) {
+    for (lua_Integer i = 1; lua_settop(L, w.unnamed), i <= w.queued; i++) {
         int type = lua_rawgeti(L, w.queue, i);
         lua_pushvalue(L, object);
         lua_rawget(L, w.names);

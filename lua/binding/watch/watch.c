@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "binding/arguments.h"
+#include "binding/classes.h"
 #include "binding/rules/callback.h"
 #include "binding/text/printable.h"
 #include "binding/watch/reads.h"
@@ -15,6 +16,11 @@
 enum { LEAST_TIMED_WEIGHT = 64 };
 #define WARNING_SECONDS 1.0
 
+/* A watch's other user values: two tables of the tokens of its game's classes. One is among the
+   roots. The other keeps them even when a trial's writes to the first are undone. */
+enum { WATCHED_CLASSES = NB_SNAPSHOT_VALUES + 1, HELD_CLASSES, WATCH_VALUES = HELD_CLASSES };
+enum { MOST_NEW_CLASSES = 1 << 16 };
+
 typedef struct nb_lua_watch {
     nb_snapshot snapshot;
     nb_lua_host *host;
@@ -23,6 +29,7 @@ typedef struct nb_lua_watch {
     bool is_due;     /* to be looked at, although it is fixed */
     bool is_renewed; /* since the rules last changed */
     lua_Integer revision;
+    size_t new_classes; /* how many states have brought one */
     /* In the list of the games that have been looked at in this era. */
     struct nb_lua_watch *next, **link;
 } watch;
@@ -231,7 +238,7 @@ void nb_lua_watch_game(lua_State *L, int index) {
         lua_settop(L, roots);
     }
     if (lua_rawlen(L, roots) > 0) {
-        watch *self = lua_newuserdatauv(L, sizeof *self, NB_SNAPSHOT_VALUES);
+        watch *self = lua_newuserdatauv(L, sizeof *self, WATCH_VALUES);
         *self = (watch){{.enters_games = true}, nb_lua_host_of(L), game->game, game->is_fixed};
         lua_pushvalue(L, roots);
         lua_setiuservalue(L, -2, NB_SNAPSHOT_ROOTS);
@@ -251,6 +258,59 @@ void nb_lua_unwatch_game(nb_lua_game *game) {
 
 void nb_lua_note_clear(const nb_lua_game *game) {
     if (game->watch && game->is_fixed) game->watch->is_due = true;
+}
+
+/* --- The classes of states ------------------------------------------------------------------ */
+
+static void start_watching_classes(lua_State *L, int index) {
+    lua_newtable(L);
+    lua_setiuservalue(L, index, HELD_CLASSES);
+    lua_getiuservalue(L, index, NB_SNAPSHOT_ROOTS);
+    lua_newtable(L);
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, -3, (lua_Integer)lua_rawlen(L, -3) + 1);
+    lua_setiuservalue(L, index, WATCHED_CLASSES);
+    ((watch *)lua_touserdata(L, index))->snapshot.is_taken = false;
+}
+
+/* A new class changes no answer, so it is added in an era, as a rule's own write would be. */
+static void add_classes(lua_State *L, int index, nimber_bytes state) {
+    watch *self = lua_touserdata(L, index);
+    if (self->new_classes++ >= MOST_NEW_CLASSES)
+        nb_lua_raise(L, NIMBER_STATE,
+                     "the states of %s have more than the limit of %d different metatables; a "
+                     "table or a variable that a metatable refers to must be made once, and not "
+                     "for each state",
+                     nimber_game_title(self->game), MOST_NEW_CLASSES);
+    bool is_first = lua_getiuservalue(L, index, WATCHED_CLASSES) == LUA_TNIL;
+    bool needs_look = is_first || (!self->link && !self->is_fixed);
+    nb_lua_begin_era(self->host);
+    if (needs_look && self->snapshot.is_taken) nb_snapshot_update(L, index, false);
+    if (is_first) start_watching_classes(L, index);
+    for (int which = HELD_CLASSES; which >= WATCHED_CLASSES; which--) {
+        lua_getiuservalue(L, index, which);
+        nb_lua_hold_classes(L, lua_gettop(L), state);
+    }
+    if (needs_look) nb_snapshot_update(L, index, false);
+    /* Native code, which alone has workers, knows only the classes that it was built with. */
+    if (nimber_game_rules(self->game, NULL)->new_worker &&
+        nimber_running_queries(self->host->context, NULL) == 0)
+        self->is_renewed = false;
+    nb_lua_end_era(L);
+}
+
+bool nb_lua_adopt_classes(lua_State *L, const nimber_game *game, nimber_bytes state) {
+    if (!nimber_state_has_object(state)) return false;
+    int top = lua_gettop(L), index = top + 2;
+    bool is_new =
+        push_watch(L, game) && (lua_getiuservalue(L, index, WATCHED_CLASSES) == LUA_TNIL ||
+                                !nb_lua_holds_classes(L, index + 1, state));
+    if (is_new) {
+        state.data = (const uint8_t *)lua_pushlstring(L, (const char *)state.data, state.size);
+        add_classes(L, index, state);
+    }
+    lua_settop(L, top);
+    return is_new;
 }
 
 /* --- Other code within a query -------------------------------------------------------------- */
@@ -379,6 +439,21 @@ static int rules_of(lua_State *L) {
     return 1;
 }
 
+/* core.classes(game) -> the metatables that its states have had, by the numbers of their classes.
+ */
+static int classes(lua_State *L) {
+    enum { GAME = 1, FOUND, WATCH, TOKENS, NUMBER, TOKEN };
+    bool has_watch = check_watch(L);
+    lua_settop(L, GAME);
+    lua_newtable(L);
+    lua_getiuservalue(L, GAME, NB_GAME_WATCH);
+    if (has_watch && lua_getiuservalue(L, WATCH, HELD_CLASSES) == LUA_TTABLE)
+        for (lua_pushnil(L); lua_next(L, TOKENS); lua_settop(L, NUMBER))
+            if (lua_getmetatable(L, TOKEN)) lua_rawseti(L, FOUND, lua_tointeger(L, NUMBER));
+    lua_settop(L, FOUND);
+    return 1;
+}
+
 /* core.batch(action, ...) calls a function that runs none of the program's code but rules. Its
    queries are one era, and so look once at each game. */
 static int batch(lua_State *L) {
@@ -402,11 +477,9 @@ static int on_renewal(lua_State *L) {
 
 int nb_lua_open_watch(lua_State *L) {
     static const char *const loaders[] = {"load", "loadfile", "dofile"};
-    static const luaL_Reg functions[] = {{"look", look},
-                                         {"rules_of", rules_of},
-                                         {"batch", batch},
-                                         {"on_renewal", on_renewal},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"look", look},   {"rules_of", rules_of},     {"classes", classes},
+        {"batch", batch}, {"on_renewal", on_renewal}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     nb_lua_watcher *watcher = &nb_lua_host_of(L)->watcher;
     if (watcher->started == 0) watcher->started = nimber_now();

@@ -12,6 +12,11 @@ int nb_lua_open_watch(lua_State *L);
 void nb_lua_watch_game(lua_State *L, int index);
 void nb_lua_unwatch_game(nb_lua_game *game);
 
+/* Before a game gets a state: it holds the classes in it from then on, and their methods count as
+   its rules. True if any was new. Finalizers may then have run, and the look at the rules may have
+   told classes apart, so the state is to be encoded again. It may raise. */
+bool nb_lua_adopt_classes(lua_State *L, const nimber_game *game, nimber_bytes state);
+
 /* What the core calls before a query. For a job of nb_lua_run that runs rules without one. */
 nimber_status nb_lua_refresh(const nb_lua_game *game);
 

@@ -65,6 +65,9 @@ function Results:place_by_position(case, position)
     local rules, is_declared = book.identify(games[index])
     local variant, state = book.variant(games[index]), part.state
     if is_declared and not variant then return false, status.of(problem).message end
+    if core.has_object(state) then
+      errors.raise("storage", "a sweep cannot store a state that has a metatable in its book")
+    end
     parts[index] = state == core.over and { variant or rules } or { variant or rules, state }
   end
   local is_plain = #parts == 1 and #parts[1] == 2

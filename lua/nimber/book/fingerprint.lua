@@ -221,7 +221,8 @@ function Walk:position(position)
   self:value(position.is_misere)
   for _, part in ipairs(position.parts or { position }) do
     self:value(part.game)
-    self:value(core.format(part.state))
+    local state = part.state
+    self:value(core.has_object(state) and state or core.format(state))
   end
 end
 

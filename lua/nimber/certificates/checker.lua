@@ -20,6 +20,11 @@ end
 function checker.names(moves)
   local names, uses = {}, {}
   for index, move in ipairs(moves) do
+    if core.has_object(move.label) then
+      local text = "a certificate names moves by their labels, and cannot store one that has a "
+        .. "metatable. Give each move a plain label, as in move(next, label)"
+      error(core.error("unsupported", text))
+    end
     local name = core.format(move.label) .. (move.part and "@" .. move.part or "")
     uses[name] = (uses[name] or 0) + 1
     names[index] = uses[name] > 1 and name .. "#" .. uses[name] or name
