@@ -14,8 +14,10 @@ typedef struct nb_pairs {
     size_t capacity, count;
 } nb_pairs;
 
+/* A pair lies beside its reverse, which is often asked for next. */
 static inline nb_pair *nb_pair_slot(const nb_pairs *pairs, uint32_t a, uint32_t b) {
-    size_t mask = pairs->capacity - 1, at = (size_t)(nb_mix((uint64_t)a << 32 | b) >> 32) & mask;
+    uint64_t both = a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
+    size_t mask = pairs->capacity - 1, at = (size_t)(nb_mix(both) >> 32) & mask;
     while (pairs->slots[at].answer && (pairs->slots[at].a != a || pairs->slots[at].b != b))
         at = (at + 1) & mask;
     return &pairs->slots[at];

@@ -29,6 +29,28 @@ static void offer(nimber_value_table *table, nimber_player player, nimber_value 
     nb_push_value(table, list, option);
 }
 
+static bool has_better_stops(const nb_canonical *a, const nb_canonical *b, nimber_player player) {
+    nimber_player first = nb_opponent(player);
+    int side = nb_dyadic_equal(a->stops[first], b->stops[first]) ? player : first;
+    return player == NIMBER_LEFT ? nb_dyadic_less(b->stops[side], a->stops[side])
+                                 : nb_dyadic_less(a->stops[side], b->stops[side]);
+}
+
+/* With the best stops first, few options are ever compared but with those that stay. The order
+   only saves time, so a long list is sorted no further than its start. */
+static void put_best_first(const nimber_value_table *table, nimber_player player) {
+    enum { MOST_SORTED = 256 };
+    nimber_value *given = NB_ITEMS(nimber_value, table->given[player]);
+    for (size_t i = 1; i < NB_COUNT(nimber_value, table->given[player]) && i < MOST_SORTED; i++) {
+        nimber_value option = given[i];
+        const nb_canonical *form = nb_canonical_of(table, option);
+        size_t at = i;
+        for (; at > 0 && has_better_stops(form, nb_canonical_of(table, given[at - 1]), player); at--)
+            given[at] = given[at - 1];
+        given[at] = option;
+    }
+}
+
 /* The opponent's answer to the option that leaves the opponent no worse off than in the trial, or
    else the trial. */
 static nimber_value reversal_of(nimber_value_table *table, nimber_player player,
@@ -139,6 +161,7 @@ nimber_value nb_simplify(nimber_value_table *table) {
     for (nimber_player player = NIMBER_LEFT; player <= NIMBER_RIGHT; player++) {
         nimber_buffer *given = &table->given[player];
         table->kept[player].size = 0;
+        put_best_first(table, player);
         for (size_t i = 0; i < NB_COUNT(nimber_value, *given); i++)
             offer(table, player, NB_ITEMS(nimber_value, *given)[i], &(size_t){0});
         given->size = 0;
