@@ -11,8 +11,14 @@ local script = require "nimber.command.script"
 local graph = {}
 
 ---@type table<string, nimber.GraphKind>
-graph.KINDS =
-  { node_kayles = "simple", arc_kayles = "simple", hackenbush = "multiple", tokens = "directed" }
+graph.KINDS = {
+  snort = "simple",
+  col = "simple",
+  node_kayles = "simple",
+  arc_kayles = "simple",
+  hackenbush = "multiple",
+  tokens = "directed",
+}
 
 local LONGEST_CALL = 1000
 

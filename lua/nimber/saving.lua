@@ -20,6 +20,8 @@ local ENTRIES = { ["0.007"] = "treblecross" }
 ---@field is_endless? boolean a pool's `copies` is math.huge, which no state can hold
 ---@field graph? string the digest of a graph that is too large for a note
 ---@field id? string
+---@field turn_of? string a saved position, for the game that a turn makes of it
+---@field sides_of? string the same, for the game that it is in without its turn
 
 ---@type table<string, fun(note: nimber.GameNote): nimber.Game>
 local FAMILIES = {
@@ -117,6 +119,9 @@ end
 ---@param game nimber.Game
 ---@return nimber.GameNote
 local function note_on(game)
+  local origin = made_from[game] or {}
+  if origin.turn_of then return { turn_of = origin.turn_of:save() } end
+  if origin.sides_of then return { sides_of = origin.sides_of:save() } end
   local on_graph = note_on_graph(game)
   if on_graph then return on_graph end
   local arguments = catalog_arguments(game)
@@ -280,6 +285,16 @@ local function check_spare(spare, games, given)
   end
 end
 
+---@param note nimber.GameNote
+---@param ... nimber.Game
+---@return nimber.Game?
+local function derived_game(note, ...)
+  local text = note.turn_of or note.sides_of
+  if type(text) ~= "string" then return nil end
+  local turns, origin = require "nimber.partisan.turns", saving.load(text, ...) --[[@as any]]
+  return (note.turn_of and turns.with(origin, "left") or turns.without(origin)).game
+end
+
 ---@param text string
 ---@param ... nimber.Game
 ---@return nimber.Position|nimber.Match
@@ -301,7 +316,8 @@ function saving.load(text, ...)
   for index, entry in ipairs(entries) do
     local note = read_note(entry[3])
     saved[index] = { name = entry[1], signature = entry[2], note = note }
-    found[index] = not (note.family or note.arguments) and find_game(saved[index], given)
+    found[index] = derived_game(note, ...)
+      or not (note.family or note.arguments) and find_game(saved[index], given)
     core.check_time(started)
   end
   for index, entry in ipairs(entries) do

@@ -130,7 +130,7 @@ function nimber.discover(source, ...) end
 ---@class nimber.DrawOptions: nimber.TableOptions
 ---@field title? string
 ---@field format? "svg"|"dot" for a game graph
----@field view? "board"|"graph" of one position; a position itself gives its board by default
+---@field view? "board"|"graph"|"thermograph" of one position, which by itself gives its board
 ---@field file? string where to write the picture; the result is then this path
 ---@field levels? integer the depth at which a game graph is cut
 

@@ -233,6 +233,7 @@ function TestGames.test_the_commands()
     ["value {3||2|1} + -1"] = "{2|{1|0}}\n",
     ["value +-1 --all"] = "temperature    1\n",
     ["solve toads_and_frogs TT..FF"] = "The value is *.\nThe outcome class is N",
+    ["solve snort path(3)"] = "The value is {2|-2}.",
     ["solve domineering 2 3"] = "The value is {2|-1/2}.",
     ["table domineering 2 2..3 --temperature --csv"] = "2,3,5/4",
     ["sweep domineering 2..3 3 --value --workers 1 --book sweep.book"] = "{2|-1/2}",
@@ -246,4 +247,15 @@ function TestGames.test_the_commands()
     support.assert_contains(result.stdout .. result.stderr, expected)
   end
   support.assert_contains(nimber.draw(value "{6|2||1}"), "mean 2, temperature 1")
+end
+
+function TestGames.test_positions_with_a_turn_are_saved()
+  local own = heaps({ 1 }, { 2 }, { name = "heaps" })
+  local turn = (games.domineering(2, 3) + own(5) + games.nim(2)):turn "right"
+  local after = turn:moves()[1].to
+  assert(nimber.load(after:save(), own) == after)
+  raises("argument", "not given", nimber.load, after:save())
+  local match = games.toads_and_frogs("TT..F"):turn("left"):match()
+  match:play(2)
+  assert(nimber.load(match:save()).position == match.position)
 end

@@ -45,7 +45,8 @@ static void put_best_first(const nimber_value_table *table, nimber_player player
         nimber_value option = given[i];
         const nb_canonical *form = nb_canonical_of(table, option);
         size_t at = i;
-        for (; at > 0 && has_better_stops(form, nb_canonical_of(table, given[at - 1]), player); at--)
+        for (; at > 0 && has_better_stops(form, nb_canonical_of(table, given[at - 1]), player);
+             at--)
             given[at] = given[at - 1];
         given[at] = option;
     }

@@ -174,8 +174,7 @@ static int turns(lua_State *L) {
     nimber_game **game = nb_lua_push_empty_game(L);
     nb_lua_finish_game(L, nimber_turns_new(position, game), 0);
     const char *name = nimber_game_name(nimber_position_game(position));
-    if (name && nimber_position_count(position) == 1)
-        nb_lua_check(L, nimber_game_set_name(*game, name));
+    if (name) nb_lua_check(L, nimber_game_set_name(*game, name));
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, NB_GAME_FAMILY);
     return 1;

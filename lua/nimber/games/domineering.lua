@@ -7,6 +7,7 @@
 --- Labels: `"row,col"` of the domino's upper or left square, row by row.
 local board = require "nimber.board"
 local core = require "nimber.core"
+local made_from = require "nimber.made_from"
 
 local game_of = require "nimber.shared_games"(function(rows, cols)
   local function show(state)
@@ -48,6 +49,7 @@ local game_of = require "nimber.shared_games"(function(rows, cols)
   local sides
   core.views_without_turn[game] = function(position)
     sides = sides or require "nimber.partisan.domineering"(rows, cols)
+    made_from[sides] = made_from[sides] or { sides_of = position }
     return sides(~position.state[1] & (1 << rows * cols) - 1)
   end
   return game

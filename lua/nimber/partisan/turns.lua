@@ -1,6 +1,7 @@
 --- Positions with and without a player to move.
 local core = require "nimber.core"
 local errors = require "nimber.errors"
+local made_from = require "nimber.made_from"
 local pictures = require "nimber.picture.rules"
 
 local turns = {}
@@ -49,15 +50,17 @@ end
 ---@param position nimber.Position
 ---@return nimber.Game
 local function game_for(position)
-  local node, seen = root, {}
+  local node, seen, sample = root, {}, nil
   for _, part in ipairs(position.parts or { position }) do
     if not seen[part.game] then
       node[part.game] = node[part.game] or new_node()
       node, seen[part.game] = node[part.game], true
+      sample = sample and sample + part or part
     end
   end
   if not node.game then
-    node.game = core.turns(position)
+    node.game = core.turns(sample)
+    made_from[node.game] = { turn_of = sample }
     has_turns[node.game], pictures[node.game] = true, picture_rules(node.game)
   end
   return node.game

@@ -153,5 +153,6 @@ return function(given, options)
   options = options or {}
   local limits = budget.from_options(options, { "second", "strength", "seed" })
   local position = source.position(source.resolve(given), {}, "the function")
+  if core.has_sides(position) then position = position:turn "left" end
   return run(Contest.new(position, options, limits))
 end
