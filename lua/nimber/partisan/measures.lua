@@ -55,7 +55,7 @@ local function weight_of_all_small(value)
     local facts = forms.facts(weight)
     if not facts.is_number or facts.fraction ~= 0 then return weight end
     if star < game then return integer_below(right) end
-    if not (game < star) then return forms.simple(0) end
+    if game:compare(star) ~= "<" then return forms.simple(0) end
     for index, option in ipairs(left) do
       left[index] = -option
     end
@@ -71,9 +71,9 @@ local function whole_weight(value)
   local low = -high
   while low <= high do
     local middle = (low + high) // 2
-    if not (value < forms.simple(0, 0, middle + 1, star)) then
+    if value:compare(forms.simple(0, 0, middle + 1, star)) ~= "<" then
       low = middle + 1
-    elseif not (forms.simple(0, 0, middle - 1, star) < value) then
+    elseif value:compare(forms.simple(0, 0, middle - 1, star)) ~= ">" then
       high = middle - 1
     else
       return forms.simple(middle)
