@@ -186,7 +186,7 @@ function TestValues.test_bad_input_is_refused()
 end
 
 function TestValues.test_a_deep_form_needs_no_recursion()
-  local depth = os.getenv "NIMBER_SLOW_TESTS" and 1000000 or 20000
+  local depth = os.getenv "NIMBER_SLOW_TESTS" and 1000000 or 30000
   local deep = value(("{0|"):rep(depth) .. "{0|-1}" .. ("}"):rep(depth))
   same({ deep:birthday(), deep:outcome_class(), (-deep + 1):compare(1) }, { depth + 2, "L", "<" })
   same(tostring(deep):sub(-3), "...")
