@@ -37,7 +37,7 @@ const FORMULAS =
 
 /** @type {[RegExp, string][]} */
 const REWRITES = [
-  [/^---.*\n/gm, ""],
+  [/^ *---.*\n/gm, ""],
   [/^local \w+ = require "nimber[\w.]*"\n/gm, ""],
   [/^ +(id|version|fixed) = .*\n/gm, ""],
   [FORMULAS, ""],

@@ -35,6 +35,7 @@ local game_of = require "nimber.shared_games"(function(rows, cols)
         if has_room and move({ mine ~ all, all | all + bottom }, col + 1) then return end
       end
     end,
+    ---@return nimber.Outcome?
     result = function(stones)
       local theirs = stones[1] ~ stones[2]
       for _, step in ipairs(steps) do

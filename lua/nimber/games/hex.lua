@@ -52,6 +52,7 @@ local game_of = require "nimber.shared_games"(function(size)
         end
       end
     end,
+    ---@return nimber.Outcome?
     result = function(stones)
       local is_over = joins(stones[1], 0xFF, 0xFF << 8 * (size - 1))
         or joins(stones[2], LEFT, LEFT << size - 1)

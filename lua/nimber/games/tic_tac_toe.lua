@@ -50,6 +50,7 @@ local game_of = require "nimber.shared_games"(function(rows, cols, k)
         end
       end
     end,
+    ---@return nimber.Outcome?
     result = function(state)
       local theirs = X + O - state:byte()
       for _, line in ipairs(lines) do

@@ -91,7 +91,9 @@ end
 ---@return string
 function draw.call(given, ...)
   local is_value = core.type(given) == "value"
-  if is_value then given = given:position() end
+  if is_value then
+    given = (given --[[@as nimber.Value]]):position()
+  end
   local asked, options = survey.read(
     given,
     { ... },
