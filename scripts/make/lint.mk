@@ -52,10 +52,13 @@ build/lint/%.cpp.ok: %.cpp .clang-format .clang-tidy
 build/lint/%.h.ok: %.h .clang-format
 	$(call step,LINT) $(CHECK_FORMAT)
 	@touch $@
-$(LINTED_LUA:%=build/lint/%.ok): build/lint/%.ok: % .luacheckrc .stylua.toml | $(filter /%,$(STYLUA))
-	$(call step,LINT) $(STYLUA) --check $<
-	@report=$$(luacheck --quiet --no-color $<) || { printf '%s\n' "$$report"; exit 1; }
+$(LINTED_LUA:%=build/lint/%.ok): build/lint/%.ok: % .luacheckrc
+	$(call step,LINT) report=$$(luacheck --quiet --no-color $<) || { printf '%s\n' "$$report"; exit 1; }
 	@touch $@
+
+# StyLua takes far longer to start than to check a file, so it gets them all at once.
+lint-style: | $(filter /%,$(STYLUA))
+	@$(if $(LINTED_LUA),$(STYLUA) --check $(LINTED_LUA))
 
 build/lint/types.ok: $(TYPED_LUA) .luarc.json | $(filter /%,$(LUALS))
 	$(call step,TYPES) $(LUALS) --check=. --checklevel=Warning --trust_all_plugins=true \
@@ -65,7 +68,7 @@ build/lint/types.ok: $(TYPED_LUA) .luarc.json | $(filter /%,$(LUALS))
 	  { tr '\r' '\n' <$(@:.ok=.log) | grep -v '^[>= ]*[0-9/ ]*\(\[Found.*\)\?$$'; exit 1; }
 	@touch $@
 
-.PHONY: lint lint-files lint-types lint-tools format
+.PHONY: lint lint-files lint-style lint-types lint-tools format
 
 lint-tools: ## Install the linters and formatters that are missing
 	@sh scripts/setup.sh $(sort $(BASE_PACKAGES) $(PACKAGES_FOR_lint))
@@ -74,7 +77,7 @@ lint-tools: ## Install the linters and formatters that are missing
 lint: lint-tools ## Run the linters and check the formatting (ONLY=name picks files)
 	@$(MAKE) --keep-going $(if $(filter output-sync,$(.FEATURES)),--output-sync) lint-files
 
-lint-files: $(if $(filter $(TYPED_LUA),$(LINTED)),lint-types) $(LINTED:%=build/lint/%.ok)
+lint-files: $(if $(filter $(TYPED_LUA),$(LINTED)),lint-types) lint-style $(LINTED:%=build/lint/%.ok)
 	@:
 lint-types: build/lint/types.ok
 

@@ -1,4 +1,4 @@
--- Each of Lua's own allocations fails in turn while the binding is at work. The job must end in a
+-- Lua's own allocations fail one after another while the binding is at work. The job must end in a
 -- memory error and then give the right answer. The sanitized run shows that nothing leaks.
 
 local nimber = require "nimber"
@@ -66,7 +66,8 @@ for name, job in pairs(JOBS) do
     local expected = job(rows())
     -- Lua collects and tries once more, so it takes two refusals to fail one allocation.
     for _, refused in ipairs { 2, math.maxinteger } do
-      for granted = 0, math.maxinteger do
+      local granted = 0
+      repeat
         local game = rows()
         local struck, ok, result = starve(granted, refused, function()
           return job(game)
@@ -77,8 +78,9 @@ for name, job in pairs(JOBS) do
           support.assert_contains(result, "memory")
         end
         support.assert_same(job(game), expected)
-        if not struck then break end
-      end
+        -- The later ones are mostly the rules' own, made again and again.
+        granted = granted + 1 + granted // 150
+      until not struck
     end
   end
 end
