@@ -169,6 +169,35 @@ function TestOrdinaryLua.test_the_answers_are_the_interpreters()
   end
 end
 
+-- The rule reaches the methods only through the state, and each row has a metatable of its own.
+function TestOrdinaryLua.test_objects_as_states()
+  local Row, Rows = {}, {}
+  Rows.__index = Rows
+  function Row.new(size)
+    return setmetatable({ size = size }, { __index = Row })
+  end
+  function Row:take(count)
+    return Row.new(self.size - count)
+  end
+  function Rows:with(index, row)
+    local rows = setmetatable(shallow(self, {}), getmetatable(self))
+    rows[index] = row
+    return rows
+  end
+  local interpreted, compiled = compiling.both(function(rows, move)
+    for index, row in ipairs(rows) do
+      for count = 1, row.size do
+        move(rows:with(index, row:take(count)), { index, count })
+      end
+    end
+  end)
+  local start = setmetatable({ Row.new(9), Row.new(14), Row.new(12) }, Rows)
+  agree(interpreted, compiled, start, "moves")
+  same(compiled(start):grundy(), 9 ~ 14 ~ 12)
+  same({ compiled:stats().native, compiled:stats().positions }, { true, 10 * 15 * 13 })
+  same(compiled(start):moves()[1].to.state[1]:take(3).size, 5)
+end
+
 TestAuto = {}
 
 function TestAuto.tearDown()

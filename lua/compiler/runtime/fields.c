@@ -1,9 +1,10 @@
 /* The tables of compiled rules to the words of a layout, and back, without the codec. */
+#include "compiler/runtime/classes.h"
 #include "compiler/runtime/heap.h"
 #include "compiler/runtime/states.h"
 #include "compiler/runtime/tables.h"
 
-NC_INLINE nb_atom atom_of(const nb_layout *layout, nc_value value) {
+NC_INLINE nb_atom atom_of(nc_vm *vm, const nb_layout *layout, nc_value value) {
     if (value.tag == NC_INTEGER) return (nb_atom){value.bits, NB_ATOM_INTEGER};
     if (value.tag == NC_STRING) {
         const nc_string *string = nc_as_string(value);
@@ -12,8 +13,10 @@ NC_INLINE nb_atom atom_of(const nb_layout *layout, nc_value value) {
     }
     if (value.tag == NC_TRUE || value.tag == NC_FALSE)
         return (nb_atom){value.tag == NC_TRUE, NB_ATOM_BOOLEAN};
-    bool is_plain = value.tag == NC_TABLE && !nc_as_table(value)->metatable;
-    return (nb_atom){0, is_plain ? NB_ATOM_TABLE : NB_ATOM_NONE};
+    if (value.tag != NC_TABLE) return (nb_atom){0, NB_ATOM_NONE};
+    if (!nc_as_table(value)->metatable) return (nb_atom){0, NB_ATOM_TABLE};
+    uint64_t class = nc_class_of(vm, nc_as_table(value)->metatable);
+    return (nb_atom){class, class != 0 ? NB_ATOM_TABLE : NB_ATOM_NONE};
 }
 
 /* The bits of the items of a table that has been unpacked, all together and one by one. An item
@@ -28,6 +31,7 @@ typedef struct nc_origin {
 enum { MOST_WITH_ORIGIN = 64 };
 
 typedef struct packer {
+    nc_vm *vm;
     const nb_layout *layout;
     const nb_entry_index *index;
     uint64_t word[2];
@@ -37,7 +41,7 @@ static bool pack_table(packer *p, const nb_field *parent, const nc_table *table)
 
 NC_INLINE bool pack_pair(packer *p, const nb_field *parent, nb_atom key, nc_value value,
                          uint64_t word[2]) {
-    const nb_field *field = nb_pack_field(p->index, parent, key, atom_of(p->layout, value), word);
+    const nb_field *field = nb_pack_field(p->index, parent, key, atom_of(p->vm, p->layout, value), word);
     return field && (value.tag != NC_TABLE || pack_table(p, field, nc_as_table(value)));
 }
 
@@ -81,7 +85,7 @@ static bool pack_table(packer *p, const nb_field *parent, const nc_table *table)
             present = 2 * present + nc_is_present(nodes[i].value);
         for (; present != 0; present &= present - 1) {
             const nc_node *node = &nodes[__builtin_ctzll(present)];
-            if (!pack_pair(p, parent, atom_of(p->layout, node->key), node->value, word))
+            if (!pack_pair(p, parent, atom_of(p->vm, p->layout, node->key), node->value, word))
                 return false;
         }
     }
@@ -90,8 +94,8 @@ static bool pack_table(packer *p, const nb_field *parent, const nc_table *table)
     return true;
 }
 
-bool nc_pack_fields(const nb_layout *layout, nc_value table, nimber_words *packed) {
-    packer p = {layout, NB_LOAD(layout->index), {0, 0}};
+bool nc_pack_fields(nc_vm *vm, const nb_layout *layout, nc_value table, nimber_words *packed) {
+    packer p = {vm, layout, NB_LOAD(layout->index), {0, 0}};
     if (!p.index || !pack_pair(&p, &layout->root, NB_STATE_KEY, table, p.word)) return false;
     packed->word[0] = p.word[0];
     packed->word[1] = p.word[1];
@@ -126,8 +130,9 @@ static nc_value unpack_table(const unpacker *u, const nb_field *parent);
 
 NC_INLINE nc_value unpack_value(const unpacker *u, const nb_field *field, nb_atom atom) {
     if (atom.kind != NB_ATOM_TABLE) return value_of(u->vm, atom);
-    if (atom.bits != 0) nc_refuse(u->vm, "a state with a metatable");
-    return unpack_table(u, field);
+    nc_value table = unpack_table(u, field);
+    if (atom.bits != 0) nc_give_class(u->vm, table, atom.bits);
+    return table;
 }
 
 static void keep_origin(const unpacker *u, const nb_field *parent, const nb_field *const *fields,

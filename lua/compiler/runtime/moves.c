@@ -83,7 +83,7 @@ static inline bool pack(nc_vm *vm, nc_value state, nimber_words *packed) {
                          : nc_pack(table->items, table->top, packed)))
         return true;
     const nb_layout *layout = nc_machine_of(vm)->layout;
-    return layout && nc_pack_fields(layout, state, packed);
+    return layout && nc_pack_fields(vm, layout, state, packed);
 }
 
 /* Words are good for this run only, so not where the heap outlasts it. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "binding/arguments.h"
+#include "compiler/runtime/classes.h"
 #include "compiler/runtime/heap.h"
 #include "compiler/runtime/operators.h"
 #include "compiler/runtime/tables.h"
@@ -19,8 +20,12 @@ static nc_value decode_other(nc_vm *vm, nimber_bytes *rest) {
     nimber_read(rest, &token);
     if (token.type == NIMBER_BOOLEAN) return nc_boolean(token.number);
     if (token.type == NIMBER_STRING) return nc_new_string(vm, token.text, (size_t)token.number);
+    if (token.type == NIMBER_OBJECT) {
+        nc_value object = decode_other(vm, rest);
+        nc_give_class(vm, object, (uint64_t)token.number);
+        return object;
+    }
     bool is_array = token.type == NIMBER_ARRAY;
-    if (!is_array && token.type != NIMBER_MAP) nc_refuse(vm, "a state with a metatable");
     nc_value table = nc_new_table(vm, is_array ? (uint32_t)token.number : 0);
     for (int64_t i = 1; i <= token.number; i++) {
         nc_value key = is_array ? nc_integer(i) : decode(vm, rest);
@@ -104,7 +109,9 @@ static void encode_map(encoder *e, const nc_table *table) {
 }
 
 static void encode_table(encoder *e, const nc_table *table) {
-    if (table->metatable) nc_refuse(e->vm, "a state with a metatable");
+    uint64_t class = table->metatable ? nc_class_of(e->vm, table->metatable) : 0;
+    if (table->metatable && class == 0) nc_refuse(e->vm, NC_UNKNOWN_CLASS);
+    if (class != 0) nimber_write_object(e->out, (int64_t)class);
     if (e->nesting++ == NIMBER_MAX_STATE_NESTING) nc_fail(e->vm);
     nc_charge(e->vm, table->top + table->node_count);
     if (nc_is_array(table)) {

@@ -135,9 +135,7 @@ Job.__gc, Job.__close = Job.discard, Job.discard
 
 ---@param optimization string[]
 function Job:start(optimization)
-  local work, reasons =
-    self.work, --[[@as string]]
-    {}
+  local work, reasons = assert(self.work), {}
   write(work .. "/rules.c", self.source)
   for index, compiler in ipairs(compilers()) do
     local command = command_of(compiler, optimization, work)

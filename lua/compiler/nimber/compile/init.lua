@@ -21,18 +21,20 @@ local uses_move = require "nimber.compile.uses_move"
 --- A table that the rules turn out to change may have been read as a fixed one, so the text is
 --- written again until no more are found.
 ---@param definition nimber.Definition
+---@param classes table<integer, table>
 ---@param options nimber.compile.Options
 ---@return nimber.compile.Program program
 ---@return string source
 ---@return integer instructions
 ---@return string? array_source
-local function translate(definition, options)
+local function translate(definition, classes, options)
   local changed = {}
   while true do
     local program = Program.new(options, changed)
     for _, name in ipairs { "moves", "normalize", "split", "result", "estimate" } do
       if definition[name] then program:add_rule(name, definition[name]) end
     end
+    program:add_classes(classes)
     local source, instructions, array_source =
       emit(program, array_form(definition, program.units[1]))
     if not program:has_read_a_changed_table() then
@@ -48,7 +50,7 @@ end
 ---@return nimber.compile.Job? job That must finish before it is worth asking again.
 return function(game, options)
   local definition = core.definition(game) --[[@as nimber.Definition]]
-  local program, source, instructions, array_source = translate(definition, options)
+  local program, source, instructions, array_source = translate(definition, core.classes(game), options)
   program.data.uses_move = uses_move(definition.moves)
   program.data.lists_natively = build.lists_natively
   program.data.has_array = array_source ~= nil

@@ -7,7 +7,7 @@ local units = require "nimber.compile.units"
 
 --- What the loader copies.
 ---@class nimber.compile.Data
----@field constants any[] What the code calls K[0], K[1] and so on.
+---@field constants any[] What the code calls K[0], K[1] and so on. K[0] has the classes.
 ---@field sites string[]
 ---@field string_names table<any, boolean> The keys of the string library.
 ---@field objects any[] Each table, function and userdata that those three hold, and the three.
@@ -172,6 +172,23 @@ function Program:add_rule(name, rule)
   self.data[name] = self:function_number(unit)
 end
 
+--- The methods of states may be reached through the states alone. A class that cannot be compiled
+--- is refused when a state has it.
+---@param classes table<integer, table> Their metatables, by number.
+function Program:add_classes(classes)
+  local known, numbers = self.data.constants[1], {}
+  for number in pairs(classes) do
+    table.insert(numbers, number)
+  end
+  table.sort(numbers)
+  for _, number in ipairs(numbers) do
+    local metatable = classes[number]
+    if pcall(self.reach, self, metatable, "") then
+      known[number], known[metatable] = metatable, number
+    end
+  end
+end
+
 --- The code takes a field for granted, so no rule may change its table.
 ---@param folded nimber.compile.Folded
 function Program:rely_on(folded)
@@ -215,6 +232,7 @@ function Program.new(options, changed)
   for _, container in ipairs { data.constants, data.sites, data.string_names } do
     self:add_object(container)
   end
+  self:constant_number({}, "")
   return self
 end
 
