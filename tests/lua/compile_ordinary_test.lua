@@ -120,6 +120,21 @@ function CASES.classes()
   return square:describe(), UNIT:describe(), square == UNIT, getmetatable(square) == Square, found
 end
 
+function CASES.constructors_and_order()
+  local Card = {}
+  function Card.__lt(a, b)
+    return a.rank < b.rank
+  end
+  setmetatable(Card, {
+    __call = function(class, rank)
+      return setmetatable({ rank = rank }, class)
+    end,
+  })
+  local hand = { Card(5), Card(2), Card(9) }
+  table.sort(hand)
+  return hand, Card(1) > Card(0), math.max(Card(3), Card(4)).rank
+end
+
 function CASES.classes_outlive_a_collection()
   local object = setmetatable({}, { __index = { kept = "yes" } })
   for index = 1, 20000 do

@@ -125,7 +125,7 @@ typedef enum nc_operator {
 } nc_operator;
 
 /* The machine's names start with what `type` gives for each tag. */
-enum { NC_INDEX = NC_CELL, NC_NEW_INDEX, NC_EQ, NC_LEN, NC_PAIRS, NC_METATABLE, NC_NAMES };
+enum { NC_INDEX = NC_CELL, NC_NEW_INDEX, NC_EQ, NC_LEN, NC_PAIRS, NC_METATABLE, NC_CALL, NC_LT, NC_LE, NC_NAMES };
 
 /* What a loop that copies a table takes for granted. */
 enum { NC_NO_TABLES = 1, NC_ONLY_ITEMS = 2 };
@@ -160,6 +160,7 @@ typedef struct nc_runtime {
     void (*fill_with_results)(nc_vm *vm, nc_value into, nc_value first);
 
     nc_value (*closure)(nc_vm *vm, nc_code *code, const nc_value *upvalues, size_t count);
+    nc_code *call; /* of what is no function */
     nc_list (*spread)(nc_vm *vm, const nc_value *values, size_t count);
     nc_value (*give)(nc_vm *vm, const nc_value *values, size_t count);
 
@@ -677,7 +678,7 @@ NC_INLINE bool nc_runs(nc_value callee, nc_code *code) {
 }
 
 NC_INLINE nc_value nc_call(nc_vm *vm, nc_value callee, const nc_value *args, size_t count) {
-    if (NC_RARELY(callee.tag != NC_FUNCTION)) vm->runtime.fail(vm);
+    if (NC_RARELY(callee.tag != NC_FUNCTION)) return vm->runtime.call(vm, callee, args, count);
     return ((const nc_function *)nc_as_object(callee))->code(vm, callee, args, count);
 }
 

@@ -16,7 +16,7 @@ NC_INLINE bool nc_is_simple(nc_value value) {
     return value.tag <= NC_TRUE || nc_is_number(value);
 }
 
-#define NC_OTHER_METAMETHOD "a metamethod other than __index and __eq"
+#define NC_OTHER_METAMETHOD "a metamethod other than __index, __call, __eq, __lt and __le"
 #define NC_READING_A_MESSAGE "reading the message of one of Lua's own errors"
 
 /* Whether an integer equals the float. */

@@ -25,6 +25,22 @@ static nc_list spread(nc_vm *vm, const nc_value *values, size_t count) {
     return (nc_list){all, total};
 }
 
+static nc_value call_object(nc_vm *vm, nc_value callee, const nc_value *args, size_t count) {
+    nc_value method = nc_metamethod(vm, callee, NC_CALL);
+    if (nc_is_simple(callee)) nc_throw(vm, NC_UNKNOWN_MESSAGE);
+    if (method.tag != NC_FUNCTION) nc_fail(vm);
+    nc_value *all = nc_new_values(vm, count + 1);
+    all[0] = callee;
+    for (size_t i = 0; i < count; i++) all[i + 1] = args[i];
+    return nc_call(vm, method, all, count + 1);
+}
+
+static bool less(nc_vm *vm, nc_value a, nc_value b, bool or_equal) {
+    nc_value test = nc_metamethod(vm, a, or_equal ? NC_LE : NC_LT);
+    if (test.tag == NC_NIL) test = nc_metamethod(vm, b, or_equal ? NC_LE : NC_LT);
+    return nc_is_present(test) ? nc_truth(nc_call_metamethod(vm, test, a, b)) : nc_compare(vm, a, b, or_equal);
+}
+
 static const uint8_t *empty_heap(nc_vm *vm) {
     nc_heap_reset(nc_machine_of(vm));
     return vm->cursor;
@@ -47,7 +63,7 @@ static const nc_runtime runtime = {.fail = nc_fail,
                                    .float_of = nc_float_of,
                                    .last_index = nc_last_index,
                                    .equal = nc_equal_any,
-                                   .less = nc_compare,
+                                   .less = less,
                                    .concat = nc_concat,
                                    .get = nc_get_any,
                                    .set = nc_set_any,
@@ -58,7 +74,8 @@ static const nc_runtime runtime = {.fail = nc_fail,
                                    .copy = nc_copy_table,
                                    .fill_with_results = nc_fill_with_results,
                                    .closure = nc_new_closure,
-                                   .spread = spread,
+                                   .call = call_object,
+.spread = spread,
                                    .give = nc_give,
                                    .again = nc_again_any,
                                    .move = nc_move_any,

@@ -1,4 +1,4 @@
-/* Lua's tables. Of the metamethods, __index and __eq run, and the others are refused where Lua
+/* Lua's tables. Of the metamethods, __index, __call and the comparisons run, and the others are refused where Lua
    would heed them. */
 #ifndef NC_TABLES_H
 #define NC_TABLES_H
