@@ -10,10 +10,9 @@ typedef struct packer {
 static inline nb_atom atom_at(const packer *p, int index) {
     size_t size;
     const char *text;
-    switch (lua_type(p->L, index)) {
-    case LUA_TNUMBER:
-        if (!lua_isinteger(p->L, index)) break;
+    if (lua_isinteger(p->L, index))
         return (nb_atom){(uint64_t)lua_tointeger(p->L, index), NB_ATOM_INTEGER};
+    switch (lua_type(p->L, index)) {
     case LUA_TSTRING:
         text = lua_tolstring(p->L, index, &size);
         return nb_string_atom(p->layout, text, size);

@@ -1,4 +1,5 @@
-/* Threads teach one layout at once. Every state that packs comes back as it was, and keeps its words. */
+/* Threads teach one layout at once. Every state that packs comes back as it was, and keeps its
+ * words. */
 #include <pthread.h>
 
 #include "check.h"
@@ -42,7 +43,8 @@ static void *pack_all(void *data) {
         write_state(&state, n, work->cells);
         work->fits[n] = nb_layout_learn(work->layout, nb_buffer_bytes(&state), work->words[n]);
         if (work->fits[n])
-            CHECK(nb_bytes_equal(nb_layout_write(work->layout, work->words[n], room), nb_buffer_bytes(&state)));
+            CHECK(nb_bytes_equal(nb_layout_write(work->layout, work->words[n], room),
+                                 nb_buffer_bytes(&state)));
         nimber_buffer_free(&state);
     }
     return NULL;
@@ -68,7 +70,8 @@ static size_t race(size_t cells) {
         count += last->fits[n];
         for (size_t i = 0; i < THREADS; i++) {
             CHECK_EQUAL(jobs[i].fits[n], last->fits[n]);
-            CHECK(!last->fits[n] || memcmp(jobs[i].words[n], last->words[n], sizeof last->words[n]) == 0);
+            CHECK(!last->fits[n] ||
+                  memcmp(jobs[i].words[n], last->words[n], sizeof last->words[n]) == 0);
         }
     }
     nb_layout_clear(&layout);

@@ -125,7 +125,18 @@ typedef enum nc_operator {
 } nc_operator;
 
 /* The machine's names start with what `type` gives for each tag. */
-enum { NC_INDEX = NC_CELL, NC_NEW_INDEX, NC_EQ, NC_LEN, NC_PAIRS, NC_METATABLE, NC_CALL, NC_LT, NC_LE, NC_NAMES };
+enum {
+    NC_INDEX = NC_CELL,
+    NC_NEW_INDEX,
+    NC_EQ,
+    NC_LEN,
+    NC_PAIRS,
+    NC_METATABLE,
+    NC_CALL,
+    NC_LT,
+    NC_LE,
+    NC_NAMES
+};
 
 /* What a loop that copies a table takes for granted. */
 enum { NC_NO_TABLES = 1, NC_ONLY_ITEMS = 2 };

@@ -41,7 +41,8 @@ static bool pack_table(packer *p, const nb_field *parent, const nc_table *table)
 
 NC_INLINE bool pack_pair(packer *p, const nb_field *parent, nb_atom key, nc_value value,
                          uint64_t word[2]) {
-    const nb_field *field = nb_pack_field(p->index, parent, key, atom_of(p->vm, p->layout, value), word);
+    const nb_field *field =
+        nb_pack_field(p->index, parent, key, atom_of(p->vm, p->layout, value), word);
     return field && (value.tag != NC_TABLE || pack_table(p, field, nc_as_table(value)));
 }
 

@@ -123,7 +123,10 @@ static void make_names(nc_vm *vm) {
                                                 [NC_EQ] = "__eq",
                                                 [NC_LEN] = "__len",
                                                 [NC_PAIRS] = "__pairs",
-                                                [NC_METATABLE] = "__metatable", [NC_CALL] = "__call", [NC_LT] = "__lt", [NC_LE] = "__le"};
+                                                [NC_METATABLE] = "__metatable",
+                                                [NC_CALL] = "__call",
+                                                [NC_LT] = "__lt",
+                                                [NC_LE] = "__le"};
     nc_value *names = nc_new_values(vm, NC_NAMES);
     for (size_t i = 0; i < NC_NAMES; i++) nc_fix(names[i] = nc_string_from(vm, texts[i]));
     vm->names = names;

@@ -38,7 +38,8 @@ static nc_value call_object(nc_vm *vm, nc_value callee, const nc_value *args, si
 static bool less(nc_vm *vm, nc_value a, nc_value b, bool or_equal) {
     nc_value test = nc_metamethod(vm, a, or_equal ? NC_LE : NC_LT);
     if (test.tag == NC_NIL) test = nc_metamethod(vm, b, or_equal ? NC_LE : NC_LT);
-    return nc_is_present(test) ? nc_truth(nc_call_metamethod(vm, test, a, b)) : nc_compare(vm, a, b, or_equal);
+    return nc_is_present(test) ? nc_truth(nc_call_metamethod(vm, test, a, b))
+                               : nc_compare(vm, a, b, or_equal);
 }
 
 static const uint8_t *empty_heap(nc_vm *vm) {
@@ -75,7 +76,7 @@ static const nc_runtime runtime = {.fail = nc_fail,
                                    .fill_with_results = nc_fill_with_results,
                                    .closure = nc_new_closure,
                                    .call = call_object,
-.spread = spread,
+                                   .spread = spread,
                                    .give = nc_give,
                                    .again = nc_again_any,
                                    .move = nc_move_any,

@@ -111,7 +111,7 @@ static void encode_map(encoder *e, const nc_table *table) {
 static void encode_table(encoder *e, const nc_table *table) {
     uint64_t class = table->metatable ? nc_class_of(e->vm, table->metatable) : 0;
     if (table->metatable && class == 0) nc_refuse(e->vm, NC_UNKNOWN_CLASS);
-    if (class != 0) nimber_write_object(e->out, (int64_t)class);
+    if (class != 0) nimber_write_object(e->out, (int64_t) class);
     if (e->nesting++ == NIMBER_MAX_STATE_NESTING) nc_fail(e->vm);
     nc_charge(e->vm, table->top + table->node_count);
     if (nc_is_array(table)) {

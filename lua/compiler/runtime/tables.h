@@ -1,5 +1,5 @@
-/* Lua's tables. Of the metamethods, __index, __call and the comparisons run, and the others are refused where Lua
-   would heed them. */
+/* Lua's tables. Of the metamethods, __index, __call and the comparisons run, and the others are
+   refused where Lua would heed them. */
 #ifndef NC_TABLES_H
 #define NC_TABLES_H
 

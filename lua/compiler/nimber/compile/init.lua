@@ -50,7 +50,8 @@ end
 ---@return nimber.compile.Job? job That must finish before it is worth asking again.
 return function(game, options)
   local definition = core.definition(game) --[[@as nimber.Definition]]
-  local program, source, instructions, array_source = translate(definition, core.classes(game), options)
+  local program, source, instructions, array_source =
+    translate(definition, core.classes(game), options)
   program.data.uses_move = uses_move(definition.moves)
   program.data.lists_natively = build.lists_natively
   program.data.has_array = array_source ~= nil
