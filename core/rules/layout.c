@@ -55,20 +55,19 @@ static nimber_token token_of(nb_atom atom, char *room) {
 static nb_atom atom_of(const nb_layout *layout, const nimber_token *token) {
     if (token->type == NIMBER_INTEGER) return (nb_atom){(uint64_t)token->number, NB_ATOM_INTEGER};
     if (token->type == NIMBER_BOOLEAN) return (nb_atom){(uint64_t)token->number, NB_ATOM_BOOLEAN};
-    if (token->type == NIMBER_STRING)
-        return nb_string_atom(layout, token->text, (size_t)token->number);
+    if (token->text) return nb_string_atom(layout, token->text, (size_t)token->number);
     return (nb_atom){token->type == NIMBER_OBJECT ? (uint64_t)token->number : 0, NB_ATOM_TABLE};
 }
 
 /* Not for a table. It may write up to NB_INTEGER_BYTES, whatever it takes. */
 static uint8_t *write_atom(uint8_t *out, nb_atom atom) {
-    if (atom.kind == NB_ATOM_INTEGER) return out + nb_encode_integer(out, (int64_t)atom.bits);
     if (atom.kind == NB_ATOM_BOOLEAN) {
         *out = atom.bits ? NB_TAG_TRUE : NB_TAG_FALSE;
         return out + 1;
     }
     char room[sizeof atom.bits];
     nimber_token string = token_of(atom, room);
+    if (!string.text) return out + nb_encode_integer(out, string.number);
     out[0] = NB_TAG_STRING;
     out[1] = (uint8_t)string.number;
     memcpy(out + 2, string.text, (size_t)string.number);
@@ -89,7 +88,7 @@ static bool learn_text(nb_layout *layout, const nimber_token *token, nb_atom *at
     size_t size = (size_t)token->number;
     *atom = atom_of(layout, token);
     if (atom->kind != NB_ATOM_NONE) return true;
-    if (size > LONGEST_TEXT) return false;
+    if (!token->text || size > LONGEST_TEXT) return false;
     nb_text *text = take(layout, sizeof *text + size);
     if (!text) return false;
     _Atomic(const nb_text *) *chain = &layout->texts[nb_text_chain(token->text, size)];
@@ -241,7 +240,8 @@ static bool is_table(nimber_bytes state) {
 
 static bool pack(packer p) {
     p.word[0] = p.word[1] = 0;
-    return pack_value(&p, &p.layout->root, token_of(NB_STATE_KEY, NULL), 0);
+    return pack_value(&p, &p.layout->root,
+                      (nimber_token){NIMBER_INTEGER, (int64_t)NB_STATE_KEY.bits}, 0);
 }
 
 /* Bytes that are not canonical, as a damaged book may have, must not pass for another state. */

@@ -159,7 +159,7 @@ static nc_value unpack_table(const unpacker *u, const nb_field *parent) {
     uint32_t count = 0;
     for (const nb_field *field = NB_LOAD(parent->first); field; field = NB_LOAD(field->next)) {
         fields[count] = field;
-        count += nb_has_field(field, u->word);
+        count = nb_has_field(field, u->word) ? count + 1 : count;
     }
     /* Integers come first, in order. Small ones are items, as long as all of them are small. */
     uint32_t items = count;

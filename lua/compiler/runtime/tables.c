@@ -290,7 +290,8 @@ bool nc_copy_table(nc_vm *vm, nc_value into, nc_value from, unsigned granted) {
     const nc_table *table = nc_as_table(from);
     if (copy->top > 0 || copy->nodes_taken > 0 || copy->object.fixed || copy->object.frozen ||
         nc_is_present(nc_metamethod(vm, into, NC_NEW_INDEX)) ||
-        (granted & NC_ONLY_ITEMS && (table->holes > 0 || table->nodes || table->metatable)) ||
+        (granted & NC_ONLY_ITEMS &&
+         (table->holes > 0 || table->node_count > 0 || table->metatable)) ||
         (granted & NC_NO_TABLES && holds_tables(table)))
         return false;
     if (table->nodes_taken > 0) {
