@@ -22,6 +22,7 @@ NC_DEFINE(string_len) {
 NC_DEFINE(string_sub) {
     nimber_bytes part =
         slice(nc_string_argument(in, 0), nc_integer_argument(in, 1), nc_integer_or(in, 2, -1));
+    if (part.size == 1) return nc_new_word(in->vm, part.data[0], 1);
     return nc_new_string(in->vm, part.data, part.size);
 }
 

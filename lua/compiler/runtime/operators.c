@@ -226,7 +226,23 @@ void nc_text_append_value(nc_vm *vm, nc_value value) {
     nc_text_append(vm, text.data, text.size);
 }
 
+static nc_value concat_strings(nc_vm *vm, const nc_value *strings, size_t count, size_t size) {
+    nc_charge(vm, count + size / 64);
+    nc_value whole = nc_new_string(vm, NULL, size);
+    char *end = nc_as_string(whole)->text;
+    for (size_t i = 0; i < count; i++) {
+        const nc_string *piece = nc_as_string(strings[i]);
+        memcpy(end, piece->text, piece->size);
+        end += piece->size;
+    }
+    return whole;
+}
+
 nc_value nc_concat(nc_vm *vm, const nc_value *values, size_t count) {
+    size_t strings = 0, size = 0;
+    while (strings < count && values[strings].tag == NC_STRING)
+        size += nc_as_string(values[strings++])->size;
+    if (strings == count) return concat_strings(vm, values, count, size);
     size_t mark = nc_text_mark(vm);
     for (size_t i = 0; i < count; i++) nc_text_append_value(vm, values[i]);
     return nc_text_take(vm, mark);
