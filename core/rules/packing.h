@@ -15,6 +15,12 @@ static inline void nb_game_read_fields(nimber_game *game) {
     if (game->layout) game->layout->is_read = true;
 }
 
+/* Whether a search over packed states has had enough, and ignores all further options. */
+static inline bool nb_call_is_sated(const nimber_call *call) {
+    return call->stopped && call->receive_batch && call->batch.state &&
+           nb_has_layout(call->batch.state->shape);
+}
+
 /* The encoded state of a call whose key is empty. */
 static inline nimber_bytes nb_call_state(const nimber_call *call, uint8_t room[NB_UNPACKED_BYTES]) {
     return nb_unpack(nb_call_layout(call), call->batch.state, NULL, room);

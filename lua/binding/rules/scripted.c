@@ -16,8 +16,9 @@ typedef struct scripted {
     nimber_game *game;
     nimber_buffer encoded; /* what a rule has just handed over */
     size_t unfinished_moves;
-    bool emitting;  /* the core may call `progress` then, which must not call `move` */
-    bool uses_move; /* it has been seen to, or its code does */
+    unsigned needless_moves; /* as far as they are counted */
+    bool emitting;           /* the core may call `progress` then, which must not call `move` */
+    bool uses_move;          /* it has been seen to, or its code does */
     nb_tier tier;
 } scripted;
 
@@ -78,6 +79,16 @@ static inline bool pack_table(lua_State *L, int index, nimber_call *call, nimber
             nb_lua_pack_fields(L, index, nb_call_layout(call), packed));
 }
 
+/* Few rules heed what `move` returns. The first options that come too late are read all the same,
+   so that a mistake in one of them shows. */
+static inline bool may_pass_over(scripted *self, const nimber_call *call) {
+    enum { READ_ANYWAY = 4096 };
+    if (!nb_call_is_sated(call)) return false;
+    if (self->needless_moves == READ_ANYWAY) return true;
+    self->needless_moves++;
+    return false;
+}
+
 /* Nearly every move of a search is an integer, a table that packs or `over`, and needs no label. */
 static inline bool emit(lua_State *L, scripted *self, nimber_call *call) {
     int top = lua_gettop(L);
@@ -91,7 +102,7 @@ static inline bool emit(lua_State *L, scripted *self, nimber_call *call) {
     if (top > 1 && nimber_wants_labels(call)) return emit_any(L, self, call);
     if (lua_isinteger(L, 1))
         option.word[0] = (uint64_t)lua_tointeger(L, 1);
-    else if (lua_touserdata(L, 1) == self->host->over)
+    else if (lua_touserdata(L, 1) == self->host->over || may_pass_over(self, call))
         option.shape = NIMBER_SHAPE_OVER;
     else if (!lua_istable(L, 1) || !pack_table(L, 1, call, &option))
         return emit_any(L, self, call);
