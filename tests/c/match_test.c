@@ -107,6 +107,31 @@ static void moves_are_played_by_their_text(void) {
     nimber_match_free(match);
 }
 
+static nimber_status move_to_an_object(void *self, nimber_bytes key, nimber_call *call) {
+    static const uint8_t object[] = {0xD5, 1, 0xE0};
+    (void)self;
+    if (key.size == 1) nimber_emit(call, object, sizeof object);
+    return NIMBER_OK;
+}
+
+static void an_object_is_played_but_not_saved(void) {
+    nimber_rules rules = {.size = sizeof rules, .moves = move_to_an_object};
+    nimber_game *game;
+    nimber_position *start;
+    nimber_match *match;
+    nimber_buffer text = {context};
+    REQUIRE(nimber_game_new(context, &rules, NULL, &game) == NIMBER_OK);
+    REQUIRE(nimber_position_of_integer(game, 1, &start) == NIMBER_OK);
+    REQUIRE(nimber_match_new(start, NULL, &match) == NIMBER_OK);
+    CHECK_EQUAL(nimber_match_reply(match, NULL, NULL), NIMBER_OK);
+    CHECK_EQUAL(nimber_match_save(match, &text), NIMBER_STORAGE);
+    CHECK_CONTAINS(nimber_message(context), "cannot be stored");
+    nimber_buffer_free(&text);
+    nimber_match_free(match);
+    nimber_position_release(start);
+    nimber_game_release(game);
+}
+
 static void null_is_refused(void) {
     nimber_match *match = NULL;
     CHECK_EQUAL(nimber_match_new(NULL, NULL, &match), NIMBER_ARGUMENT);
@@ -183,6 +208,7 @@ int main(void) {
     RUN(literals_become_states);
     RUN(other_text_is_refused);
     RUN(moves_are_played_by_their_text);
+    RUN(an_object_is_played_but_not_saved);
     RUN(null_is_refused);
     RUN(each_allocation_may_fail);
     nimber_context_release(context);
