@@ -103,6 +103,7 @@ end
 TestGames = {}
 
 function TestGames.test_reference_values()
+  support.skip_if_sanitized()
   local kept = {}
   for _, row in ipairs(support.reference("partisan.tsv", "text")) do
     local name = row.game .. row.position

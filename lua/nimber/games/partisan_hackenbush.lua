@@ -23,7 +23,7 @@ local function read(drawing)
     end
     for height = 1, from and 1 or #word do
       local lower = height == 1 and GROUND or "top of " .. #ends
-      table.insert(ends, { from or lower, to or "top of " .. #ends + 1 })
+      table.insert(ends, { from or lower, to or ("top of " .. #ends + 1) })
       table.insert(colours, colour or word:sub(height, height))
       if #ends > MOST_EDGES then
         errors.raise("argument", "a drawing has more than the limit of %d edges", MOST_EDGES)

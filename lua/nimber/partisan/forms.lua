@@ -141,8 +141,8 @@ end
 ---@return nimber.Value left
 ---@return nimber.Value right
 function forms.stops(value)
-  local a, b, c, d = select(5, value.store.table:describe(value.id))
-  return forms.simple(a, b), forms.simple(c, d)
+  local facts = { value.store.table:describe(value.id) }
+  return forms.simple(facts[5], facts[6]), forms.simple(facts[7], facts[8])
 end
 
 --- The k of a number's denominator 2^k.
@@ -160,12 +160,11 @@ end
 local MOST_DEPTH = 1 << 22
 
 --- Computes something of a value from the same of its options, without recursion.
----@generic T
 ---@param value nimber.Value
----@param directly fun(value: nimber.Value): T? for a value whose options are not needed
----@param combine fun(left: T[], right: T[], value: nimber.Value): T
----@param known? table<nimber.Value, T>
----@return T
+---@param directly fun(value: nimber.Value): any nil unless its options are not needed
+---@param combine fun(left: any[], right: any[], value: nimber.Value): any
+---@param known? table<nimber.Value, any>
+---@return any
 function forms.fold(value, directly, combine, known)
   known = known or {}
   local stack, opened = { value }, {}

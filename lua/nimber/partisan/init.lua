@@ -41,7 +41,7 @@ local function plain_value(given)
   return forms.simple(math.floor(given), scaled << 34)
 end
 
----@param given table
+---@param given any a table
 ---@return any[][]
 local function lists_of(given)
   core.check_fields(given, "the value", { "left", "right" })
@@ -245,7 +245,9 @@ function methods.position(value)
 end
 
 Value.__index = {}
-for name, method in pairs(methods) do
+for name, method in
+  pairs(methods --[[@as table<string, function>]])
+do
   Value.__index[name] = function(value, ...)
     if getmetatable(value) ~= Value then
       local message = "self must be a value (call methods with a colon), not %s"

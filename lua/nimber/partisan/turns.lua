@@ -59,7 +59,7 @@ local function game_for(position)
     end
   end
   if not node.game then
-    node.game = core.turns(sample)
+    node.game = core.turns(assert(sample))
     made_from[node.game] = { turn_of = sample }
     has_turns[node.game], pictures[node.game] = true, picture_rules(node.game)
   end

@@ -59,7 +59,7 @@ return function(value, title)
     label(MARGIN - 22, y + 5, "end", words)
   end)
 
-  title = text.clip(title or "Thermograph of " .. tostring(value):sub(1, 99), LONGEST_TITLE)
+  title = text.clip(title or ("Thermograph of " .. tostring(value):sub(1, 99)), LONGEST_TITLE)
   local head = '<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %d %d"'
   add(head .. ' role="img" font-family="sans-serif">', WIDTH, HEIGHT, WIDTH, HEIGHT)
   add("<title>%s</title>", text.xml(title))
