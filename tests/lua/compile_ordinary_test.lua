@@ -224,7 +224,7 @@ local NAMES = { one = 1, two = 2, three = 3, four = 4, five = 5, six = 6, seven 
 local function take_by_name(state, move)
   for name, take in pairs(NAMES) do
     if take <= state.left then move({ left = state.left - take }, name) end
-    if state.left == 5000 and take == 4 then UNIT.hush(#setmetatable({}, { __len = rawlen })) end
+    if state.left // 100 == 10 then UNIT.hush(#setmetatable({}, { __len = rawlen })) end
   end
 end
 
@@ -245,7 +245,7 @@ function TestAuto.test_short_queries_add_up_and_the_next_game_starts_from_the_ca
 
   local second = nimber.game { moves = take_by_name, compile = "auto" }
   same({ second({ left = 400 }):grundy(), second:stats().native }, { 400 % 9, true })
-  same({ second({ left = 5003 }):grundy(), second:stats().native }, { 5003 % 9, false })
+  same({ second({ left = 1203 }):grundy(), second:stats().native }, { 1203 % 9, false })
   local line = debug.getinfo(take_by_name, "S").linedefined + 3
   support.assert_contains(second:stats().reason, line .. ": cannot compile a metamethod")
   second:clear()
