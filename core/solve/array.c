@@ -308,7 +308,8 @@ static nb_role suits(const nb_problem *problem) {
     const nimber_rules *rules = &problem->part.game->rules;
     bool has_fold =
         kind == &nb_grundy_kind || kind == &nb_misere_grundy_kind || kind == &nb_score_kind;
-    bool is_plain = !rules->normalize && !rules->split && !rules->result && !rules->least_moves;
+    bool is_plain =
+        !rules->normalize && !rules->split && !nb_has_verdicts(rules) && !rules->least_moves;
     return has_fold && is_plain && problem->parts == 1 && !problem->is_loopy &&
                    !problem->survey.has_misfit && !problem->query->limits.no_shortcuts
                ? NB_EXTRA

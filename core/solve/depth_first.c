@@ -131,7 +131,7 @@ static nimber_status visit_key(nb_depth_first *search) {
         NB_TRY(nb_normalize_option(search, frame->next));
         if (settles(search, known = recall(search, frame->memo))) return NIMBER_OK;
     }
-    if (rules->result && known == 0) {
+    if (nb_has_verdicts(rules) && known == 0) {
         NB_TRY(nb_ask_ending(search, nb_next_option(search), &known));
         if (settles(search, known)) return NIMBER_OK;
     }

@@ -13,7 +13,8 @@ typedef int32_t mask __attribute__((vector_size(16)));
 
 enum { WIDTH = 4, VECTORS = NB_UNITS / WIDTH };
 
-#define EACH(v) _Pragma("GCC unroll 16") for (int v = 0; v < VECTORS; v++)
+/* Counts v through a layer. */
+#define EACH_VECTOR _Pragma("GCC unroll 16") for (int v = 0; v < VECTORS; v++)
 
 typedef struct layer {
     vector at[VECTORS];
@@ -79,7 +80,7 @@ static inline void move_to(nb_forecast *self, const nb_case *asked) {
             unsigned bit = (unsigned)__builtin_ctzll(changed);
             const layer *row = &network->rows[64 * i + bit];
             float sign = (float)(int)(word >> bit & 1) * 2 - 1;
-            EACH(v) sum[v] += sign * row->at[v];
+            EACH_VECTOR sum[v] += sign * row->at[v];
         }
         self->input[i] = word;
     }
@@ -104,7 +105,7 @@ void nb_forecast_work(nb_forecast *self, const nb_case *asked, float logs[2]) {
     move_to(self, asked);
     const layer *outputs = self->network->sides[asked->side].outputs;
     vector first = {0}, second = {0};
-    EACH(v) {
+    EACH_VECTOR {
         vector units = units_at(self, asked->side, v);
         first += units * outputs[0].at[v];
         second += units * outputs[1].at[v];
@@ -128,7 +129,7 @@ static void correct(nb_network *network, bool side, int which, const layer *unit
                     float error, layer *change) {
     layer *output = &network->sides[side].outputs[which], slope;
     vector activity = {0}, steepness = {0};
-    EACH(v) {
+    EACH_VECTOR {
         slope.at[v] = where_positive(units->at[v], output->at[v]);
         steepness += slope.at[v] * slope.at[v];
         activity += units->at[v] * units->at[v];
@@ -136,7 +137,7 @@ static void correct(nb_network *network, bool side, int which, const layer *unit
     float part = FIRST_PART / (1 + (float)network->lessons / LESSONS_TO_HALVE_IT);
     float step =
         part * error / (LEVEL_PACE + OUTPUT_PACE * total(activity) + (rows + 1) * total(steepness));
-    EACH(v) {
+    EACH_VECTOR {
         change->at[v] += step * slope.at[v];
         output->at[v] += step * OUTPUT_PACE * units->at[v];
     }
@@ -149,7 +150,7 @@ void nb_network_learn(nb_network *network, nb_forecast *self, const nb_case *ask
     nb_forecast_work(self, asked, seen);
     for (size_t i = 0; i < network->words; i++) rows += (float)__builtin_popcountll(self->input[i]);
     layer units, change = {0};
-    EACH(v) units.at[v] = units_at(self, asked->side, v);
+    EACH_VECTOR units.at[v] = units_at(self, asked->side, v);
     for (int which = 0; which < 2; which++) {
         float error = (logs[which] < NB_HOPELESS ? logs[which] : NB_HOPELESS) - seen[which];
         if (logs[which] >= NB_HOPELESS && error < 0) continue;
@@ -158,14 +159,14 @@ void nb_network_learn(nb_network *network, nb_forecast *self, const nb_case *ask
         correct(network, asked->side, which, &units, rows, error, &change);
     }
     network->lessons++;
-    EACH(v) {
+    EACH_VECTOR {
         network->sides[asked->side].bias.at[v] += change.at[v];
         ((vector *)self->sum)[v] += rows * change.at[v];
     }
     for (size_t i = 0; i < network->words; i++)
         for (uint64_t bits = self->input[i]; bits; bits &= bits - 1) {
             layer *row = &network->rows[64 * i + (unsigned)__builtin_ctzll(bits)];
-            EACH(v) row->at[v] += change.at[v];
+            EACH_VECTOR row->at[v] += change.at[v];
         }
 }
 

@@ -36,13 +36,13 @@ void nb_network_free(nb_network *network);
 
 /* The binary logarithms of the work to decide and to exhaust. It is quickest for a case that is
    like the one before. */
-void nb_forecast_work(nb_forecast *forecast, const nb_case *asked, float logs[2]);
+void nb_forecast_work(nb_forecast *self, const nb_case *asked, float logs[2]);
 
 /* The logarithm that stands for a way of settling that cannot succeed. */
 #define NB_HOPELESS 30.0F
 
 /* `network` is the forecast's own, and no other forecast may use it. */
-void nb_network_learn(nb_network *network, nb_forecast *forecast, const nb_case *asked,
+void nb_network_learn(nb_network *network, nb_forecast *self, const nb_case *asked,
                       const float logs[2]);
 
 #endif

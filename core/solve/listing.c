@@ -234,7 +234,7 @@ static nimber_status ask_other_rules(nb_depth_first *search) {
     const nimber_rules *rules = &frame->game->rules;
     if (rules->normalize) NB_TRY(normalize_all(search));
     if (rules->normalize && !search->looks_up_last) look_up_all(search);
-    if (rules->result) NB_TRY(take_endings(search));
+    if (nb_has_verdicts(rules)) NB_TRY(take_endings(search));
     if (!search->looks_up_last) return NIMBER_OK;
     frame->is_trivial = frame->fold.decided && frame->fold.wanted == frame->fold.asking &&
                         frame->fold.rounds == 0 && nb_memo_is_large(frame->memo);
@@ -372,7 +372,7 @@ nimber_status nb_list_options(nb_depth_first *search) {
     size_t room = search->room = room_for(search, frame);
     search->options.batch = batch_for(search, frame);
     search->asks_rules =
-        (game->rules.result || game->rules.normalize) && !frame->fold.needs_all &&
+        (nb_has_verdicts(&game->rules) || game->rules.normalize) && !frame->fold.needs_all &&
         position.form == NB_FORM_KEY &&
         (search->guide || (nb_order_is_learning(search->order) && may_ask_all(search, frame)));
     search->looks_up_last = search->asks_rules && is_native(game) && !game->bounds;

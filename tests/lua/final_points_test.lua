@@ -108,15 +108,17 @@ function TestFinalPoints.test_the_opponent_plays_for_them()
     local move = game(n):choose { positions = 10000 }
     same(move.points - negamax(rules, move.to.state, {}), negamax(rules, n, {}))
   end
+  same(game(2):choose(), nil)
 end
 
-function TestFinalPoints.test_a_long_game()
+function TestFinalPoints.test_a_long_game_is_searched_in_an_array()
   local rules, known = sticks(), {}
   for n = 1, 100000 do
     negamax(rules, n, known)
   end
   local game = nimber.game(rules)
   same(game(100000):score(), known[100000])
+  assert(game:stats().bytes < 20 * 100000, game:stats().bytes)
 end
 
 function TestFinalPoints.test_an_ended_game_has_no_move_to_show_or_play()

@@ -128,9 +128,11 @@ static nimber_status list_job(nb_solver *solver, void *data) {
     nimber_thinker *self = data;
     nb_play *play = &self->play;
     nimber_bytes whole = nb_buffer_bytes(&solver->list);
-    bool ended;
+    nb_part first = nb_solver_part(solver, 0);
+    bool ended = false;
     NB_TRY(nb_audit(solver, NIMBER_BY_OUTCOME));
-    NB_TRY(nb_has_result(&play->walker, whole, &ended, &self->ending));
+    if (first.key.size > 0)
+        NB_TRY(nb_ask_has_ended(&solver->query, first.game, first.key, &ended, &self->ending));
     if (ended) return NIMBER_OK;
     self->ending = nb_outcome_when_stuck(&play->walker);
     nimber_status status =
