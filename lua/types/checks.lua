@@ -1,7 +1,7 @@
 ---@meta
 
---- Gives what is wrong at a position, in words, given the same state under the plain rules.
----@alias nimber.Comparison fun(plain: nimber.Position, other: nimber.Position, limits?: nimber.Limits): string?
+--- Gives what is wrong at position b, in words, where a is the same state under the plain rules.
+---@alias nimber.Comparison fun(a: nimber.Position, b: nimber.Position, limits?: table): string?
 
 ---@class nimber.core
 ---@field judge nimber.Comparison about normalize, split and the closed forms

@@ -23,9 +23,7 @@ $(CACHED_LUALS):
 	micromamba create --quiet --yes --prefix $(TOOLS)/luals-$(LUALS_VERSION) \
 	  --channel conda-forge lua-language-server=$(LUALS_VERSION)
 
-# The natural rules are specimens of how other people write, and stay as they are.
-CODE := $(filter-out tests/baselines/natural/%, \
-    $(call files,core lua scripts tests examples,%.c %.h %.cpp %.lua))
+CODE := $(call files,core lua scripts tests examples,%.c %.h %.cpp %.lua)
 LINTED := $(call only,$(CODE) $(wildcard scripts/nimber))
 LINTED_C := $(filter %.c %.h %.cpp,$(LINTED))
 LINTED_LUA := $(filter %.lua scripts/nimber,$(LINTED))

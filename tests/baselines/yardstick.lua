@@ -1,5 +1,5 @@
--- The games by which the search is judged, from their plain rules. The first eight were used to tune
--- it, and the others were not.
+-- The games by which the search is judged, from their plain rules. The first eight were used to
+-- tune it, and the others were not.
 -- Usage: nimber run --compile yardstick.lua GAME SIZE...   prints the answer, positions and seconds
 local nimber = require "nimber"
 
@@ -66,7 +66,7 @@ function yardstick.kings_walk(rows, cols)
   return score, nimber.game { moves = moves, scoring = true }(1)
 end
 
--- Colour a square that has no neighbour of your own colour. The state is each player's free squares.
+-- Colour a square that has no neighbour of your colour. The state is each player's free squares.
 function yardstick.col(rows, cols)
   local all, stride = squares_of(rows, cols)
   local function moves(state, move)

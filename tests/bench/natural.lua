@@ -1,11 +1,11 @@
 -- Rules as people write them, with the command's defaults and a warm cache, on one thread. The
--- targets over an earlier release need NIMBER_RELEASE, the path of its command.
+-- targets over an earlier release need EARLIER, the path of its command.
 
 local bench = require "support.bench"
 local files = require "support.files"
 
 local FOLDER = files.root .. "/tests/baselines/natural"
-local OURS, RELEASE = files.root .. "/scripts/nimber", os.getenv "NIMBER_RELEASE"
+local OURS, RELEASE = files.root .. "/scripts/nimber", os.getenv "EARLIER"
 
 local CASES = {
   { "can_i_win", 18, 120, over_plain = 60 },

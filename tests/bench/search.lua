@@ -1,5 +1,5 @@
--- The search on the classic boards, from their plain rules. With EARLIER set to the `nimber` command
--- of another build, the yardstick's games are timed against that too.
+-- The search on the classic boards, from their plain rules. With EARLIER set to the `nimber`
+-- command of another build, the yardstick's games are timed against that too.
 local bench = require "support.bench"
 local support = require "support"
 

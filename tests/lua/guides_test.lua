@@ -1,4 +1,4 @@
--- The two methods that help pruning: short proofs, and the scout that learns what is cheap to prove.
+-- The two methods that help pruning: short proofs, and the scout that learns an order.
 
 local core = require "nimber.core"
 local luaunit = require "luaunit"

@@ -27,7 +27,8 @@ local ARGUMENTS = {
   tic_tac_toe = { 3, 3, 3 },
   tokens = { GRAPH, 1, 2 },
 }
-for name in ("chomp clobber connect_four cram domineering nim staircase_nim wythoff"):gmatch "%S+" do
+local OF_TWO_NUMBERS = "chomp clobber connect_four cram domineering nim staircase_nim wythoff"
+for name in OF_TWO_NUMBERS:gmatch "%S+" do
   ARGUMENTS[name] = { 3, 4 }
 end
 

@@ -11,15 +11,12 @@ return {
 
   configure = function(parser)
     parser:argument("script", "A Lua file, or - for standard input."):argname "SCRIPT [ARGS...]"
-    limits.configure(
-      parser,
-      {
-        ["--book"] = true,
-        ["--same-rules"] = true,
-        ["--same-rules-as"] = true,
-        ["--trust-version"] = true,
-      }
-    )
+    limits.configure(parser, {
+      ["--book"] = true,
+      ["--same-rules"] = true,
+      ["--same-rules-as"] = true,
+      ["--trust-version"] = true,
+    })
   end,
 
   run = function(options)

@@ -44,18 +44,16 @@ return {
     ranges:args "*"
     parser:option("--cases", "A list, one case to a line. Default: standard input."):argname "FILE"
     local query = parser:option("--query", "A question named above, without its dashes, or period.")
-    query
-      :argname("WHAT")
-      :choices {
-        "outcome",
-        "grundy",
-        "genus",
-        "remoteness",
-        "score",
-        "value",
-        "temperature",
-        "period",
-      }
+    query:argname("WHAT"):choices {
+      "outcome",
+      "grundy",
+      "genus",
+      "remoteness",
+      "score",
+      "value",
+      "temperature",
+      "period",
+    }
     limits.count_option(parser, "--heaps", "Seek periods up to this heap. Default: 100000.")
     limits.count_option(parser, "--workers", "Processes to solve with. Default: one for each core.")
     limits.configure(parser)
