@@ -64,6 +64,14 @@ function limits.count_option(parser, name, help)
   declare(parser, name, help, COUNT)
 end
 
+---The shared flags that a command without a GAME refuses.
+limits.OF_A_GAME = {
+  ["--book"] = true,
+  ["--same-rules"] = true,
+  ["--same-rules-as"] = true,
+  ["--trust-version"] = true,
+}
+
 ---@param parser table An argparse command.
 ---@param refused? table<string, boolean> Shared flags that only get an explanation, as "--book".
 function limits.configure(parser, refused)

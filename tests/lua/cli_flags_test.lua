@@ -42,6 +42,9 @@ local LINES = {
     ["--dot"] = "draw rule.lua 3 @",
     ["--levels"] = "draw rule.lua 3 --dot @",
     ["--score"] = "draw points.lua 0..5 @",
+    ["--thermograph"] = "draw domineering 2 2 @",
+    ["--board"] = "draw rule.lua 3 @",
+    ["--graph"] = "draw rule.lua 3 --dot @",
   },
   guess = {
     "guess rule.lua n%3>0 0..5 @",
@@ -69,6 +72,7 @@ local LINES = {
     ["--score"] = "sweep points.lua 0..3 --book sweep.book @",
   },
   table = { "table rule.lua 0..5 @", ["--score"] = "table points.lua 0..5 @" },
+  value = { "value 1/2 @" },
   verify = {
     "verify normal.proof rule.lua 4 @",
     ["--misere"] = "verify misere.proof rule.lua 4 @",

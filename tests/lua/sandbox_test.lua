@@ -112,7 +112,8 @@ function TestSandbox.test_all_but_the_allowed_part_of_the_module_is_refused()
     coin_turning count_sums mex nim_product discover histogram
     type format values period stats clear wins outcome grundy remoteness score moves winning_moves
     winning_move best_move line play explain misere search choose think save load
-    quotient genus misere_form loopy_grundy solve explanation graphs]]
+    quotient genus misere_form loopy_grundy solve explanation graphs
+    picture describe match value outcome_class turn]]
   allowed.play = nil
   for name in pairs(nimber) do
     if not allowed[name] then raises("unsupported", "sandbox", run, "nimber." .. name .. "()") end

@@ -11,12 +11,7 @@ return {
 
   configure = function(parser)
     parser:argument("script", "A Lua file, or - for standard input."):argname "SCRIPT [ARGS...]"
-    limits.configure(parser, {
-      ["--book"] = true,
-      ["--same-rules"] = true,
-      ["--same-rules-as"] = true,
-      ["--trust-version"] = true,
-    })
+    limits.configure(parser, limits.OF_A_GAME)
   end,
 
   run = function(options)

@@ -56,7 +56,7 @@ return {
       parser:flag("--json", "Print all that as one JSON object."),
       parser:flag("--thermograph", "Write its thermograph, as SVG.")
     )
-    limits.configure(parser)
+    limits.configure(parser, limits.OF_A_GAME)
   end,
 
   run = function(options)

@@ -141,7 +141,7 @@ end
 ---@return nimber.PictureRule?
 return function(position)
   local state, show = position.state, (core.definition(position.game) or {}).show
-  local shown = show and tostring(show(position.state))
+  local shown = show and tostring(assert(position.game)(state)) -- and so within the time limit
   local picture = grid_of(state) or type(state) == "table" and record_of(state) or nil
   if shown and shown:find "\n" then return picture or shown_grid(shown) end
   -- A number that the rule shows in its own way is a code for something else.
