@@ -19,8 +19,8 @@ size_t nb_ply_of(const nb_play *play, const nb_verdict *verdict) {
     return index;
 }
 
-/* A guess must be known to survive every danger that has been seen. In a lost position a trap may
-   run any risk but that of losing at once. */
+/* A guess must be known to survive each short loss that has been seen. In a lost position a trap
+   may run any risk but that of losing at once. */
 const nb_verdict *nb_best_verdict(const nb_play *play) {
     enum { AT_ONCE = 2 };
     const nb_tactics *tactics = &play->tactics;

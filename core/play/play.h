@@ -18,10 +18,12 @@ typedef struct nb_safety {
     uint8_t safe_within, lost_within;
 } nb_safety;
 
+enum { NB_SHORT_LOSS = 4 }; /* plies */
+
 typedef struct nb_tactics {
     nb_verdict verdict;     /* a short win, or else the ply that is known to be safe for longest */
     unsigned safe_within;   /* of that ply */
-    unsigned danger;        /* the most plies that any loss has taken */
+    unsigned danger;        /* the most plies that a short loss has taken */
     nimber_buffer safeties; /* an nb_safety for each ply, once there is a verdict */
     nimber_buffer lost;     /* the index of each ply that loses, as a size_t */
 } nb_tactics;

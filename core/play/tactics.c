@@ -11,7 +11,6 @@ enum {
     /* Shares, where the guess has 1. It waits while a loss in two plies is ruled out. */
     SURE_DEPTH = 2,
     SURE_SHARE = 64,
-    URGENT_DEPTH = 4,
     URGENT_SHARE = 4
 };
 #define DEEP_SHARE 0.2
@@ -31,7 +30,7 @@ typedef struct tactician {
     unsigned depth;
     double share;
     size_t next_win; /* the ply to try next, at an odd depth */
-    size_t last_safe;
+    size_t last_safe, guess;
 
     /* The question in hand: whether after this ply the attacker wins within so many. */
     size_t ply, height;
@@ -125,15 +124,24 @@ static size_t likeliest_defence(const tactician *self, size_t guess) {
     return ply;
 }
 
+/* Whether it has set a question about a ply that is not yet known to be safe for so long. */
+static bool pose_safety(tactician *self, size_t ply, unsigned within) {
+    if (!is_open(self, ply) || safety_of(self, ply)->safe_within >= within) return false;
+    self->ply = ply;
+    self->within = safety_of(self, ply)->safe_within + 2U;
+    return true;
+}
+
 /* Sets the next question. False if there is none left. */
 static bool pose(tactician *self) {
     const nb_play *play = self->play;
     size_t count = nb_options_count(&play->plies), guess = nb_ply_of(play, &play->guess);
-    if (is_open(self, guess) && safety_of(self, guess)->safe_within < play->tactics.safe_within) {
-        self->ply = guess;
-        self->within = safety_of(self, guess)->safe_within + 2U;
-        return true;
-    }
+    self->guess = guess;
+    if (pose_safety(self, guess, play->tactics.safe_within)) return true;
+    /* A deep question takes long, and the guess may meanwhile change to any other ply. */
+    for (unsigned within = 2; self->depth > NB_SHORT_LOSS && within <= NB_SHORT_LOSS; within += 2)
+        for (size_t ply = 0; ply < count; ply++)
+            if (pose_safety(self, ply, within)) return true;
     if (self->depth % 2 == 1) {
         while (self->next_win < count && !is_open(self, self->next_win)) self->next_win++;
         if (self->next_win == count) self->depth++, self->next_win = 0;
@@ -148,12 +156,15 @@ static nimber_status note_defence(tactician *self, bool loses) {
     nb_safety *safety = safety_of(self, self->ply);
     if (loses) {
         safety->lost_within = (uint8_t)self->within;
-        if (self->within > tactics->danger) tactics->danger = self->within;
+        if (self->within > tactics->danger && self->within <= NB_SHORT_LOSS)
+            tactics->danger = self->within;
         nimber_buffer_append(&tactics->lost, &self->ply, sizeof self->ply);
         return tactics->lost.status;
     }
     safety->safe_within = (uint8_t)self->within;
-    if (self->within < tactics->safe_within) return NIMBER_OK;
+    bool is_better = self->within > tactics->safe_within ||
+                     (self->within == tactics->safe_within && self->ply == self->guess);
+    if (!is_better) return NIMBER_OK;
     if (self->within == self->depth) self->depth++;
     tactics->safe_within = self->within;
     self->last_safe = self->ply;
@@ -164,7 +175,7 @@ static nimber_status note_defence(tactician *self, bool loses) {
 /* --- The method ------------------------------------------------------------------------------- */
 
 static double share_after(unsigned depth) {
-    return depth < SURE_DEPTH ? SURE_SHARE : depth < URGENT_DEPTH ? URGENT_SHARE : DEEP_SHARE;
+    return depth < SURE_DEPTH ? SURE_SHARE : depth < NB_SHORT_LOSS ? URGENT_SHARE : DEEP_SHARE;
 }
 
 static nimber_status run(void *state, nb_problem *problem) {

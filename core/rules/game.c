@@ -16,8 +16,8 @@ static nimber_status check_sides(nimber_context *context, const nimber_rules *ru
                                                             : NULL;
     if (!excluded) return NIMBER_OK;
     return nb_fail(context, NIMBER_UNSUPPORTED,
-                   "left and right exclude %s: partisan values are for games whose state holds no "
-                   "turn, that always end, and that the last move wins",
+                   "left and right exclude %s: partisan values are for games that always end, in "
+                   "which the last move wins and the state holds no turn",
                    excluded);
 }
 

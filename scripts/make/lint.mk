@@ -36,9 +36,10 @@ CHECK_FORMAT = clang-format --dry-run --Werror $<
 # clang-tidy counts aloud the warnings it has hidden in system headers, so it speaks only on failure.
 tidy = report=$$(clang-tidy --quiet $< -- $1 2>&1) || { printf '%s\n' "$$report"; exit 1; }
 
+# The warnings that take gcc's optimiser to find come from the build, where .ci/run counts them.
 build/lint/%.c.ok: %.c .clang-format .clang-tidy
 	$(call step,LINT) $(CHECK_FORMAT)
-	@gcc $(LINT_FLAGS) -O2 -Werror -MMD -MP -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null
+	@gcc $(LINT_FLAGS) -Werror -MMD -MP -MT $@ -MF $(@:.ok=.d) -fsyntax-only $<
 	@clang $(LINT_FLAGS) -Werror -fsyntax-only $<
 	@$(call tidy,$(LINT_FLAGS))
 	@touch $@
