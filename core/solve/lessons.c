@@ -5,6 +5,8 @@ enum {
     LEAST_TRIED = 60
 };
 
+/* In doublings of the work. Each trial asks for this much more, or one would pass by luck. */
+#define GAIN_PER_TRIAL 0.05
 /* What is already solved of the move that the search was in gives that move a head start. */
 #define HEAD_START 1.5F
 
@@ -31,14 +33,15 @@ static double mean_bits(const nb_lessons *lessons, bool heeds) {
     return (double)lessons->bits_of_work[heeds] / (double)lessons->counts[heeds];
 }
 
-/* Ends the trial that is going on, and begins the next. Any gain on small positions passes, since
-   it grows with their size. */
+/* Ends the trial that is going on, and begins the next. A small gain on small positions will do,
+   since it grows with their size. */
 static bool judge(nb_lessons *lessons, const nb_order *order) {
-    bool is_passed = lessons->counts[false] >= LEAST_TRIED &&
-                     lessons->counts[true] >= LEAST_TRIED &&
-                     mean_bits(lessons, true) < mean_bits(lessons, false);
+    bool is_passed =
+        lessons->counts[false] >= LEAST_TRIED && lessons->counts[true] >= LEAST_TRIED &&
+        mean_bits(lessons, true) + GAIN_PER_TRIAL * lessons->trials < mean_bits(lessons, false);
     uint32_t depth = NB_TRACKED_DEPTHS - 1;
     while (depth > 0 && order->depths[depth].work >> NB_WORK_SHIFT <= TRIAL_WORK) depth--;
+    lessons->trials += lessons->trial_depth > 0;
     lessons->trial_depth = depth;
     for (int i = 0; i < 2; i++) lessons->counts[i] = lessons->bits_of_work[i] = 0;
     return is_passed;

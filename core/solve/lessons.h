@@ -20,6 +20,7 @@ typedef struct nb_lessons {
     nb_forecast forecast; /* by that one */
     bool has_passed;
 
+    unsigned trials;      /* that have failed */
     uint32_t trial_depth; /* or 0, where no trial is going on */
     /* Of the positions at that depth, without the lesson and with it. */
     uint64_t counts[2], bits_of_work[2];

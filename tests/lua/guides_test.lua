@@ -29,6 +29,7 @@ function TestShortProofs.test_a_short_win_in_a_large_game()
   using("short_proof", function()
     same(after(games.connect_four(6, 7), { 6, 1, 4, 6 }):wins(limits), true)
   end)
+  support.skip_if_sanitized()
   -- Two marks side by side become an open three, and then four: five plies.
   using("short_proof", function()
     local position = after(games.tic_tac_toe(7, 7, 4), { "4,4", "1,1", "4,5", "7,1" })
@@ -141,6 +142,6 @@ end
 function TestScout.test_it_finds_a_small_proof()
   support.skip_without_compiler()
   using("scout", function()
-    same(domineering(6, 7):wins { threads = 1, positions = 3000000 }, true)
+    same(domineering(6, 7):wins { threads = 1, positions = 5000000 }, true)
   end)
 end

@@ -10,7 +10,7 @@
 #include "solve/survey.h"
 
 enum {
-    SMALL_SEARCH = 300000, /* positions, within which pruning is left alone */
+    SMALL_SEARCH = 500000, /* positions, within which pruning is left alone */
     FIRST_LESSON = 40000,  /* positions of its own */
     /* A network that sees so small a proof for one player, beside that for the other, is heeded
        without a trial. Its gain is in the first moves, which no trial reaches. */
@@ -18,8 +18,8 @@ enum {
 };
 
 #define WORK_BETWEEN_LESSONS 1.3 /* as a multiple of the work so far */
-#define SHARE_ON_TRIAL 0.2       /* at first: it falls as the search goes on */
-#define LEAST_SHARE 0.02
+#define SHARE_ON_TRIAL 0.15       /* at first: it falls as the search goes on */
+#define LEAST_SHARE 0.01
 #define SHARE_ONCE_PASSED 0.4
 
 typedef struct level {

@@ -24,11 +24,11 @@ enum {
 #define MARGIN 1.5F
 
 /* Its share falls as the search goes on, and rises with the work that it spares. */
-#define FIRST_SHARE 0.12
-#define LEAST_SHARE 0.015
+#define FIRST_SHARE 0.08
+#define LEAST_SHARE 0.01
 #define MOST_SHARE 2.0
-#define SHARE_PER_GAIN 0.1
-#define EARLY_POSITIONS 1e5
+#define SHARE_PER_GAIN 0.01
+#define EARLY_POSITIONS 3e4
 
 typedef struct level {
     float most[2];    /* the frame is left once one of its numbers is above this */
