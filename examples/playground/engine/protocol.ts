@@ -125,7 +125,10 @@ export interface CatalogEntry {
 export interface Kinds {
   run: [{ text: string }, Signature];
   position: [Place & { columns?: number }, { text: string; trail: string[]; board?: Board }];
-  solve: [Place & Patience, { outcome: Outcome; verdict: string; is_partial: boolean }];
+  solve: [
+    Place & Patience,
+    { outcome: Outcome; verdict: string; thermograph?: string; is_partial: boolean },
+  ];
   options: [Place & Patience, Options];
   table: [Span, Table];
   csv: [Span, { text: string }];

@@ -24,6 +24,14 @@ test("it opens on Can I Win, solved, with max and target to change", () =>
     assert.equal(await user.page.locator("#verdict").isVisible(), false);
   }));
 
+test("a hot partisan position shows its value and its thermograph", () =>
+  visit(async (user) => {
+    await user.go();
+    await user.run('return nimber.value("{2|-1}"):position()');
+    assert.match(await user.text("#verdict"), /The value is \{2\|-1\}/);
+    assert.match(await user.text("#verdict figure"), /mean 1\/2, temperature 3\/2/);
+  }));
+
 test("an option opens its position, and the trail leads back", () =>
   visit(async (user) => {
     await user.go();

@@ -5,6 +5,7 @@
 import { button, find, make, refill, showTop } from "../dom.js";
 import { placeOf } from "../work.js";
 import { boardOf, columns } from "./board.js";
+import { shapesOf } from "./shapes.js";
 
 /** @type {(text: string, ...controls: HTMLElement[]) => HTMLElement} */
 const remark = (text, ...controls) => make("p", { className: "remark" }, text, ...controls);
@@ -25,6 +26,7 @@ async function showVerdict(drawing, isPatient) {
     make("p", { className: "answer" }, first),
     ...rest.map((line) => make("p", {}, line)),
     ...(found.is_partial ? [button("Find every winning move", all)] : []),
+    ...(found.thermograph ? [make("figure", {}, shapesOf(found.thermograph))] : []),
   );
 }
 
