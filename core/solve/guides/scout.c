@@ -18,7 +18,7 @@ enum {
 };
 
 #define WORK_BETWEEN_LESSONS 1.3 /* as a multiple of the work so far */
-#define SHARE_ON_TRIAL 0.15       /* at first: it falls as the search goes on */
+#define SHARE_ON_TRIAL 0.15      /* at first: it falls as the search goes on */
 #define LEAST_SHARE 0.01
 #define SHARE_ONCE_PASSED 0.4
 
