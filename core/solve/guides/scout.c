@@ -12,6 +12,8 @@
 enum {
     SMALL_SEARCH = 500000, /* positions, within which pruning is left alone */
     FIRST_LESSON = 40000,  /* positions of its own */
+    /* After so many, starting again would lose more than a lesson is likely to gain. */
+    MOST_TRIALS = 6,
     /* A network that sees so small a proof for one player, beside that for the other, is heeded
        without a trial. Its gain is in the first moves, which no trial reaches. */
     CLEAR_DOUBLINGS = 16
@@ -19,7 +21,6 @@ enum {
 
 #define WORK_BETWEEN_LESSONS 1.3 /* as a multiple of the work so far */
 #define SHARE_ON_TRIAL 0.15      /* at first: it falls as the search goes on */
-#define LEAST_SHARE 0.01
 #define SHARE_ONCE_PASSED 0.4
 
 typedef struct level {
@@ -161,10 +162,11 @@ static const nb_frame *starting_frame(scout *self, const nb_problem *problem) {
     return chosen;
 }
 
-/* False when out of memory. */
+/* False when it gives up, or is out of memory. */
 static bool give_lesson_if_due(scout *self, nb_problem *problem) {
     const nb_survey *survey = &problem->survey;
     if (survey->scouted < FIRST_LESSON || survey->pruned < self->lesson_at) return true;
+    if (!problem->lessons.has_passed && problem->lessons.trials >= MOST_TRIALS) return false;
     self->lesson_at = (uint64_t)((double)survey->pruned * WORK_BETWEEN_LESSONS);
     bool is_clear = fabsf(self->root_logs[0] - self->root_logs[1]) > CLEAR_DOUBLINGS;
     return nb_lessons_give(&problem->lessons, &problem->order, self->network, is_clear);
@@ -203,9 +205,8 @@ static double share(const nb_problem *problem) {
         !nb_order_is_learning(&problem->order))
         return 0;
     return nb_pruning_share(problem) *
-           (problem->lessons.has_passed
-                ? SHARE_ONCE_PASSED
-                : fmax(SHARE_ON_TRIAL * SMALL_SEARCH / (double)survey->pruned, LEAST_SHARE));
+           (problem->lessons.has_passed ? SHARE_ONCE_PASSED
+                                        : SHARE_ON_TRIAL * SMALL_SEARCH / (double)survey->pruned);
 }
 
 static nimber_status start(void *state, nb_problem *problem) {
