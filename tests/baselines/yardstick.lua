@@ -10,6 +10,10 @@ local function outcome(position, limits)
   return position:outcome(limits)
 end
 
+local function wins(position, limits)
+  return position:wins(limits) and "win" or "none"
+end
+
 local function score(position, limits)
   return position:score(limits)
 end
@@ -38,7 +42,7 @@ function yardstick.domineering(rows, cols)
 end
 
 function yardstick.connect_four(rows, cols)
-  return outcome, games.connect_four(rows, cols)
+  return wins, games.connect_four(rows, cols)
 end
 
 function yardstick.clobber(rows, cols)
